@@ -11,8 +11,8 @@ from addcomp_spark.bias.stage import load_space
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.kinds import KINDS, SCHEMES
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.engine.session import get_session
 from addcomp_spark.errors import InputError, require_choice
-from addcomp_spark.spark.session import get_session
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.overview import overview

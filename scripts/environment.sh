@@ -23,7 +23,7 @@ environment() {
     fi
     export PATH=$venv/bin:$PATH
     # Java is checked first, because the install takes a while.
-    PYTHONPATH=$root python -m addcomp_spark.spark.java
+    PYTHONPATH=$root python -m addcomp_spark.engine.java
     if ! cmp -s "$root/setup.cfg" "$stamp"; then
         echo "Installing into $venv" >&2
         pip install --quiet --disable-pip-version-check --editable "$root[$1]"

@@ -6,7 +6,7 @@ import pytest
 
 import addcomp_spark
 from addcomp_spark.cli.main import main
-from addcomp_spark.spark.session import configured, get_session
+from addcomp_spark.engine.session import configured, get_session
 from tests.support import MIN_COUNT, topical_documents, write_corpus
 
 

@@ -4,8 +4,8 @@ import argparse
 
 from addcomp_spark.cli.output import emit, print_table
 from addcomp_spark.cli.similar import add_embedding_arguments, add_top
-from addcomp_spark.composition.queries import open_embedding
-from addcomp_spark.composition.ranking import OBJECTIVES
+from addcomp_spark.model.queries import open_embedding
+from addcomp_spark.model.ranking import OBJECTIVES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from addcomp_spark.cli.output import emit, show_tables
-from addcomp_spark.diagnostics.checks import CHECKS, diagnose
+from addcomp_spark.papers.diagnostics.checks import CHECKS, diagnose
 from addcomp_spark.report.sections import verdicts
 
 _TABLES = {

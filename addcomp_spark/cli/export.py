@@ -5,8 +5,8 @@ from typing import Any
 
 from addcomp_spark.cli.output import emit, say
 from addcomp_spark.cli.similar import add_embedding_arguments
-from addcomp_spark.composition.export import SIDES
-from addcomp_spark.composition.queries import open_embedding
+from addcomp_spark.model.export import SIDES
+from addcomp_spark.model.queries import open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

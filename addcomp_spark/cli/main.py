@@ -11,8 +11,8 @@ from typing import NoReturn
 from addcomp_spark import __version__, machine
 from addcomp_spark.cli.config import read_config, spark_settings
 from addcomp_spark.cli.display import showing_progress
+from addcomp_spark.engine.session import configured
 from addcomp_spark.errors import InputError
-from addcomp_spark.spark.session import configured
 
 COMMANDS = {
     "run": "count, measure bias, embed, rank phrases and write the report",

@@ -3,7 +3,7 @@
 import argparse
 
 from addcomp_spark.cli.output import emit, print_table
-from addcomp_spark.composition.queries import CANDIDATES, DEFAULT_TOP, open_embedding
+from addcomp_spark.model.queries import CANDIDATES, DEFAULT_TOP, open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

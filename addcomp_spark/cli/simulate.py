@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from addcomp_spark.cli.output import emit, say, show_tables
 from addcomp_spark.errors import InputError
+from addcomp_spark.papers.simulation.corpus import simulate_corpus
+from addcomp_spark.papers.simulation.process import DEFAULT, DEFAULT_BASE, DEFAULT_DRAWS, PROCESSES, simulate
 from addcomp_spark.report.sections.simulations import limit_tables
-from addcomp_spark.simulation.corpus import simulate_corpus
-from addcomp_spark.simulation.process import DEFAULT, DEFAULT_BASE, DEFAULT_DRAWS, PROCESSES, simulate
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import locate
 

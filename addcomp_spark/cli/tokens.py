@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     store = RunStore.open(args.run)
     file = write_tokens(store, args.to, overwrite=args.overwrite)
-    stats = store.manifest.stages[layout.TOKENS].stats
+    stats = store.stats(layout.TOKENS)
     emit(
         args, {"file": str(file), **{key: stats[key] for key in ("documents", "sentences", "tokens")}}, _show
     )

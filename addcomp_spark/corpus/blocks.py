@@ -27,17 +27,24 @@ class TokenBlock:
     tokens: np.ndarray  # int32 places in ``words``
     sentence_lengths: np.ndarray  # int32 numbers of tokens
     document_lengths: np.ndarray  # int32 numbers of sentences
+    breaks: np.ndarray  # for each token, whether punctuation or dropped markup stands before it
 
     def keep_sentences(self, kept: np.ndarray) -> TokenBlock:
         """The block with only the sentences that a boolean mask marks. ``words`` stays as it is."""
         documents = np.repeat(np.arange(len(self.document_lengths)), self.document_lengths)
         lengths = np.bincount(documents[kept]).astype(np.int32)
-        tokens = self.tokens[np.repeat(kept, self.sentence_lengths)]
-        return TokenBlock(self.words, tokens, self.sentence_lengths[kept], lengths[lengths > 0])
+        tokens = np.repeat(kept, self.sentence_lengths)
+        return TokenBlock(
+            self.words,
+            self.tokens[tokens],
+            self.sentence_lengths[kept],
+            lengths[lengths > 0],
+            self.breaks[tokens],
+        )
 
     def write(self, file: Location) -> None:
         """As an Arrow file of one row, with a list for each field."""
-        values = {field.name: pa.array(getattr(self, field.name)) for field in fields(self)}
+        values = {field.name: pa.array(getattr(self, field.name)) for field in fields(self)[:-1]}
         row = pa.record_batch({k: pa.LargeListArray.from_arrays([0, len(v)], v) for k, v in values.items()})
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with file.create() as stream, pa.ipc.new_file(stream, row.schema, options=options) as writer:
@@ -47,8 +54,9 @@ class TokenBlock:
     def read(file: Location) -> TokenBlock:
         options = pa.ipc.IpcReadOptions(use_threads=False)
         row = pa.ipc.open_file(pa.py_buffer(file.read_bytes()), options=options).get_batch(0)
-        words, *numbers = (row[field.name].values for field in fields(TokenBlock))
-        return TokenBlock(words, *(array.to_numpy() for array in numbers))
+        words, *numbers = (row[field.name].values for field in fields(TokenBlock)[:-1])
+        tokens, sentences, documents = (array.to_numpy() for array in numbers)
+        return TokenBlock(words, tokens, sentences, documents, np.zeros(len(tokens), bool))
 
 
 @dataclass(frozen=True)

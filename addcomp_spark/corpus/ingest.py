@@ -17,10 +17,10 @@ from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.corpus.survey import Survey, some_of, survey_files
 from addcomp_spark.corpus.writing import Written, write_blocks
+from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.progress import log
-from addcomp_spark.spark.jobs import map_tasks, parallelism
-from addcomp_spark.spark.session import get_session
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.locate import PathLike
@@ -55,7 +55,7 @@ def store_corpus(
 
     def build(folder: Location) -> Stats:
         survey = survey_files(listing, options, spark)
-        return _read(survey, options, folder, get_session(spark), check)
+        return _read(survey, options, folder, store.engine, check)
 
     fingerprints = {str(file.location): file.fingerprint for file in listing.files}
     store.ensure(_stage(options, fingerprints), build, overwrite=overwrite)
@@ -79,7 +79,7 @@ def _stage(options: CorpusOptions, fingerprints: dict[str, str]) -> Stage:
 def _store_frame(
     store: RunStore, frame: DataFrame, options: CorpusOptions, overwrite: bool, check: Check
 ) -> None:
-    spark, text = get_session(frame.sparkSession), frames.text_of(frame, options)
+    engine, text = SparkEngine(frame.sparkSession), frames.text_of(frame, options)
 
     def build(folder: Location) -> Stats:
         rows = folder.parent / "rows"
@@ -88,19 +88,15 @@ def _store_frame(
             examine(file, replace(options, text_column="text")) for file in list_files([rows], None).files
         )
         survey = Survey([source for source in found if isinstance(source, Source)], {})
-        return {**_read(survey, options, folder, spark, check), "files": 0, "formats": {"dataframe": 1}}
+        return {**_read(survey, options, folder, engine, check), "files": 0, "formats": {"dataframe": 1}}
 
     store.ensure(_stage(options, {"DataFrame": frames.fingerprint(text)}), build, overwrite=overwrite)
 
 
-def _read(
-    survey: Survey, options: CorpusOptions, folder: Location, spark: SparkSession, check: Check
-) -> Stats:
+def _read(survey: Survey, options: CorpusOptions, folder: Location, engine: Engine, check: Check) -> Stats:
     output = TaskFolder(folder)
-    tasks = plan_tasks(survey.sources, parallelism(spark))
-    written = [
-        block for task in map_tasks(spark, tasks, partial(write_blocks, folder=output)) for block in task
-    ]
+    tasks = plan_tasks(survey.sources, engine.cores)
+    written = [block for task in engine.map(tasks, partial(write_blocks, folder=output)) for block in task]
     kept = sorted((block for block in written if block.tokens), key=lambda block: block.place)
     if not kept:
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"

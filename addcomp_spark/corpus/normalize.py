@@ -15,6 +15,9 @@ from addcomp_spark.storage import layout
 if TYPE_CHECKING:
     from addcomp_spark.storage.store import RunStore
 
+# Formats put this where they drop markup, so that no phrase crosses the place.
+BREAK = "\ufffc"
+
 _LETTER = r"\p{L}\p{M}\p{N}"
 _BETWEEN_WORDS = regex.compile(rf"[^{_LETTER}\n](?:(?<![{_LETTER}]['-])|(?![{_LETTER}]))")
 _PUNCTUATION_TOKEN = regex.compile(rf"(?<!\S)[^{_LETTER}\s]+(?!\S)")

@@ -39,7 +39,8 @@ def to_block(lines: bytes, rules: Rules) -> TokenBlock:
     else:  # A sentence that is all punctuation ends no document.
         is_blank = np.diff(np.concatenate([[-1], *byte_ends, [len(lines)]])) == 1
     words, ids = _merged(vocabularies, tokens, rules)
-    return TokenBlock(words, ids, lengths[lengths > 0].astype(np.int32), _document_lengths(lengths, is_blank))
+    sentences, documents = lengths[lengths > 0].astype(np.int32), _document_lengths(lengths, is_blank)
+    return TokenBlock(words, ids, sentences, documents, np.zeros(len(ids), bool))
 
 
 def _slices(lines: bytes) -> Iterator[tuple[int, np.ndarray]]:

@@ -34,6 +34,8 @@ class Passage:
     lines: bytes
     source: Source
     damaged_lines: int = 0
+    # What the file calls its documents, such as articles' titles: each from that byte of ``lines`` onward.
+    labels: Sequence[tuple[int, str]] = ()
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,9 @@ from addcomp_spark.corpus.listing import InputFile, Listing
 from addcomp_spark.corpus.normalize import Tokenization
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.sources import Source, examine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.progress import log
-from addcomp_spark.spark.jobs import map_tasks, parallelism
-from addcomp_spark.spark.session import get_session
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -76,10 +75,10 @@ def _examine_all(
 
     if len(files) <= _FILES_ON_DRIVER:
         return examine_group(files)
-    spark = get_session(spark)
-    size = -(-len(files) // parallelism(spark))
+    engine = SparkEngine(spark)
+    size = -(-len(files) // engine.cores)
     groups = [files[start : start + size] for start in range(0, len(files), size)]
-    return [found for group in map_tasks(spark, groups, examine_group) for found in group]
+    return [found for group in engine.map(groups, examine_group) for found in group]
 
 
 def _nothing_to_read(skipped: dict[str, str], files: Sequence[InputFile]) -> str:

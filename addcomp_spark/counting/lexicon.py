@@ -13,9 +13,9 @@ import pyarrow.compute as pc
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.counting.stream import Share, share_out
 from addcomp_spark.counting.tables import Lexicon, require_room
+from addcomp_spark.engine.jobs import map_reduce, parallelism
 from addcomp_spark.errors import InputError
 from addcomp_spark.jit import kernel
-from addcomp_spark.spark.jobs import map_reduce, parallelism
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -17,9 +17,9 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stream import Share, share_out, to_stream
 from addcomp_spark.counting.tables import Targets
 from addcomp_spark.counting.tally import Tally, find_bigrams, store_tally
+from addcomp_spark.engine.jobs import map_tasks, parallelism
+from addcomp_spark.engine.session import get_session
 from addcomp_spark.errors import InputError
-from addcomp_spark.spark.jobs import map_tasks, parallelism
-from addcomp_spark.spark.session import get_session
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
@@ -64,7 +64,7 @@ def _store_kind(counts: Counts, kind: Kind, pairs: np.ndarray, spark: SparkSessi
     earlier = counts.stages(kind.name, listed=True)
     known = counts.targets(kind.name, listed=True)
     new = pairs[known.find(*pairs.T, ordered=kind.is_labelled) < 0]
-    if not len(new) or any(store.manifest.stages[name].settings == settings for name in earlier):
+    if not len(new) or any(store.settings(name) == settings for name in earlier):
         progress.log.info("%s: already done", title)
         return
 

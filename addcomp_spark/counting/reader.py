@@ -22,7 +22,7 @@ class Counts:
         settings = store.require(layout.LEXICON, "Run `addcomp count` to its end first.").settings
         self.min_count: int = settings["min_count"]
         self.window: int = settings["window"]
-        self.tokens: int = store.manifest.stages[layout.TOKENS].stats["tokens"]
+        self.tokens: int = store.stats(layout.TOKENS)["tokens"]
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -61,7 +61,7 @@ class Counts:
         """Rows are target ids. The column of a context is label × lexicon size + id, with N = 0, F = 1."""
         from addcomp_spark.counting.matrix import StoredMatrix  # Queries on embeddings never need it.
 
-        records = [self.store.manifest.stages[stage] for stage in self.stages(kind, listed=listed)]
+        records = [self.store.record(stage) for stage in self.stages(kind, listed=listed)]
         parts = [part for record in records for part in record.stats["parts"]]
         folder = self.store.root / layout.counts(kind)
         return StoredMatrix.from_stats(folder, parts, len(self.lexicon), KINDS[kind].is_labelled)

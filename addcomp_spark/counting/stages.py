@@ -14,7 +14,7 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.tables import Targets
 from addcomp_spark.counting.tally import Tally, store_tally
 from addcomp_spark.counting.transpose import store_transpose
-from addcomp_spark.spark.session import get_session
+from addcomp_spark.engine.session import get_session
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location

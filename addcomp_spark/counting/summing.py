@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting import kernels
-from addcomp_spark.spark.jobs import map_reduce
+from addcomp_spark.engine.jobs import map_reduce
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

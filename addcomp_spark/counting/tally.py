@@ -17,7 +17,7 @@ from addcomp_spark.counting.matrix import PartWriter, StoredMatrix
 from addcomp_spark.counting.stream import Selection, Share, share_out, to_stream
 from addcomp_spark.counting.summing import Buckets, sum_matrices
 from addcomp_spark.counting.tables import Lexicon, Targets
-from addcomp_spark.spark.jobs import parallelism
+from addcomp_spark.engine.jobs import parallelism
 from addcomp_spark.storage.location import Location
 
 if TYPE_CHECKING:

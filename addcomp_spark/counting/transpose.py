@@ -13,8 +13,8 @@ import numpy as np
 from addcomp_spark.counting.kernels import Rows
 from addcomp_spark.counting.matrix import Part, PartWriter, StoredMatrix
 from addcomp_spark.counting.summing import Buckets, sum_matrices
+from addcomp_spark.engine.jobs import parallelism
 from addcomp_spark.jit import kernel
-from addcomp_spark.spark.jobs import parallelism
 from addcomp_spark.storage.location import Location
 
 if TYPE_CHECKING:

@@ -107,7 +107,7 @@ def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
         name = DEFAULT_NAME if DEFAULT_NAME in names else names[0]
     if name not in names:
         raise InputError(f"{store.root} has no embedding {name!r}. It has: {', '.join(names)}.")
-    record = store.manifest.stages[stage_name(name)]
+    record = store.record(stage_name(name))
     # A lexicon too small for the dimension that was asked for gets a lower one.
     settings = record.settings | {"dim": record.stats["dim"]}
     return Embedding.from_tables(

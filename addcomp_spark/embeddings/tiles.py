@@ -15,8 +15,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine, progress
+from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.jit import fast_kernel, kernel
-from addcomp_spark.threads import thread_map
 
 # Reads a matrix from the top, some rows at a time. It is called more than once.
 Blocks = Callable[[], Iterable[csr_array]]

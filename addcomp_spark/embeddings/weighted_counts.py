@@ -25,9 +25,9 @@ from addcomp_spark.counting.summing import Buckets, sum_matrices
 from addcomp_spark.counting.tables import Lexicon
 from addcomp_spark.counting.tally import find_words
 from addcomp_spark.embeddings.tiles import Blocks
+from addcomp_spark.engine.jobs import parallelism
+from addcomp_spark.engine.session import get_session
 from addcomp_spark.jit import kernel
-from addcomp_spark.spark.jobs import parallelism
-from addcomp_spark.spark.session import get_session
 from addcomp_spark.storage.store import RunStore
 
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from addcomp_spark.composition.composing import compose
-from addcomp_spark.composition.ranking import OBJECTIVES
-from addcomp_spark.composition.vocabulary import Term
 from addcomp_spark.evaluation.bootstrap import accuracy
 from addcomp_spark.evaluation.coverage import Coverage
 from addcomp_spark.evaluation.results import ALL, Result
 from addcomp_spark.evaluation.systems import System
+from addcomp_spark.model.composing import compose
+from addcomp_spark.model.ranking import OBJECTIVES
+from addcomp_spark.model.vocabulary import Term
 
 _MOST_TERMS = 2048
 _QUESTIONS_A_BATCH = 128

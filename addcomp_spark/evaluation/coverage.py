@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from addcomp_spark.composition.vocabulary import Term, Vocabulary
 from addcomp_spark.evaluation.bootstrap import Estimate
 from addcomp_spark.evaluation.datasets import Analogies, Dataset
 from addcomp_spark.evaluation.results import Result
 from addcomp_spark.evaluation.systems import System
+from addcomp_spark.model.vocabulary import Term, Vocabulary
 
 # Which items belong to each section.
 Sections = Mapping[str, np.ndarray]

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import repeat
 from typing import Any
 
-from addcomp_spark.composition.vocabulary import Vocabulary
 from addcomp_spark.corpus.compression import compression_of
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.reader import Counts
@@ -14,6 +13,7 @@ from addcomp_spark.embeddings.stored import embedding_names, load_embedding, sta
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.outside import outside_system
 from addcomp_spark.evaluation.systems import DenseSystem, System
+from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
@@ -64,7 +64,7 @@ def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> Entrant:
     def retrainings() -> Iterator[System]:
         from addcomp_spark.embeddings.train import retrain  # Only this needs the compiled kernels.
 
-        seed = store.manifest.stages[stage_name(name)].settings["seed"]
+        seed = store.settings(stage_name(name))["seed"]
         while True:
             seed += 1
             yield DenseSystem.of(retrain(store, name, seed), vocabulary)
@@ -82,7 +82,7 @@ def _unreduced(counts: Counts, choice: str, vocabulary: Vocabulary) -> Entrant:
 
 def _outside(store: RunStore, file: Location, name: str) -> Entrant:
     compression_of(file)  # Raises if it cannot be read.
-    entry, keep_case = file.stat(), store.manifest.stages[layout.TOKENS].stats["has_upper_case"]
+    entry, keep_case = file.stat(), store.stats(layout.TOKENS)["has_upper_case"]
     assert entry is not None
     load = cache(lambda: outside_system(file, name, normalizer(store), keep_case=keep_case))
     return Entrant(

@@ -7,12 +7,12 @@ from itertools import chain
 
 import numpy as np
 
-from addcomp_spark.composition.vocabulary import Vocabulary
 from addcomp_spark.corpus.compression import unpacked
 from addcomp_spark.corpus.decoding import as_utf8, encoding_of, text_lines
 from addcomp_spark.embeddings.stored import to_unit
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.systems import DenseSystem
+from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.location import Location
 
 Entries = Iterator[tuple[str, np.ndarray]]

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from addcomp_spark.composition.composing import COMPOSITIONS, WordVectors
-from addcomp_spark.composition.vocabulary import Term
 from addcomp_spark.evaluation.bootstrap import Estimate, correlation
 from addcomp_spark.evaluation.coverage import Coverage, Sections
 from addcomp_spark.evaluation.datasets import RatedPairs
 from addcomp_spark.evaluation.results import ALL, SPEARMAN, Result
 from addcomp_spark.evaluation.systems import System
+from addcomp_spark.model.composing import COMPOSITIONS, WordVectors
+from addcomp_spark.model.vocabulary import Term
 
 UPPER_BOUND = "upper bound"
 # An unreduced vector is as long as the lexicon.

@@ -55,7 +55,7 @@ def _write(rows: Rows, folder: Location) -> Stats:
 def stored_comparisons(store: RunStore) -> list[Rows]:
     """The rows of each stage, oldest first, unless a later one has the same data set and all its systems."""
     stages = store.stages(layout.EVALUATION)
-    settings = [store.manifest.stages[stage].settings for stage in stages]
+    settings = [store.settings(stage) for stage in stages]
     return [
         store.table(stage).to_pylist()
         for place, (stage, own) in enumerate(zip(stages, settings, strict=True))

@@ -8,9 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from addcomp_spark.composition.composing import WordVectors
-from addcomp_spark.composition.vocabulary import Term, Vocabulary
 from addcomp_spark.embeddings.stored import Embedding
+from addcomp_spark.model.composing import WordVectors
+from addcomp_spark.model.vocabulary import Term, Vocabulary
 
 # Against a thousand queries, a block's cosines then stay in the processor's cache.
 _BLOCK_WORDS = 1024

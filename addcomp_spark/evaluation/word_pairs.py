@@ -1,7 +1,7 @@
 """Table 5 for an embedding: the word pairs that are nearest to the paper's eight phrases."""
 
-from addcomp_spark.composition.queries import Neighbours, open_embedding
 from addcomp_spark.evaluation.paper import TABLE_5
+from addcomp_spark.model.queries import Neighbours, open_embedding
 from addcomp_spark.storage.locate import PathLike
 
 _NEIGHBOURS = 8

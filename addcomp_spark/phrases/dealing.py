@@ -39,7 +39,7 @@ class Quarter:
         # A passage may begin in the middle of a sentence, since a corpus may be a single line.
         edges = np.union1d(starts, sentence_ends)
         sentences = np.diff(np.searchsorted(edges, [*starts, len(block.tokens)]))
-        cut = TokenBlock(block.words, block.tokens, np.diff(edges).astype(np.int32), sentences)
+        cut = TokenBlock(block.words, block.tokens, np.diff(edges).astype(np.int32), sentences, block.breaks)
         return cut.keep_sentences(np.repeat(quarters == self.number, sentences))
 
     def _passages(self, block: TokenBlock, documents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

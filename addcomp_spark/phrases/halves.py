@@ -20,10 +20,10 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stream import share_out
 from addcomp_spark.counting.summing import Buckets, sum_matrices
 from addcomp_spark.counting.tally import Tally
+from addcomp_spark.engine.jobs import parallelism
+from addcomp_spark.engine.session import get_session
 from addcomp_spark.phrases.dealing import SEED, Quarter, passage_tokens
 from addcomp_spark.phrases.rows import chosen_rows
-from addcomp_spark.spark.jobs import parallelism
-from addcomp_spark.spark.session import get_session
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
@@ -47,7 +47,7 @@ def store_halves(counts: Counts, kinds: tuple[str, ...], spark: SparkSession | N
 
 
 def _store_batch(counts: Counts, kind: str, name: str, source: str, spark: SparkSession | None) -> None:
-    parts = [Part(**part) for part in counts.store.manifest.stages[source].stats["parts"]]
+    parts = [Part(**part) for part in counts.store.stats(source)["parts"]]
 
     def build(folder: Location) -> Stats:
         return {
@@ -106,7 +106,7 @@ class Halves:
 
     def _parts(self, kind: str, quarter: str) -> Iterator[Part]:
         for stage in half_stages(self.counts, kind):
-            for part in self.counts.store.manifest.stages[stage].stats[quarter]:
+            for part in self.counts.store.stats(stage)[quarter]:
                 yield replace(Part(**part), file=f"{stage}/{quarter}/{part['file']}")
 
 

@@ -24,9 +24,9 @@ from addcomp_spark.counting.kinds import Scheme
 from addcomp_spark.counting.matrix import StoredMatrix, stack_rows
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.tables import Targets
+from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.jit import kernel
 from addcomp_spark.phrases.rows import chosen_rows
-from addcomp_spark.threads import thread_map
 from addcomp_spark.vectors.products import Arrays
 
 # Σ count, Σ count · f and Σ u · f over a word's contexts, before q is normalised.

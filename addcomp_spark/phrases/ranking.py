@@ -71,7 +71,7 @@ def phrase_evidence(run: PathLike, *, kind: str | None, transform: str) -> dict[
     stage = store_phrases(
         Vectors(counts, parse_transform(transform)), choose_scheme(counts, kind, None), None
     )
-    return counts.store.manifest.stages[stage].stats
+    return counts.store.stats(stage)
 
 
 def ranking_table(vectors: Vectors, scheme: Scheme, spark: SparkSession | None) -> pa.Table:

@@ -12,8 +12,8 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stream import Share, share_out, to_stream
 from addcomp_spark.counting.tables import Targets
 from addcomp_spark.counting.tally import find_bigrams
-from addcomp_spark.spark.jobs import map_tasks, parallelism
-from addcomp_spark.spark.session import get_session
+from addcomp_spark.engine.jobs import map_tasks, parallelism
+from addcomp_spark.engine.session import get_session
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -34,7 +34,7 @@ def locate(path: PathLike, spark: SparkSession | None = None) -> Location:
     if not text:
         raise InputError("A path is empty. Name a file or a folder.")
     if is_remote(text):
-        from addcomp_spark.spark.session import get_session
+        from addcomp_spark.engine.session import get_session
         from addcomp_spark.storage.hadoop import HadoopLocation
 
         return HadoopLocation.resolve(text, get_session(spark))

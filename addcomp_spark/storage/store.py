@@ -6,13 +6,14 @@ import json
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from addcomp_spark import progress
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_table
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 Stats = dict[str, Any]
+BuildSeveral = Callable[[dict[str, Location]], Sequence[Stats]]
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,10 @@ class Stage:
 
 
 class RunStore:
-    def __init__(self, root: Location, manifest: Manifest) -> None:
+    def __init__(self, root: Location, manifest: Manifest, engine: SparkEngine) -> None:
         self.root = root
         self.manifest = manifest
+        self.engine = engine
         self._lock: Lock | None = None
 
     @staticmethod
@@ -53,7 +56,7 @@ class RunStore:
         if not (root / layout.MANIFEST).exists():
             cause = f"it has no {layout.MANIFEST}" if root.exists() else "it does not exist"
             raise InputError(f"{root} is not a run: {cause}. Make one with `addcomp count CORPUS --out RUN`.")
-        return RunStore(root, Manifest.read(root))
+        return RunStore(root, Manifest.read(root), SparkEngine(spark))
 
     @staticmethod
     @contextmanager
@@ -61,7 +64,7 @@ class RunStore:
         """Open a run for writing, or start one. A new folder in which no stage completes is removed."""
         root = locate(path, spark)
         existed = root.exists()
-        store = RunStore(root, _manifest_if_ours(root))
+        store = RunStore(root, _manifest_if_ours(root), SparkEngine(spark))
         root.make_folder()
         with store.writing():
             try:
@@ -74,6 +77,15 @@ class RunStore:
 
     def has(self, name: str) -> bool:
         return name in self.manifest.stages
+
+    def record(self, name: str) -> Record:
+        return self.manifest.stages[name]
+
+    def stats(self, name: str) -> Stats:
+        return self.record(name).stats
+
+    def settings(self, name: str) -> dict[str, Any]:
+        return self.record(name).settings
 
     def stages(self, folder: str) -> list[str]:
         """The complete stages at or below a folder, oldest first."""
@@ -160,15 +172,34 @@ class RunStore:
         ``build`` fills the empty folder that it is given and returns statistics that JSON can hold. An
         older result stays in place until the new one is whole.
         """
-        if self.is_current(stage, overwrite=overwrite):
-            if not stage.is_quiet:
-                progress.log.info("%s: already done", stage.title)
-            return self.manifest.stages[stage.name].stats
+        self.ensure_together([stage], lambda folders: [build(folders[stage.name])], overwrite=overwrite)
+        return self.stats(stage.name)
+
+    def ensure_together(
+        self, stages: Sequence[Stage], build: BuildSeveral, *, overwrite: bool = False
+    ) -> None:
+        """Build those of the stages that are not current, in one piece of work.
+
+        ``build`` gets an empty folder for each of them, by name, and returns their statistics in that order.
+        A stage may need one that stands before it.
+        """
+        if not self._outdated(stages, overwrite):
+            if title := _title(stages):
+                progress.log.info("%s: already done", title)
+            return
         with self.writing():
-            if not self.is_current(stage, overwrite=overwrite):
-                with nullcontext() if stage.is_quiet else progress.step(stage.title):
-                    self._build(stage, build)
-        return self.manifest.stages[stage.name].stats
+            if outdated := self._outdated(stages, overwrite):
+                title = _title(outdated)
+                with progress.step(title) if title else nullcontext():
+                    self._build(outdated, build)
+
+    def _outdated(self, stages: Sequence[Stage], overwrite: bool) -> list[Stage]:
+        outdated: list[Stage] = []
+        for stage in stages:
+            loses_a_need = any(earlier.name in stage.needs for earlier in outdated)
+            if not self.is_current(stage, overwrite=overwrite) or loses_a_need:
+                outdated.append(stage)
+        return outdated
 
     @contextmanager
     def scratch(self) -> Iterator[Location]:
@@ -186,21 +217,27 @@ class RunStore:
                     if not work.children():
                         work.delete()
 
-    def _build(self, stage: Stage, build: Callable[[Location], Stats]) -> None:
-        for need in stage.needs:
+    def _build(self, stages: Sequence[Stage], build: BuildSeveral) -> None:
+        names = [stage.name for stage in stages]
+        for need in (need for stage in stages for need in stage.needs if need not in names):
             self.require(need, "Another command has cleared it; run that stage again.")
-        self.manifest.started = stage.name
+        self.manifest.started = names[0]
         self._save()
         started = time.monotonic()
-        with self.scratch() as built:
-            stats = _as_json(build(built))
-            if stage.adds_files:
-                moves = {path: built / path for path in _relative_files(built, built)}
-            else:
-                moves = {stage.name: built}
-            seconds = round(time.monotonic() - started, 1)
-            record = Record(_as_json(stage.settings), list(stage.needs), list(moves), stats, seconds)
-            self._commit(stage.name, record, moves)
+        with ExitStack() as stack:
+            folders = {name: stack.enter_context(self.scratch()) for name in names}
+            results = build(folders)
+            seconds = round((time.monotonic() - started) / len(stages), 1)
+            for stage, stats in zip(stages, results, strict=True):
+                built = folders[stage.name]
+                if stage.adds_files:
+                    moves = {path: built / path for path in _relative_files(built, built)}
+                else:
+                    moves = {stage.name: built}
+                record = Record(
+                    _as_json(stage.settings), list(stage.needs), list(moves), _as_json(stats), seconds
+                )
+                self._commit(stage.name, record, moves)
 
     def _commit(self, name: str, record: Record, moves: Mapping[str, Location]) -> None:
         outdated = [self.manifest.stages.pop(old) for old in self.manifest.with_dependents(name)]
@@ -227,6 +264,10 @@ class RunStore:
         assert self._lock is not None
         self._lock.confirm()
         self.manifest.write(self.root)
+
+
+def _title(stages: Sequence[Stage]) -> str:
+    return "; ".join(dict.fromkeys(stage.title for stage in stages if not stage.is_quiet))
 
 
 def _manifest_if_ours(root: Location) -> Manifest:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine
+from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.jit import kernel
-from addcomp_spark.threads import thread_map
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 

@@ -1,1 +1,1 @@
-from tests.composition.conftest import embedded_run  # noqa: F401
+from tests.model.conftest import embedded_run  # noqa: F401

@@ -9,12 +9,12 @@ from scipy.stats import spearmanr
 
 import addcomp_spark
 from addcomp_spark import InputError, evaluate, open_embedding
-from addcomp_spark.composition.vocabulary import Vocabulary
 from addcomp_spark.evaluation import analogies, comparison, entrants, systems, unreduced
 from addcomp_spark.evaluation.coverage import cover
 from addcomp_spark.evaluation.datasets import Analogies
 from addcomp_spark.evaluation.stored import stored_comparisons
 from addcomp_spark.evaluation.word_pairs import table_5
+from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.store import RunStore
 from tests.support import TOPICS
 

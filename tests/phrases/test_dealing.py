@@ -15,7 +15,9 @@ def deal(documents, passage_tokens=10_000):
     sentences = sentences_of(documents)
     words, tokens = np.unique(np.concatenate(sentences), return_inverse=True)
     lengths = (np.array([len(item) for item in items], np.int32) for items in (sentences, documents))
-    block = TokenBlock(pa.array(words, pa.large_string()), tokens.astype(np.int32), *lengths)
+    block = TokenBlock(
+        pa.array(words, pa.large_string()), tokens.astype(np.int32), *lengths, np.zeros(len(tokens), bool)
+    )
     lexicon = Lexicon(pa.array(words), np.bincount(tokens))
     quarters = (Quarter(number, lexicon, passage_tokens)(block) for number in range(QUARTERS))
     return [as_text(part).decode().strip().split("\n\n") if len(part.tokens) else [] for part in quarters]

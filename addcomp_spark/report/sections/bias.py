@@ -64,7 +64,7 @@ def order_section(store: RunStore) -> Section | None:
 
 def bias_summaries(store: RunStore) -> list[Row]:
     """Ordinary contexts come first, and within a scheme the oldest."""
-    found = [store.manifest.stages[name].stats for name in store.stages(layout.BIAS)]
+    found = [store.stats(name) for name in store.stages(layout.BIAS)]
     return sorted(found, key=lambda summary: summary["scheme"] != "ordinary")
 
 

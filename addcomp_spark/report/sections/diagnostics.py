@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.diagnostics.chi_square import BIN_NAMES, PASS_MARK
+from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES, PASS_MARK
 from addcomp_spark.report.content import BLUE, GREY, RED, Chart, Figure, Points, Row, Section, Table
 from addcomp_spark.report.sections import verdicts
 from addcomp_spark.storage import layout
@@ -52,7 +52,7 @@ def check_parts(store: RunStore, check: str) -> Parts:
     stage = f"{layout.DIAGNOSTICS}/{check}"
     if not store.has(stage):
         return []
-    figures = store.manifest.stages[stage].stats
+    figures = store.stats(stage)
 
     def read(name: str) -> pa.Table:
         return store.table(f"{stage}/{name}") if store.files(f"{stage}/{name}") else pa.table({})

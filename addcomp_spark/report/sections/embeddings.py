@@ -42,7 +42,7 @@ def section(store: RunStore) -> Section | None:
 
 
 def embedding_summaries(store: RunStore, names: Sequence[str]) -> list[Row]:
-    records = {name: store.manifest.stages[stage_name(name)] for name in names}
+    records = {name: store.record(stage_name(name)) for name in names}
     return [{"name": name, **record.settings, **record.stats} for name, record in records.items()]
 
 

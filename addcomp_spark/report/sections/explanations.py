@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from addcomp_spark.explain.inquiry import EXPLAINED
-from addcomp_spark.explain.summary import ALL
+from addcomp_spark.papers.explain.inquiry import EXPLAINED
+from addcomp_spark.papers.explain.summary import ALL
 from addcomp_spark.report.content import BLUE, GREEN, GREY, RED, Chart, Figure, Row, Section, Table, cell
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -28,7 +28,7 @@ _MOST_ROWS, _MOST_BARS, _LONGEST_LABEL = 100, 16, 28
 def section(store: RunStore) -> Section | None:
     paraphrases = _items(store, store.stages(f"{layout.EXPLANATIONS}/paraphrases"))
     analogies = store.stages(f"{layout.EXPLANATIONS}/analogies")
-    typed = [stage for stage in analogies if store.manifest.stages[stage].stats["is_typed"]]
+    typed = [stage for stage in analogies if store.stats(stage)["is_typed"]]
     parts: list[Figure | Table] = []
     findings = []
     if paraphrases:
@@ -43,7 +43,7 @@ def section(store: RunStore) -> Section | None:
         parts += _bars("analogies", "Analogies", [row["analogy"] for row in rows], rows)
         parts.append(_cut(Table("Sizes of the terms", [*columns, COSINE], rows)))
     for number, stage in enumerate((stage for stage in analogies if stage not in typed), 1):
-        name = store.manifest.stages[stage].stats["name"]
+        name = store.stats(stage)["name"]
         sections, success = (store.table(f"{stage}/{key}").to_pylist() for key in ("sections", "success"))
         parts += _bars(f"analogy-file-{number}", name, [row["section"] for row in sections], sections)
         parts += [sections_table(name, sections), success_table(success)]

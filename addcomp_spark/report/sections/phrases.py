@@ -63,7 +63,7 @@ def section(store: RunStore) -> Section | None:
         return _from_bias(store)
     preferred = [layout.phrases(kind, DEFAULT_TRANSFORM) for kind in PHRASE_KINDS]
     stage = next(name for name in [*preferred, *stages] if name in stages)
-    evidence, table = store.manifest.stages[stage].stats, store.table(f"{stage}/{RANKING}")
+    evidence, table = store.stats(stage), store.table(f"{stage}/{RANKING}")
     command = f"addcomp phrases RUN --kind {evidence['kind']} --transform {evidence['transform']}"
     listing = _listing(table, [*COLUMNS, *_BIAS_COLUMNS], f"`{command} --to FILE.csv` exports every row.")
     top = ", ".join(f"“{phrase}”" for phrase in table["phrase"][:_NAMED].to_pylist())

@@ -18,7 +18,7 @@ _Z, _PRODUCT = "Z = C/N^(1/α)", "Z·p·(i·Γ(1−α))^(1/α)"
 def section(store: RunStore) -> Section | None:
     parts: list[Figure | Table] = []
     for stage in store.stages(layout.SIMULATIONS):
-        record = store.manifest.stages[stage]
+        record = store.record(stage)
         tables = limit_tables(record.stats)
         charts = [
             Chart(tables[0].title, "draws", _Z, partial(_draw_growth, record.stats), log="xy"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from addcomp_spark.diagnostics.norms import LAMBDAS
+from addcomp_spark.papers.diagnostics.norms import LAMBDAS
 from addcomp_spark.report.content import Row, Table
 
 PANELS = {

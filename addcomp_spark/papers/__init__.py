@@ -1,0 +1,1 @@
+"""The two papers, put to the test: diagnostics, simulation, explanations and reproduction."""

@@ -1,0 +1,116 @@
+"""Running the checks, each as a stage of its own, and giving the verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from addcomp_spark import progress
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.errors import InputError, name_list, require_at_least
+from addcomp_spark.papers.diagnostics import chi_square, independence, norms, sizes, tails, verdicts, zipf
+from addcomp_spark.papers.diagnostics.study import Findings, Study
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.files import write_table
+from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import RunStore, Stage, Stats
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    run: Callable[[Study], Findings]
+    # It uses those of these kinds that the run has, and needs one of them.
+    kinds: tuple[str, ...] = ()
+    is_seeded: bool = False
+
+    def obstacle(self, study: Study) -> str | None:
+        return study.obstacle(self.kinds[0]) if self.kinds and not study.usable(*self.kinds) else None
+
+
+CHECKS = {
+    "zipf": Check("Fitting Zipf's law", zipf.check_zipf),
+    "independence": Check(
+        "Testing independence", independence.check_independence, ("word", "unordered"), is_seeded=True
+    ),
+    "tails": Check("Fitting power-law tails", tails.check_tails, tails.KINDS),
+    "chi-square": Check("Testing tails by χ²", chi_square.check_chi_square, ("word",)),
+    "norms": Check("Measuring norms against λ", norms.check_norms, ("unordered",)),
+    "sizes": Check("Measuring norms against corpus size", sizes.check_sizes, is_seeded=True),
+}
+
+
+def diagnose(
+    run: PathLike,
+    *,
+    checks: str | Sequence[str] | None = None,
+    seed: int = 0,
+    overwrite: bool = False,
+    spark: SparkSession | None = None,
+) -> dict[str, Any]:
+    """Test the theory on a counted run. Return the ``figures`` of each check, and the ``verdicts``.
+
+    By default it makes every check that the run allows, and the verdicts say why the others are missing.
+    ``overwrite`` allows checks that were made with another seed to be replaced.
+    """
+    chosen = list(CHECKS) if checks is None else name_list("check", checks, CHECKS)
+    require_at_least("--seed", seed, 0)
+    study = Study(Counts(RunStore.open(run, spark)), seed, spark)
+    stages = {}
+    for name in chosen:
+        if not (obstacle := CHECKS[name].obstacle(study)):
+            stages[name] = _stage(study, name)
+            study.counts.store.is_current(stages[name], overwrite=overwrite)  # Objects before any work.
+        elif checks is None:
+            progress.log.warning("The check %s is left out. %s", name, obstacle)
+        else:
+            raise InputError(f"The check {name} cannot run. {obstacle}")
+    figures = {name: _store_check(study, CHECKS[name], stage, overwrite) for name, stage in stages.items()}
+    return {"figures": figures, "verdicts": [row for row in _store_verdicts(study) if row["check"] in chosen]}
+
+
+def _stage(study: Study, name: str) -> Stage:
+    check = CHECKS[name]
+    needs = [layout.LEXICON, *study.counts.stages(*study.usable(*check.kinds))]
+    return Stage(_folder(name), check.title, {"seed": study.seed} if check.is_seeded else {}, needs)
+
+
+def _store_check(study: Study, check: Check, stage: Stage, overwrite: bool) -> Stats:
+    def build(folder: Location) -> Stats:
+        findings = check.run(study)
+        for name, table in findings.tables.items():
+            write_table(folder / name / layout.part(0), table)
+        return findings.figures
+
+    return study.counts.store.ensure(stage, build, overwrite=overwrite)
+
+
+def _store_verdicts(study: Study) -> list[dict[str, Any]]:
+    """On all the checks that the run holds by now, and on those that it cannot hold."""
+    store = study.counts.store
+    figures = {name: store.stats(_folder(name)) for name in CHECKS if store.has(_folder(name))}
+    rows = [
+        claim.judge(study, figures)
+        for claim in verdicts.CLAIMS
+        if claim.check in figures or CHECKS[claim.check].obstacle(study)
+    ]
+
+    def build(folder: Location) -> Stats:
+        write_table(folder / layout.part(0), pa.Table.from_pylist(rows, verdicts.SCHEMA))
+        outcomes = [row["holds"] for row in rows]
+        return {"hold": outcomes.count(True), "fail": outcomes.count(False), "untested": outcomes.count(None)}
+
+    needs = [_folder(name) for name in figures]
+    store.ensure(Stage(_folder("verdicts"), "Giving verdicts", needs=needs, is_quiet=True), build)
+    return rows
+
+
+def _folder(name: str) -> str:
+    return f"{layout.DIAGNOSTICS}/{name}"

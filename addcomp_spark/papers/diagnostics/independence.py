@@ -1,0 +1,88 @@
+"""The four distributions of Spearman's ρ in Figure 5 (assumptions B1 and C)."""
+
+from __future__ import annotations
+
+import numpy as np
+import pyarrow as pa
+
+from addcomp_spark.engine.session import get_session
+from addcomp_spark.engine.threads import thread_map
+from addcomp_spark.papers.diagnostics import spearman
+from addcomp_spark.papers.diagnostics.exclusion import Columns, Exclusions
+from addcomp_spark.papers.diagnostics.study import LEAST_TARGETS, Findings, Study, plain_table
+from addcomp_spark.storage.store import Stats
+
+# All targets take part, but only this many context words. They give half a million pairs.
+SAMPLED_CONTEXTS = 1000
+_BIN_EDGES = np.arange(-100, 101) / 100
+# Where section 5.1 says that most values of ρ lie, for each panel of the figure.
+_PAPER_BANDS = {"words": (0.15, 0.25), "bigrams": (0.05, 0.15), "exclusions": (-0.3, -0.1), "phrase": (0, 1)}
+
+# The values of ρ, and the number of targets behind each.
+Panel = tuple[np.ndarray, int]
+
+
+def check_independence(study: Study) -> Findings:
+    size = len(study.counts.lexicon)
+    contexts = np.sort(np.random.default_rng(study.seed).permutation(size)[:SAMPLED_CONTEXTS])
+    panels = correlations(study, contexts)
+    defined = {name: (rho[~np.isnan(rho)], targets) for name, (rho, targets) in panels.items()}
+    figures = {name: _summary(name, *panel) for name, panel in defined.items() if len(panel[0])}
+    histogram = pa.concat_tables(_histogram(name, rho) for name, (rho, _) in defined.items())
+    return Findings({"histogram": histogram}, {"contexts": len(contexts), "panels": figures})
+
+
+def correlations(study: Study, contexts: np.ndarray) -> dict[str, Panel]:
+    """The panels that the run's kinds allow, on these context words."""
+    columns = {
+        kind: Columns.stack(
+            [Columns.cut(contexts, rows) for _, rows in study.counts.matrix(kind).partitions()]
+        )
+        for kind in study.usable("word", "unordered")
+    }
+    panels = {
+        name: (spearman.between_columns(columns[kind].shares()), len(columns[kind].totals))
+        for name, kind in (("words", "word"), ("bigrams", "unordered"))
+        if kind in columns
+    }
+    return panels | (_exclusion_panels(study, contexts, **columns) if len(columns) == 2 else {})
+
+
+def _exclusion_panels(
+    study: Study, contexts: np.ndarray, word: Columns, unordered: Columns
+) -> dict[str, Panel]:
+    """S and T play the same part in the theory, so each phrase enters both ways round."""
+    phrases = study.counts.targets("unordered")
+    ids = np.flatnonzero(phrases.s != phrases.t)
+    if len(ids) < LEAST_TARGETS:
+        return {}
+    exclusions = Exclusions.count(get_session(study.spark), study.counts, phrases.take(ids), word, contexts)
+    totals, phrase_totals = np.maximum(exclusions.totals, 1), np.maximum(unordered.totals[ids], 1)
+
+    def correlate(place: int) -> tuple[float, float]:
+        own = spearman.sparse_ranks(exclusions.column(place) / totals)
+        phrase = spearman.sparse_ranks(unordered.column(place)[ids] / phrase_totals)
+        return spearman.pearson(own, np.roll(own, len(ids))), spearman.pearson(own, np.tile(phrase, 2))
+
+    with_partner, with_phrase = np.transpose(thread_map(correlate, range(len(contexts))))
+    return {"exclusions": (with_partner, len(ids)), "phrase": (with_phrase, len(ids))}
+
+
+def _summary(name: str, rho: np.ndarray, targets: int) -> Stats:
+    critical, (low, high) = spearman.critical_rho(targets), _PAPER_BANDS[name]
+    return {
+        "targets": targets,
+        "pairs": len(rho),
+        "median": np.median(rho),
+        "median_size": np.median(np.abs(rho)),
+        "positive": np.mean(rho > 0),
+        "in_paper_band": np.mean((low <= rho) & (rho <= high)),
+        "critical_rho": critical,
+        "not_rejected": np.mean(np.abs(rho) < critical),
+    }
+
+
+def _histogram(name: str, rho: np.ndarray) -> pa.Table:
+    pairs = np.histogram(rho, _BIN_EDGES)[0]
+    bins = {"low": _BIN_EDGES[:-1], "high": _BIN_EDGES[1:]}
+    return plain_table(panel=[name] * len(pairs), **bins, pairs=pairs, share=pairs / max(1, len(rho)))

@@ -1,0 +1,77 @@
+"""What every check is given, and what it hands back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.store import Stats
+from addcomp_spark.vectors.products import row_sums
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+# A correlation, a fitted line or a deviation says nothing about fewer.
+LEAST_TARGETS = 3
+_RANKS_PER_DECADE = 20
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Tables by the name of their folder, and the figures that the verdicts rest on."""
+
+    tables: dict[str, pa.Table]
+    figures: Stats
+
+
+@dataclass(frozen=True)
+class Study:
+    counts: Counts
+    seed: int = 0
+    spark: SparkSession | None = None
+
+    def obstacle(self, kind: str) -> str | None:
+        """Why nothing can be said about a kind of target, with the remedy."""
+        if not self.counts.has(kind):
+            return f"The kind {kind} is not counted. Run `addcomp count` again with it among the --kinds."
+        if self.counts.store.stats(layout.targets(kind))["targets"] < LEAST_TARGETS:
+            return (
+                f"Fewer than {LEAST_TARGETS} {kind} targets reach --min-count {self.counts.min_count}. "
+                "Lower it, or give a larger corpus."
+            )
+        return None
+
+    def usable(self, *kinds: str) -> list[str]:
+        return [kind for kind in kinds if not self.obstacle(kind)]
+
+    def ratios(self, kind: str) -> Iterator[csr_array]:
+        """The probability ratios X = p_i^Υ / p_i of assumption B2, a partition at a time.
+
+        A word is one context here, whatever its label.
+        """
+        counts = self.counts.lexicon.counts
+        for _, rows in self.counts.matrix(kind).partitions():
+            if rows.shape[1] > len(counts):
+                rows = rows[:, : len(counts)] + rows[:, len(counts) :]
+            totals = np.repeat(row_sums(rows).astype(np.float64), np.diff(rows.indptr))
+            # One division of whole numbers, so that equal ratios are equal floats.
+            values = rows.data * float(counts.sum()) / (totals * counts[rows.indices])
+            yield csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
+
+
+def log_spaced_ranks(last: int) -> np.ndarray:
+    """From 1 to ``last``: enough ranks to draw a log-log graph, and to weigh its decades alike in a fit."""
+    count = int(_RANKS_PER_DECADE * np.log10(last)) + 2
+    return np.unique(np.geomspace(1, last, count).round().astype(np.int64))
+
+
+def plain_table(**columns: object) -> pa.Table:
+    """NaN becomes null."""
+    return pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})

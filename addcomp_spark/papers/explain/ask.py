@@ -1,0 +1,116 @@
+"""Explaining a paraphrase, an analogy, or a file of either."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.errors import InputError, require_at_least
+from addcomp_spark.papers.explain import analogies, paraphrases, questions
+from addcomp_spark.papers.explain.evidence import store_sets
+from addcomp_spark.papers.explain.inquiry import DEFAULT_MIN_PICKS, DEFAULT_SMOOTHING, Inquiry, Options
+from addcomp_spark.papers.explain.linear import LinearEmbedding, store_embedding
+from addcomp_spark.papers.explain.questions import Questions, Source, Words
+from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.store import RunStore
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+DEFAULT_DIM = 200
+
+
+def explain_paraphrase(
+    run: PathLike,
+    words: Words,
+    word: str | None = None,
+    *,
+    smoothing: float = DEFAULT_SMOOTHING,
+    min_picks: int = DEFAULT_MIN_PICKS,
+    spark: SparkSession | None = None,
+) -> dict[str, Any]:
+    """How far a set of 2 or 3 words is from paraphrasing a word, or else the word that it is nearest to.
+
+    The result has the columns of the one row of ``items``, and the tables ``best`` and ``contexts``
+    (docs/explain.md). If ``status`` is "too rare", the terms are None and there are no contexts.
+    """
+    counts, options = _open(run, spark), Options(smoothing, min_picks)
+    return _as_one(_paraphrases(counts, questions.typed_paraphrase(counts, words, word), options, spark))
+
+
+def explain_paraphrases(
+    run: PathLike,
+    source: Source,
+    *,
+    smoothing: float = DEFAULT_SMOOTHING,
+    min_picks: int = DEFAULT_MIN_PICKS,
+    spark: SparkSession | None = None,
+) -> dict[str, Any]:
+    """The tables ``items`` and ``best`` for a file, or a list, of lines like "man royal -> king"."""
+    counts, options = _open(run, spark), Options(smoothing, min_picks)
+    return _paraphrases(counts, questions.read_paraphrases(counts, source), options, spark)
+
+
+def explain_analogy(
+    run: PathLike,
+    words: Words,
+    *,
+    smoothing: float = DEFAULT_SMOOTHING,
+    min_picks: int = DEFAULT_MIN_PICKS,
+    dim: int = DEFAULT_DIM,
+    spark: SparkSession | None = None,
+) -> dict[str, Any]:
+    """The error terms of an analogy such as "man king woman queen", and the table ``contexts``."""
+    counts, options = _open(run, spark), Options(smoothing, min_picks)
+    return _as_one(_analogies(counts, questions.typed_analogy(counts, words), options, dim, spark))
+
+
+def explain_analogies(
+    run: PathLike,
+    source: Source,
+    *,
+    smoothing: float = DEFAULT_SMOOTHING,
+    min_picks: int = DEFAULT_MIN_PICKS,
+    dim: int = DEFAULT_DIM,
+    spark: SparkSession | None = None,
+) -> dict[str, Any]:
+    """The tables ``items``, ``sections`` and ``success`` for an analogy file, or a list of its lines."""
+    counts, options = _open(run, spark), Options(smoothing, min_picks)
+    return _analogies(counts, questions.read_analogies(counts, source), options, dim, spark)
+
+
+def _open(run: PathLike, spark: SparkSession | None) -> Counts:
+    counts = Counts(RunStore.open(run, spark))
+    if not counts.matrix("word").cells:
+        raise InputError(f"No two lexicon words of {counts.store.root} ever meet. Count a larger corpus.")
+    return counts
+
+
+def _paraphrases(
+    counts: Counts, asked: Questions, options: Options, spark: SparkSession | None
+) -> dict[str, Any]:
+    sets = [paraphrases.set_of(question) for question in asked.items if question.ids]
+    inquiry = Inquiry(asked, store_sets(counts, sets, spark), options)
+    return inquiry.store("paraphrases", partial(paraphrases.explain, inquiry), {})
+
+
+def _analogies(
+    counts: Counts, asked: Questions, options: Options, dim: int, spark: SparkSession | None
+) -> dict[str, Any]:
+    require_at_least("--dim", dim, 1)
+    sets = [words for question in asked.items if question.ids for words in analogies.sets_of(question.ids)]
+    inquiry = Inquiry(asked, store_sets(counts, sets, spark), options)
+    stage = store_embedding(inquiry, int(dim))
+    return inquiry.store(
+        "analogies",
+        lambda: analogies.explain(inquiry, LinearEmbedding.read(counts.store.root / stage)),
+        {"dim": int(dim)},
+        [stage],
+    )
+
+
+def _as_one(result: dict[str, Any]) -> dict[str, Any]:
+    (row,) = result.pop("items").to_pylist()
+    del result["statuses"]
+    return row | result

@@ -1,0 +1,105 @@
+"""The two runs behind the paper's figures and tables, and the files that show them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from addcomp_spark.bias.measure import measure_bias
+from addcomp_spark.corpus.ingest import Corpus
+from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.count import count_corpus
+from addcomp_spark.counting.kinds import DEFAULT_WINDOW
+from addcomp_spark.counting.listed import store_listed
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.train import embed
+from addcomp_spark.errors import require_at_least
+from addcomp_spark.evaluation.evaluate import evaluate
+from addcomp_spark.papers.diagnostics.checks import diagnose
+from addcomp_spark.papers.reproduction import plan
+from addcomp_spark.papers.reproduction.comparison import Results
+from addcomp_spark.papers.reproduction.datasets import ANALOGIES, PHRASES, Found, find_datasets
+from addcomp_spark.papers.reproduction.files import write_comparison
+from addcomp_spark.papers.reproduction.spectra import store_spectrum
+from addcomp_spark.report.write import write_report
+from addcomp_spark.run import Run
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.store import RunStore
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+
+def reproduce(
+    corpus: Corpus,
+    out: PathLike,
+    *,
+    datasets: PathLike | None = None,
+    seeds: int = 1,
+    min_count: int | None = None,
+    window: int = DEFAULT_WINDOW,
+    overwrite: bool = False,
+    spark: SparkSession | None = None,
+    **reading: Any,
+) -> dict[str, Any]:
+    """Make Figures 4–15 and Tables 4–7, and return their ``page``, ``folder`` and what is ``missing``.
+
+    ``out`` becomes a run on surface forms, and ``out/lemmas`` one on lemmas. ``reading`` is as for
+    ``count_corpus``; without ``lemmas`` or ``lemmatize``, a dictionary of the ``language`` gives the lemmas.
+    """
+    require_at_least("--seeds", seeds, 1)
+    options = CorpusOptions(**reading)
+    lemmatized = (
+        options if options.lemmas else replace(options, lemmatize=options.lemmatize or options.language)
+    )
+    found = find_datasets(datasets, spark)
+    shared: dict[str, Any] = {
+        "min_count": min_count,
+        "window": window,
+        "overwrite": overwrite,
+        "spark": spark,
+    }
+    surface = count_corpus(corpus, out, **shared, **asdict(replace(options, lemmas=False, lemmatize=None)))
+    root = locate(surface, spark)
+    lemmas = count_corpus(corpus, root / layout.LEMMAS_RUN, **shared, **asdict(lemmatized))
+
+    if PHRASES in found:
+        _list_phrases(lemmas, found[PHRASES], spark)
+    for scheme, transforms in plan.TRANSFORMS.items():
+        measure_bias(lemmas, schemes=scheme, transforms=transforms, spark=spark)
+    diagnose(lemmas, checks=plan.LEMMA_CHECKS, overwrite=overwrite, spark=spark)
+    diagnose(surface, checks=plan.SURFACE_CHECK, overwrite=overwrite, spark=spark)
+
+    def scores(run: Run, names: Sequence[str], sets: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
+        for name in names:
+            embed(run, name, **plan.RECIPES[name], overwrite=overwrite, spark=spark)
+        if not (files := {name: found[name].file for name in sets if name in found}):
+            return {}
+        rows = evaluate(
+            run, list(files.values()), embeddings=names, tensor=PHRASES in files, seeds=seeds, spark=spark
+        )
+        return {name: [row for row in rows if row["dataset"] == file.name] for name, file in files.items()}
+
+    scored = scores(
+        lemmas, list(plan.RECIPES) if PHRASES in found else [*plan.FIGURE_13, plan.TABLE_5], [PHRASES]
+    )
+    scored |= scores(surface, plan.ORDINARY * any(name in found for name in ANALOGIES), ANALOGIES)
+    counts = Counts(RunStore.open(lemmas, spark))
+    spectra = {name: store_spectrum(counts, name) for name in plan.FACTORISED}
+    for run in (surface, lemmas):
+        write_report(run, spark=spark)
+    return write_comparison(Results(RunStore.open(surface, spark), counts.store, found, scored, spectra))
+
+
+def _list_phrases(run: Run, found: Found, spark: SparkSession | None) -> None:
+    """Figure 14 needs their counts, however low."""
+    counts = Counts(RunStore.open(run, spark))
+    split = normalizer(counts.store)
+    phrases = [split(phrase) for item in found.dataset.items for phrase in item]
+    known = [
+        (words[0], words[1]) for words in phrases if len(words) == 2 and {*words} <= counts.lexicon.ids.keys()
+    ]
+    store_listed(counts, known, spark)

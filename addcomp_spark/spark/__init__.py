@@ -1,1 +1,0 @@
-"""Starting Spark, checking its workers, and running jobs on them."""
