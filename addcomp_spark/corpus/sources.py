@@ -16,8 +16,8 @@ from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.formats.plain import Lines, Punctuation, Wrapped
 from addcomp_spark.corpus.listing import InputFile
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.sentences import is_wrapped
 from addcomp_spark.corpus.spacing import is_unspaced
+from addcomp_spark.corpus.wrapping import is_wrapped
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.location import Location
 

@@ -36,6 +36,7 @@ class Passage:
     damaged_lines: int = 0
     # What the file calls its documents, such as articles' titles: each from that byte of ``lines`` onward.
     labels: Sequence[tuple[int, str]] = ()
+    textless_records: int = 0
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,10 @@ class Split:
         chunk, damaged = decoding.cleaned(chunk)
         if damaged and format_.options.encoding is None:
             raise refuse_damage(self.source.file, self.source.encoding)
-        lines = format_.sentence_lines(chunk)
-        lines = _with_documents(lines) if format_.may_lack_documents else lines
-        return Passage((self.index, number), lines, self.source, damaged)
+        lines, labels, textless = format_.sentence_lines(chunk)
+        if format_.may_lack_documents and not any(offset for offset, _ in labels):
+            lines = _with_documents(lines)
+        return Passage((self.index, number), lines, self.source, damaged, labels, textless)
 
     def _rows(self, parquet: Parquet) -> Iterator[Passage]:
         assert self.part is not None

@@ -20,6 +20,11 @@ def survey(*paths, **options):
     return survey_files(list_files(paths, None), CorpusOptions(**options))
 
 
+def passages(*paths, **options):
+    batches = (batch for task in plan_tasks(survey(*paths, **options).sources, 1) for batch in task)
+    return [passage for batch in batches for split in batch.splits for passage in split.passages()]
+
+
 def blocks(*paths, cores=2, **options):
     tasks = plan_tasks(survey(*paths, **options).sources, cores)
     found = {passages[0].place: block for task in tasks for block, passages in read_blocks(task)}

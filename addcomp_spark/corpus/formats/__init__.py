@@ -2,6 +2,7 @@
 
 from addcomp_spark.corpus.formats.base import Format
 from addcomp_spark.corpus.formats.bnc import Bnc
+from addcomp_spark.corpus.formats.conll import Conll
 from addcomp_spark.corpus.formats.conllu import Conllu
 from addcomp_spark.corpus.formats.delimited import Csv, Tsv
 from addcomp_spark.corpus.formats.jsonl import JsonLines
@@ -22,6 +23,7 @@ _IN_ORDER = (
     Conllu,
     Tsv,
     Csv,
+    Conll,
     Tokens,
     Lines,
     Wrapped,

@@ -10,14 +10,19 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
-from addcomp_spark.corpus.normalize import Tokenization
+from addcomp_spark.corpus.normalize import BREAK, Tokenization
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.storage.location import Location
 
 LINE_END = re.compile(rb"\n")
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
+# The fields and attributes that name a document, best first.
+LABEL_NAMES = ("title", "id", "url")
+_LONGEST_LABEL = 200
+# WikiExtractor leaves the quotes inside a title as they are.
+_ATTRIBUTE = re.compile(r"""\b(\w+)="(.{0,1000}?)"(?=\s+[\w:.-]+=|\s*/?>)""")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 
 
@@ -27,6 +32,24 @@ class Unsuitable(Exception):
 
 class Malformed(Exception):
     """A file breaks the rules of its format. The message is like that of ``Unsuitable``."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line  # Counted from 1, in the text that the format was given.
+
+
+class Document(NamedTuple):
+    # None for a record that lacks the text field.
+    sentences: list[str] | None
+    # What the file calls it, such as an article's title.
+    label: str = ""
+
+
+class SentenceLines(NamedTuple):
+    lines: bytes
+    # Each label holds from that byte of ``lines`` onward.
+    labels: list[tuple[int, str]]
+    textless_records: int = 0
 
 
 @dataclass(frozen=True)
@@ -50,6 +73,8 @@ class Format:
 
     name: ClassVar[str]
     has_lemmas: ClassVar[bool] = False
+    # Whether --text-column applies to it.
+    has_columns: ClassVar[bool] = False
     # Whether a file may be one long run of sentences, which is then cut into pseudo-documents.
     may_lack_documents: ClassVar[bool] = False
     # Whether records can be found only by reading from the start, through ``records``.
@@ -72,6 +97,11 @@ class Format:
         return Tokenization.RAW
 
     @property
+    def choice(self) -> str | None:
+        """What to tell the user of how the file is read, with the flag that changes it."""
+        return None
+
+    @property
     def boundaries(self) -> tuple[re.Pattern[bytes], ...]:
         """A file may be cut where a match of one of these ends. The first is the best place."""
         return (LINE_END,)
@@ -80,18 +110,41 @@ class Format:
         """The file's content in a form that can be cut at ``boundaries``."""
         return pieces
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
-        """The sentences of each document."""
+    def documents(self, chunk: str) -> Iterator[Document]:
         raise NotImplementedError
 
-    def sentence_lines(self, chunk: bytes) -> bytes:
+    def sentence_lines(self, chunk: bytes) -> SentenceLines:
         return as_sentence_lines(self.documents(chunk.decode()))
 
 
-def as_sentence_lines(documents: Iterable[list[str]]) -> bytes:
-    # JSON escapes can spell half a surrogate pair, which UTF-8 cannot hold.
-    texts = ("\n".join(filter(None, sentences)).encode(errors="replace") for sentences in documents)
-    return b"\n\n".join(filter(None, texts))
+def as_sentence_lines(documents: Iterable[Document]) -> SentenceLines:
+    texts, labels = [], []
+    offset = textless = 0
+    for sentences, label in documents:
+        if sentences is None:
+            textless += 1
+        elif text := _utf8("\n".join(filter(None, sentences))):
+            if label or labels:
+                labels.append((offset, _utf8(" ".join(label.split())[:_LONGEST_LABEL]).decode()))
+            texts.append(text)
+            offset += len(text) + 2
+    return SentenceLines(b"\n\n".join(texts), labels, textless)
+
+
+def _utf8(text: str) -> bytes:
+    """JSON's escapes can spell half a surrogate pair, which UTF-8 cannot hold."""
+    return text.encode(errors="replace")
+
+
+def as_punctuation(token: str) -> str:
+    """A token that is tagged as punctuation. One such as -LRB- would be taken for a word."""
+    return BREAK if not token or any(map(str.isalnum, token)) else token
+
+
+def tag_label(tag: str) -> str:
+    """What an opening tag such as <doc id="12" title="Tea"> calls its document."""
+    attributes = dict(_ATTRIBUTE.findall(tag))
+    return unescaped(next((attributes[name] for name in LABEL_NAMES if attributes.get(name)), ""))
 
 
 def unescaped(text: str) -> str:

@@ -1,17 +1,20 @@
 """The XML edition of the British National Corpus, which is the paper's corpus.
 
-Each <s> is a sentence and each <w> a token, inside a multiword unit <mw> too. Punctuation <c> is dropped.
+Each <s> is a sentence and each <w> a word, inside a multiword unit <mw> too. <c> is punctuation.
 """
 
 import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from addcomp_spark.corpus.formats.base import Format, Head, Malformed
-from addcomp_spark.corpus.normalize import Tokenization
+from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed, as_punctuation, tag_label
+from addcomp_spark.corpus.normalize import BREAK, Tokenization
 from addcomp_spark.corpus.options import CorpusOptions
 
 _SIGN = re.compile(r"<bncDoc[\s>]|<w\s[^<>]*\b(hw|c5)=")
+_ROOT = re.compile(r"<bncDoc[^<>]*>")
+# What stands in a sentence for words that were left out or not understood.
+_OMISSIONS = ("gap", "unclear")
 _SENTENCE_START = re.compile(r"<s(?:\s[^<>]*)?(?<!/)>")
 
 
@@ -25,19 +28,26 @@ class Bnc(Format):
     def recognises(cls, head: Head, options: CorpusOptions) -> bool:
         return head.text.lstrip().startswith("<") and bool(_SIGN.search(head.text))
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
+    def documents(self, chunk: str) -> Iterator[Document]:
         for document in chunk.split("</bncDoc>"):
-            yield [self._sentence(part) for part in _SENTENCE_START.split(document)[1:]]
+            header, *parts = _SENTENCE_START.split(document)
+            root = _ROOT.search(header)
+            yield Document(list(map(self._sentence, parts)), tag_label(root[0]) if root else "")
 
     def _sentence(self, part: str) -> str:
         """``part`` runs from inside one <s> to the next."""
         content, end, _ = part.partition("</s>")
         try:
-            words = ElementTree.fromstring(f"<s>{content}{end}").iter("w")
+            sentence = ElementTree.fromstring(f"<s>{content}{end}")
         except ElementTree.ParseError:
             fault = "is not well-formed XML" if end else "is truncated"
             start = " ".join(content[:80].split())
             raise Malformed(f"{fault} in the sentence that starts {start!r}. Copy it again") from None
-        lemmas = self.options.lemmas
-        tokens = ((lemmas and word.get("hw")) or "".join(word.itertext()) for word in words)
-        return " ".join(tokens).replace("\n", " ")
+        return " ".join(" ".join(map(self._token, sentence.iter())).split())
+
+    def _token(self, element: ElementTree.Element) -> str:
+        if element.tag == "w":
+            return (self.options.lemmas and element.get("hw")) or "".join(element.itertext())
+        if element.tag == "c":
+            return as_punctuation(element.text or "")
+        return BREAK if element.tag in _OMISSIONS else ""

@@ -6,7 +6,8 @@ from typing import Any
 
 from addcomp_spark.corpus.formats.base import Format, Malformed, Unsuitable
 from addcomp_spark.corpus.normalize import Tokenization
-from addcomp_spark.corpus.sentences import is_wrapped, split_sentences, unwrapped
+from addcomp_spark.corpus.sentences import split_sentences
+from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
 
 _USUAL_NAMES = ("text", "content", "body", "sentence", "tokens")
 _NAMES_SHOWN = 12

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import ClassVar, Self
 
 from addcomp_spark.corpus.decoding import text_lines
-from addcomp_spark.corpus.formats.base import Head, Malformed
+from addcomp_spark.corpus.formats.base import Document, Head, Malformed
 from addcomp_spark.corpus.formats.columns import Table, choose_column, find_column
 from addcomp_spark.corpus.formats.quoting import split_rows
 from addcomp_spark.corpus.options import CorpusOptions
@@ -69,8 +69,8 @@ class Csv(Table):
         while text := "".join(islice(cells, _CELLS_A_PIECE)):
             yield text.encode(errors="surrogateescape")
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
-        return map(self.sentences, chunk.split(_CELL_END))
+    def documents(self, chunk: str) -> Iterator[Document]:
+        return (Document(self.sentences(cell)) for cell in chunk.split(_CELL_END))
 
     def _cells(self, lines: Iterator[str]) -> Iterator[str]:
         header, started = list(self.header or ()), self.header is None

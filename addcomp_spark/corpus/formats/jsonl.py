@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
-from addcomp_spark.corpus.formats.base import Head, Malformed
+from addcomp_spark.corpus.formats.base import Document, Head, Malformed
 from addcomp_spark.corpus.formats.columns import Table, choose_column, find_column
 from addcomp_spark.corpus.options import CorpusOptions
 
@@ -53,8 +53,8 @@ class JsonLines(Table):
     def boundaries(self) -> tuple[re.Pattern[bytes], ...]:
         return (re.compile(rb"\n(?=%s\{)" % self.indent.encode()),)
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
-        return (self.sentences(_value(record, self.field)) for record in json_records(chunk))
+    def documents(self, chunk: str) -> Iterator[Document]:
+        return (Document(self.sentences(_value(record, self.field))) for record in json_records(chunk))
 
 
 def is_json(text: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 from xml.etree import ElementTree
 
-from addcomp_spark.corpus.formats.base import Format, Head, Malformed
+from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
 from addcomp_spark.corpus.formats.wikitext import prose
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sentences import split_sentences
@@ -39,13 +39,13 @@ class MediaWiki(Format):
         unshown = frozenset(names[key] for key in _MEDIA_FILE_AND_CATEGORY if key in names)
         return cls(options, frozenset(names.values()), unshown)
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
+    def documents(self, chunk: str) -> Iterator[Document]:
         for page in _pages(chunk):
             title, revisions = page.findtext("title", ""), page.findall("revision/text")
             wikitext = revisions[-1].text if revisions else None
             if wikitext and self._is_article(page, title) and not _is_redirect(page, wikitext):
                 paragraphs = [title, *prose(wikitext, self.unshown).split("\n")]
-                yield split_sentences(paragraphs, self.options.language)
+                yield Document(split_sentences(paragraphs, self.options.language), title)
 
     def _is_article(self, page: ElementTree.Element, title: str) -> bool:
         if number := page.findtext("ns"):

@@ -10,7 +10,7 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from addcomp_spark.corpus.formats.base import Head, Malformed, as_sentence_lines
+from addcomp_spark.corpus.formats.base import Document, Head, Malformed, as_sentence_lines
 from addcomp_spark.corpus.formats.columns import Table, choose_column
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.storage.files import open_parquet
@@ -62,7 +62,7 @@ class Parquet(Table):
             values = cells.to_pylist()
         except UnicodeDecodeError:
             raise Malformed(f"has strings that are not UTF-8 in {self.column!r}. Decode them first") from None
-        return as_sentence_lines(map(self.sentences, values))
+        return as_sentence_lines(Document(self.sentences(value)) for value in values).lines
 
 
 @contextmanager

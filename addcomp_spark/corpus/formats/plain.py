@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import regex
 
-from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Format
+from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Document, Format, SentenceLines
 from addcomp_spark.corpus.normalize import Tokenization
-from addcomp_spark.corpus.sentences import split_sentences, unwrapped
+from addcomp_spark.corpus.sentences import split_sentences
+from addcomp_spark.corpus.wrapping import unwrapped
 
 # Tokenisers leave the stop on abbreviations, most of which are shorter than three lower-case letters.
 _ATTACHED = regex.compile(
@@ -36,8 +37,8 @@ class Tokens(Format):
     tokenization = Tokenization.VERBATIM
     boundaries = (BLANK_LINE, LINE_END)
 
-    def sentence_lines(self, chunk: bytes) -> bytes:
-        return chunk
+    def sentence_lines(self, chunk: bytes) -> SentenceLines:
+        return SentenceLines(chunk, [])
 
 
 class Lines(Format):
@@ -47,8 +48,8 @@ class Lines(Format):
     may_lack_documents = True
     boundaries = (LINE_END, *_STOPS)
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
-        yield split_sentences(chunk.split("\n"), self.options.language)
+    def documents(self, chunk: str) -> Iterator[Document]:
+        yield Document(split_sentences(chunk.split("\n"), self.options.language))
 
 
 class Wrapped(Format):
@@ -58,8 +59,8 @@ class Wrapped(Format):
     may_lack_documents = True
     boundaries = (BLANK_LINE, *_STOPS)
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
-        yield split_sentences(unwrapped(chunk), self.options.language)
+    def documents(self, chunk: str) -> Iterator[Document]:
+        yield Document(split_sentences(unwrapped(chunk), self.options.language))
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from addcomp_spark.corpus.formats.base import BLANK_LINE, Format, Head, before, no_lemmas, unescaped
-from addcomp_spark.corpus.normalize import Tokenization
+from addcomp_spark.corpus.formats.base import (
+    BLANK_LINE,
+    Document,
+    Format,
+    Head,
+    before,
+    no_lemmas,
+    tag_label,
+    unescaped,
+)
+from addcomp_spark.corpus.normalize import BREAK, Tokenization
 from addcomp_spark.corpus.options import CorpusOptions
 
 _TAG = re.compile(r"<[/?!]?([A-Za-z_-][\w:.-]*)(?: .*|/)?>")
@@ -16,6 +25,8 @@ _DOCUMENT_TAGS = {"doc", "text"}
 _SENTENCE_TAGS = {"s", "sentence"}
 # Where no sentences are marked, these tags and tokens end them. So does a blank line.
 _PARAGRAPH_TAGS = {"p", "head", "u", "item"}
+# <g/> says only that no space stood between two tokens.
+_GLUE = "g"
 _STOPS = {".", "!", "?", "...", "…", "。"}
 _ROWS_TO_BE_SURE = 20
 _NO_LEMMA = {"", "_", "<unknown>", "@card@", "@ord@"}
@@ -40,7 +51,7 @@ class Vertical(Format):
         tokens = sum(" " not in row[0] and (len(row) > 1 or "<" not in row[0][1:]) for row in rows)
         if not rows or tokens < 0.9 * len(rows):
             return False
-        if tags & {*_SENTENCE_TAGS, "g", "p"}:
+        if tags & {*_SENTENCE_TAGS, _GLUE, "p"}:
             return True
         if tags & _DOCUMENT_TAGS:
             return len(rows) >= _ROWS_TO_BE_SURE or any(len(row) > 1 for row in rows)
@@ -67,23 +78,28 @@ class Vertical(Format):
             return documents, before(rb"<(s|sentence)[ >]")
         return documents, BLANK_LINE, re.compile(rb"\n\.(\t[^\n]*)?\r?\n")
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
+    def documents(self, chunk: str) -> Iterator[Document]:
         ends = _DOCUMENT_TAGS | _SENTENCE_TAGS | (set() if self.marks_sentences else _PARAGRAPH_TAGS)
+        label = ""
         sentences: list[list[str]] = [[]]
         for line in map(str.strip, chunk.split("\n")):
             if line[:1] == "<" and (tag := _TAG.fullmatch(line)):
                 if tag[1] in _DOCUMENT_TAGS:
-                    yield _joined(sentences)
-                    sentences = []
+                    yield _document(sentences, label)
+                    # A <text> just inside a <doc> keeps its label.
+                    is_inner = line[1] != "/" and not any(sentences)
+                    label, sentences = tag_label(line) or (label if is_inner else ""), []
                 if tag[1] in ends:
                     sentences.append([])
+                elif tag[1] != _GLUE and sentences[-1]:
+                    sentences[-1].append(BREAK)
                 continue
             word = line.partition("\t")[0]
             if word:
                 sentences[-1].append(self._lemma(line) or word if self.column else word)
             if not self.marks_sentences and (not word or word in _STOPS):
                 sentences.append([])
-        yield _joined(sentences)
+        yield _document(sentences, label)
 
     def _lemma(self, line: str) -> str | None:
         fields = line.split("\t")
@@ -93,8 +109,8 @@ class Vertical(Format):
         return None if lemma in _NO_LEMMA else lemma
 
 
-def _joined(sentences: list[list[str]]) -> list[str]:
-    return [unescaped(" ".join(words)) for words in sentences]
+def _document(sentences: list[list[str]], label: str) -> Document:
+    return Document([unescaped(" ".join(words)) for words in sentences], label)
 
 
 def _tags_and_rows(head: Head) -> tuple[set[str], list[list[str]]]:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from addcomp_spark.corpus.formats.base import Format, Head, before, unescaped
+from addcomp_spark.corpus.formats.base import Document, Format, Head, before, tag_label, unescaped
 from addcomp_spark.corpus.formats.jsonl import first_records, is_json, json_records
+from addcomp_spark.corpus.normalize import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sentences import split_sentences
 
-_DOC_LINE = re.compile(r"\n(?:<doc[ >][^\n]*|</doc>)")
+_DOC_LINE = re.compile(r"\n(<doc[ >][^\n]*|</doc>)")
 _JSON_FIELDS = {"id", "url", "title", "text"}
 # What stands for a formula or for code, and switches such as __NOTOC__.
 _PLACEHOLDER = re.compile(r"formula_\d+|codice_\d+|__[A-Z]+__")
+# What starts a heading or a list item, in the output of 2019.
+_MARKER = re.compile(r"(?:Section|BULLET)::::")
 _LINE_BREAK = re.compile(r"</?br ?/?>", re.IGNORECASE)
 # Narrow enough to leave "a <b and c> d" alone: every attribute needs a value.
 _TAG = re.compile(r"""</?[a-zA-Z][\w:-]*(?: +[\w:-]+ ?= ?(?:"[^"<>\n]*"|[^\s"<>]+))* */?>""")
@@ -28,18 +31,29 @@ class WikiExtractor(Format):
             return first.keys() >= _JSON_FIELDS and "curid=" in str(first["url"])
         return bool(re.match(r"\s*<doc[ >]", head.text))
 
-    def documents(self, chunk: str) -> Iterator[list[str]]:
-        for article in _json_articles(chunk) if is_json(chunk) else _DOC_LINE.split(f"\n{chunk.lstrip()}"):
-            yield split_sentences(without_markup(article).split("\n"), self.options.language)
+    def documents(self, chunk: str) -> Iterator[Document]:
+        for title, text in _json_articles(chunk) if is_json(chunk) else _tagged_articles(chunk):
+            yield Document(split_sentences(_without_markup(text).split("\n"), self.options.language), title)
 
 
-def without_markup(text: str) -> str:
-    text = unescaped(_PLACEHOLDER.sub(" ", text) if "_" in text else text)
-    return _TAG.sub(" ", _LINE_BREAK.sub("\n", text)) if "<" in text else text
+def _without_markup(text: str) -> str:
+    if "_" in text:
+        text = _PLACEHOLDER.sub(BREAK, text)
+    if "::::" in text:
+        text = _MARKER.sub(BREAK, text)
+    text = unescaped(text)
+    return _TAG.sub(BREAK, _LINE_BREAK.sub("\n", text)) if "<" in text else text
 
 
-def _json_articles(chunk: str) -> Iterator[str]:
+def _tagged_articles(chunk: str) -> Iterator[tuple[str, str]]:
+    parts = ["", *_DOC_LINE.split(f"\n{chunk.lstrip()}")]
+    for tag, text in zip(parts[::2], parts[1::2], strict=True):
+        yield tag_label(tag), text
+
+
+def _json_articles(chunk: str) -> Iterator[tuple[str, str]]:
     """Only some versions repeat the title as the text's first line. It is a sentence either way."""
     for record in json_records(chunk):
         title, text = str(record.get("title") or ""), str(record.get("text") or "")
-        yield text if text.partition("\n")[0].strip() == title.strip() or not text else f"{title}\n{text}"
+        has_title = text.partition("\n")[0].strip() == title.strip()
+        yield title, text if has_title or not text else f"{title}\n{text}"

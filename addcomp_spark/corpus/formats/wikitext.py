@@ -1,4 +1,7 @@
-"""The running text of a wiki article: no templates, tables, references, pictures, formulas or headings."""
+"""The running text of a wiki article: no templates, tables, references, pictures, formulas or headings.
+
+Each of those leaves a ``BREAK``. Comments, emphasis and the brackets of links leave none.
+"""
 
 import re
 from collections.abc import Collection
@@ -6,6 +9,8 @@ from collections.abc import Collection
 import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
+
+from addcomp_spark.corpus.normalize import BREAK
 
 _NOT_PROSE = (
     "ref|references|gallery|imagemap|timeline|graph|mapframe|math|chem|ce|hiero|score|source|syntaxhighlight"
@@ -16,8 +21,10 @@ _ELEMENT = re.compile(
     rf"<({_NOT_PROSE})(?:\s[^<>]*?)?(?:/\s*>|>(?:[^<]++|<(?!/?\1[\s>]))*+</\1\s*>)", re.IGNORECASE
 )
 _TEMPLATE_EDGE = re.compile(r"(\{\{)|\}\}")
-_TABLE_EDGE = re.compile(r"\n[ \t:]*(?:(\{\|)|\|\})")
-_TABLE_ROW = re.compile(r"\n[ \t]*[|!].*")
+_TABLE_EDGE = re.compile(rf"\n[ \t:{BREAK}]*(?:(\{{\|)|\|\}})")
+_TABLE_ROW = re.compile(rf"\n[ \t{BREAK}]*[|!].*")
+# At the ends of a line, a break is needless, and would hide a heading or a list item from the parser.
+_OUTER_BREAKS = re.compile(rf"^{BREAK}+|{BREAK}[{BREAK} ]{{0,50}}+$", re.MULTILINE)
 _EMPHASIS_OR_SWITCH = re.compile(r"''+|__[A-Z]+__")
 _LEFTOVER_TAG = re.compile(r"</?[a-zA-Z]+(?:\s[^<>\n]*=[^<>\n]*)?/?>")
 _UNSHOWN = {"file", "image", "media", "category"}
@@ -32,11 +39,11 @@ def prose(wikitext: str, unshown: Collection[str] = ()) -> str:
     What is dropped whole goes before parsing. It is most of the markup, so this is several times faster, and
     the parser would take a table or reference with any fault inside for plain text.
     """
-    text = _ELEMENT.sub("", _COMMENT.sub("", f"\n{wikitext}"))
+    text = _ELEMENT.sub(BREAK, _COMMENT.sub("", f"\n{wikitext}"))
     text = _without_nested(_without_nested(text, _TEMPLATE_EDGE), _TABLE_EDGE)
     # Rows are left where templates open and close their table.
-    text = _EMPHASIS_OR_SWITCH.sub("", _TABLE_ROW.sub("", text))
-    return _LEFTOVER_TAG.sub(" ", _shown(mwparserfromhell.parse(text), {*_UNSHOWN, *unshown}))
+    text = _EMPHASIS_OR_SWITCH.sub("", _OUTER_BREAKS.sub("", _TABLE_ROW.sub("", text)))
+    return _LEFTOVER_TAG.sub(BREAK, _shown(mwparserfromhell.parse(text), {*_UNSHOWN, *unshown}))
 
 
 def _without_nested(text: str, edge: re.Pattern[str]) -> str:
@@ -52,7 +59,7 @@ def _without_nested(text: str, edge: re.Pattern[str]) -> str:
                 spans.pop()
             spans.append((start, match.end()))
     cuts = [0, *(cut for span in spans for cut in span), len(text)]
-    return "".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    return BREAK.join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
 
 
 def _shown(code: Wikicode | None, unshown: set[str]) -> str:
@@ -66,13 +73,13 @@ def _shown_node(node: nodes.Node, unshown: set[str]) -> str:
         case nodes.Wikilink() if not _is_unshown(node, unshown):
             return _shown(node.text or node.title, unshown)
         case nodes.ExternalLink():
-            return _shown(node.title, unshown)
+            return _shown(node.title, unshown) or BREAK
         case nodes.HTMLEntity():
             return node.normalize()
         case nodes.Tag() if (tag := str(node.tag).lower()) != "table":
             edge = "\n" if tag in _BREAKING_TAGS else ""
             return edge + _shown(node.contents, unshown) + edge
-    return ""
+    return BREAK
 
 
 def _is_unshown(link: nodes.Wikilink, unshown: set[str]) -> bool:

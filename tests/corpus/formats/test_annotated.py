@@ -22,7 +22,7 @@ def test_conllu_gives_its_syntactic_words(file):
 
 
 def test_a_broken_conllu_line_is_shown(file):
-    with pytest.raises(InputError, match=r"ten tab-separated fields: '2\\tcut'"):
+    with pytest.raises(InputError, match=r"10 tab-separated fields: '2\\tcut'"):
         sentences(file(conllu("1 a a DET") + "2\tcut"))
 
 

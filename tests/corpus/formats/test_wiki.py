@@ -3,6 +3,7 @@ import json
 import pytest
 
 from addcomp_spark.corpus.formats.wikitext import prose
+from addcomp_spark.corpus.normalize import BREAK
 from addcomp_spark.errors import InputError
 from tests.corpus.reading import documents, sentences
 from tests.corpus.samples import page
@@ -34,7 +35,7 @@ SITE = (
     ],
 )
 def test_only_running_text_is_left_of_wikitext(wikitext, shown):
-    assert " ".join(prose(wikitext).split()) == shown
+    assert " ".join(prose(wikitext).replace(BREAK, " ").split()) == shown
 
 
 def test_a_dump_gives_its_articles(file):
