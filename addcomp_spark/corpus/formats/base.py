@@ -118,7 +118,8 @@ class Format:
 
 
 def as_sentence_lines(documents: Iterable[Document]) -> SentenceLines:
-    texts, labels = [], []
+    texts: list[bytes] = []
+    labels: list[tuple[int, str]] = []
     offset = textless = 0
     for sentences, label in documents:
         if sentences is None:

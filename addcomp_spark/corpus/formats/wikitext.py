@@ -74,6 +74,8 @@ def _shown_node(node: nodes.Node, unshown: set[str]) -> str:
             return _shown(node.text or node.title, unshown)
         case nodes.ExternalLink():
             return _shown(node.title, unshown) or BREAK
+        case nodes.Heading():
+            return ""
         case nodes.HTMLEntity():
             return node.normalize()
         case nodes.Tag() if (tag := str(node.tag).lower()) != "table":
