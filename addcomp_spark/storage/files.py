@@ -1,4 +1,4 @@
-"""Parquet tables and NumPy archives at any location."""
+"""Parquet tables and NumPy archives: written to any location, and checked as they are read."""
 
 import io
 from collections.abc import Iterator, Mapping
@@ -10,43 +10,59 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.storage.checked import Readable, Stored, damage
 from addcomp_spark.storage.location import LocalLocation, Location
 
 
+@contextmanager
+def decoding(file: Readable) -> Iterator[None]:
+    """A file without a checksum (format 1) shows its damage only by failing to decode, in any way at all."""
+    try:
+        yield
+    except Exception as error:
+        is_system_error = isinstance(error, OSError) and error.errno is not None
+        if isinstance(error, InputError) or is_system_error or not _lacks_checksum(file):
+            raise
+        raise damage(file) from error
+
+
+def _lacks_checksum(file: Readable) -> bool:
+    return isinstance(file, Stored) and not file.has_checksum
+
+
 def open_parquet(file: Location, **options: Any) -> pq.ParquetFile:
+    """A file that is no part of a run."""
     return pq.ParquetFile(str(file) if isinstance(file, LocalLocation) else file.open(), **options)
 
 
 @contextmanager
-def open_stored(file: Location, **options: Any) -> Iterator[pq.ParquetFile]:
-    """A file of a complete stage."""
-    try:
-        with open_parquet(file, **options) as parquet:
-            yield parquet
-    except (FileNotFoundError, pa.ArrowInvalid) as error:
-        raise InputError(
-            f"{file} is missing or damaged. Restore it, or delete the folder of its stage "
-            "(see `addcomp info`) and repeat the command that made it."
-        ) from error
+def open_stored(file: Readable, **options: Any) -> Iterator[pq.ParquetFile]:
+    """For reading some of the row groups or columns. Decode them inside the block."""
+    with file.open() as stream, decoding(file):
+        yield pq.ParquetFile(stream, pre_buffer=False, **options)
 
 
-def read_table(file: Location, columns: list[str] | None = None) -> pa.Table:
+def read_table(file: Readable, columns: list[str] | None = None) -> pa.Table:
     with open_stored(file) as parquet:
-        return parquet.read(columns)
+        table = parquet.read(columns)
+        table.validate(full=_lacks_checksum(file))
+        return table
 
 
-def write_table(file: Location, table: pa.Table) -> None:
+def write_table(file: Location, table: pa.Table, **options: Any) -> None:
+    """``options`` are those of ``pyarrow.parquet.write_table``. Page checksums serve other tools' readers."""
     file.parent.make_folder()
     with file.create() as stream:
-        pq.write_table(table, stream, compression="zstd")
+        pq.write_table(table, stream, write_page_checksum=True, **({"compression": "zstd"} | options))
 
 
-def read_arrays(file: Location) -> dict[str, np.ndarray]:
-    with np.load(io.BytesIO(file.read_bytes())) as archive:
+def read_arrays(file: Readable) -> dict[str, np.ndarray]:
+    data = file.read_bytes()
+    with decoding(file), np.load(io.BytesIO(data)) as archive:
         return dict(archive)
 
 
 def write_arrays(file: Location, arrays: Mapping[str, Any]) -> None:
     file.parent.make_folder()
     with file.create() as stream:
-        np.savez(stream, allow_pickle=False, **arrays)
+        np.savez(stream, **arrays)

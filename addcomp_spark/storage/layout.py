@@ -3,11 +3,14 @@
 A stage is named for the folder that it fills.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import pyarrow as pa
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-MANIFEST = "manifest.json"
+MANIFEST, MANIFEST_COPY = "manifest.json", "_manifest-copy.json"
 LOCK = "_lock"
 WORK = "_work"
 REPORT = "report.html"
@@ -40,6 +43,12 @@ COUNTS_SCHEMA = pa.schema(
 )
 _MEASURES = ("pi_s", "pi_t", "bound", "bias", "norm", "reversed_bias", "control_bias")
 BIAS_SCHEMA = pa.schema([*_PHRASE, *((name, pa.float64()) for name in _MEASURES)])
+
+
+def run_settings(by_stage: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """The settings that hold for the whole run."""
+    settings = {**by_stage.get(TOKENS, {}), **by_stage.get(LEXICON, {})}
+    return {key: value for key, value in settings.items() if key != "input"}
 
 
 def targets(kind: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import socket
@@ -44,11 +43,13 @@ def _busy(root: Location) -> InputError:
 
 @contextmanager
 def _kernel_lock(root: LocalLocation) -> Iterator[Lock]:
-    with (root.path / layout.LOCK).open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise _busy(root) from None
+    import filelock  # It loads asyncio, which a query should not wait for.
+
+    try:
+        held = filelock.FileLock(root.path / layout.LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise _busy(root) from None
+    with held:
         yield Lock()
 
 

@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any
+
+import xxhash
 
 from addcomp_spark import __version__
 from addcomp_spark.errors import InputError
-from addcomp_spark.storage import layout
+from addcomp_spark.progress import log
+from addcomp_spark.storage import format1, layout
+from addcomp_spark.storage.checksums import Checksum
 from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.stage import Record
 
 _TOOL = "addcomp-spark"
-_DIFFERENCES_SHOWN = 5
-
-
-@dataclass(frozen=True)
-class Record:
-    settings: dict[str, Any]
-    needs: list[str]
-    paths: list[str]
-    stats: dict[str, Any]
-    seconds: float
 
 
 @dataclass
@@ -32,41 +28,35 @@ class Manifest:
     unsettled: list[str] = field(default_factory=list)
     # The stage under way, or the one that was when its command ended.
     started: str | None = None
+    # As it was read. Reading changes nothing, and the first write makes a run one of today's format.
+    format_version: int = layout.FORMAT_VERSION
 
     @staticmethod
-    def read(root: Location) -> Manifest:
-        file = root / layout.MANIFEST
-        try:
-            stored = json.loads(file.read_bytes())
-            version, tool = int(stored["format_version"]), stored.get("tool")
-            if version > layout.FORMAT_VERSION:
-                raise InputError(
-                    f"{root} has format_version {version}, and addcomp-spark {__version__} reads up to "
-                    f"{layout.FORMAT_VERSION}. Upgrade addcomp-spark to open it."
-                )
-            if tool != _TOOL:
-                raise KeyError("tool")
-            stages = {name: Record(**record) for name, record in stored["stages"].items()}
-            manifest = Manifest(stages, stored["unsettled"], stored["started"])
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise InputError(f"{root} is not a run: {file.name} is damaged or from another tool.") from error
-        for path in [*manifest.unsettled, *(path for record in stages.values() for path in record.paths)]:
-            if {"", ".", ".."} & set(path.split("/")):
-                raise InputError(f"{file} is damaged: {path!r} is not a path inside the run.")
-        return manifest
+    def find(root: Location) -> Manifest | None:
+        """The run's manifest, from a copy if need be. None if the folder has no trace of one."""
+        if manifest := read_manifest(root / layout.MANIFEST):
+            return manifest
+        traces = list(_traces(root))
+        for file in traces:
+            if manifest := read_manifest(file):
+                _warn_of_recovery(str(root / layout.MANIFEST), file.name)
+                return manifest
+        if any(not _is_draft(file.name) for file in traces):
+            raise InputError(
+                f"{root} is not a run: {layout.MANIFEST} is damaged or from another tool, and has no sound "
+                "copy. Restore it from a backup, or count into a new folder."
+            )
+        return None
 
-    def write(self, root: Location) -> None:
-        stored = {"format_version": layout.FORMAT_VERSION, "tool": _TOOL, "written_by": __version__}
-        text = json.dumps({**stored, "settings": self.settings, **asdict(self)}, indent=1)
-        (root / layout.MANIFEST).write_bytes(text.encode())
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The settings that hold for the whole run."""
-        records = [self.stages[name] for name in (layout.TOKENS, layout.LEXICON) if name in self.stages]
-        return {key: value for record in records for key, value in record.settings.items() if key != "input"}
+    def write(self, root: Location, *, with_copy: bool = True) -> None:
+        self.format_version = layout.FORMAT_VERSION
+        settings = layout.run_settings({name: record.settings for name, record in self.stages.items()})
+        head = {"format_version": self.format_version, "tool": _TOOL, "written_by": __version__}
+        stored = {**head, "settings": settings, **asdict(self)}
+        text = json.dumps({**stored, "checksum": _checksum(stored)}, indent=1).encode()
+        if with_copy:
+            (root / layout.MANIFEST_COPY).write_bytes(text)
+        (root / layout.MANIFEST).write_bytes(text)
 
     def with_dependents(self, name: str) -> list[str]:
         """The stage, if it is recorded, and all that stands on it."""
@@ -76,20 +66,62 @@ class Manifest:
         return found
 
 
-def describe_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    differences = list(_differences(old, new))
-    hidden = len(differences) - _DIFFERENCES_SHOWN
-    return "; ".join(differences[:_DIFFERENCES_SHOWN]) + (f"; and {hidden} more" if hidden > 0 else "")
+def read_manifest(file: Location) -> Manifest | None:
+    """None if it is missing, damaged or another tool's."""
+    try:
+        stored = json.loads(file.read_bytes())
+        version = int(stored["format_version"])
+        manifest = None if version > layout.FORMAT_VERSION else _parse(stored)
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+    if manifest is None:
+        raise InputError(
+            f"{file.parent} has format_version {version}, and addcomp-spark {__version__} reads up to "
+            f"{layout.FORMAT_VERSION}. Upgrade addcomp-spark to open it."
+        )
+    owned = (path for record in manifest.stages.values() for path in (*record.paths, *record.files))
+    for path in (*manifest.unsettled, *owned):
+        if {"", ".", ".."} & set(path.split("/")):
+            raise InputError(f"{file} is damaged: {path!r} is not a path inside the run.")
+    return manifest
 
 
-def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:
-    for key in dict.fromkeys([*old, *new]):
-        name = f"{within} {key}" if within else key.replace("_", "-")
-        if key not in old:
-            yield f"{name} is new"
-        elif key not in new:
-            yield f"{name} is gone"
-        elif isinstance(old[key], dict) and isinstance(new[key], dict):
-            yield from _differences(old[key], new[key], name)
-        elif old[key] != new[key]:
-            yield f"{name} was {old[key]} and is now {new[key]}"
+def is_manifest_file(name: str) -> bool:
+    return name in (layout.MANIFEST, layout.MANIFEST_COPY) or _is_draft(name)
+
+
+def _parse(stored: dict[str, Any]) -> Manifest:
+    version, checksum = stored["format_version"], stored.pop("checksum", None)
+    is_format_1 = version == 1 and checksum is None
+    if stored["tool"] != _TOOL or not (is_format_1 or checksum == _checksum(stored)):
+        raise ValueError("not a sound manifest")
+    stages = {}
+    for name, record in stored["stages"].items():
+        listed = dict.fromkeys(format1.files_of(name, record)) if is_format_1 else record["files"]
+        files = {path: Checksum(**known) if known else None for path, known in listed.items()}
+        stages[name] = Record(**(record | {"files": files}))
+    return Manifest(stages, stored["unsettled"], stored["started"], version)
+
+
+def _checksum(stored: dict[str, Any]) -> str:
+    return xxhash.xxh3_64_hexdigest(json.dumps(stored).encode())
+
+
+def _traces(root: Location) -> Iterator[Location]:
+    """The manifest and its copy, and then what writes that were cut short have left, newest first."""
+    entry = root.stat()
+    children = root.children() if entry and entry.is_folder else []
+    found = [child for child in children if is_manifest_file(child.location.name)]
+    for child in sorted(found, key=lambda child: (_is_draft(child.location.name), -child.modified_ms)):
+        yield child.location
+
+
+def _is_draft(name: str) -> bool:
+    return name.startswith((f".{layout.MANIFEST}.", f".{layout.MANIFEST_COPY}."))
+
+
+@cache
+def _warn_of_recovery(manifest: str, copy: str) -> None:
+    log.warning(
+        "%s is missing or damaged, so its copy %s is used. Repeating a command restores it.", manifest, copy
+    )

@@ -21,8 +21,8 @@ def overview(store: RunStore) -> dict[str, Any]:
         stages.append({"stage": manifest.started, "state": "unfinished", "seconds": None, "bytes": None})
     return {
         "run": str(store.root),
-        "format_version": layout.FORMAT_VERSION,
-        "settings": manifest.settings,
+        "format_version": manifest.format_version,
+        "settings": layout.run_settings({name: store.settings(name) for name in manifest.stages}),
         "corpus": {key: corpus.get(key) for key in ("files", "formats", "documents", "sentences", "tokens")},
         "skipped": corpus.get("skipped", {}),
         "words": stats(layout.LEXICON).get("words"),

@@ -1,0 +1,32 @@
+"""Which folders count as runs, and which may become one."""
+
+import errno
+
+from addcomp_spark.errors import InputError
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.manifest import Manifest, is_manifest_file
+
+
+def manifest_of_run(root: Location) -> Manifest:
+    if manifest := Manifest.find(root):
+        return manifest
+    cause = f"it has no {layout.MANIFEST}" if root.exists() else "it does not exist"
+    raise InputError(f"{root} is not a run: {cause}. Make one with `addcomp count CORPUS --out RUN`.")
+
+
+def manifest_to_write(root: Location) -> Manifest:
+    """The manifest of a run, or a new one for a missing or empty folder. Anything else is refused."""
+    if manifest := Manifest.find(root):
+        return manifest
+    entry = root.stat()
+    if entry and not entry.is_folder:
+        raise InputError(f"{root} is a file. A run needs a new or empty folder.")
+    names = {child.location.name for child in root.children()} if entry else set()
+    if any(name != layout.LOCK and not is_manifest_file(name) for name in names):
+        raise InputError(f"{root} is not a run and is not empty, so it is left alone. Name a new folder.")
+    return Manifest()
+
+
+def means_read_only(error: OSError) -> bool:
+    return isinstance(error, PermissionError) or error.errno == errno.EROFS

@@ -1,0 +1,79 @@
+"""A stage: what is asked for, and the record of one that is complete."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from addcomp_spark.storage.checksums import Checksum
+
+Stats = dict[str, Any]
+
+_DIFFERENCES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What is to be built. It is rebuilt without asking if ``needs`` has changed or a file is damaged."""
+
+    name: str
+    title: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    needs: Sequence[str] = ()
+    # Instead of becoming the folder ``name``, the built folder mirrors the run and adds its files to it.
+    adds_files: bool = False
+    # Too quick to deserve a line of progress.
+    is_quiet: bool = False
+    # For each setting that a release has added: the value that a record from before it stands for.
+    assumed: Mapping[str, Any] = field(default_factory=dict)
+    # The statistics that a repair must reproduce, because the stages that it keeps rely on them.
+    invariants: Sequence[str] = ()
+    # Files outside any stage, such as the report, that are untrue once this one is replaced.
+    outdates: Sequence[str] = ()
+
+    def differences(self, record: Record) -> str:
+        """How the settings differ from the recorded ones, in words. Empty if they do not."""
+        assumed = {key: value for key, value in self.assumed.items() if key in self.settings}
+        return describe_differences(as_json(assumed) | record.settings, as_json(self.settings))
+
+    def is_recorded_as(self, record: Record) -> bool:
+        return not self.differences(record) and record.needs == list(self.needs)
+
+
+@dataclass(frozen=True)
+class Record:
+    settings: dict[str, Any]
+    needs: list[str]
+    # What is removed with the stage: its folder, or the files that it has added to others' folders.
+    paths: list[str]
+    stats: Stats
+    seconds: float
+    # By their paths in the run. Those that format 1 wrote have no checksum.
+    files: dict[str, Checksum | None]
+
+
+def as_json(value: Mapping[str, Any]) -> dict[str, Any]:
+    """As it will read back: tuples as lists, NumPy values as Python's, NaN and infinities as null."""
+    text = json.dumps(dict(value), default=lambda array: array.tolist())
+    return json.loads(text, parse_constant=lambda _: None)
+
+
+def describe_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    differences = list(_differences(old, new))
+    hidden = len(differences) - _DIFFERENCES_SHOWN
+    return "; ".join(differences[:_DIFFERENCES_SHOWN]) + (f"; and {hidden} more" if hidden > 0 else "")
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    for key in dict.fromkeys([*old, *new]):
+        name = f"{within} {key}" if within else key.replace("_", "-")
+        if key not in old:
+            yield f"{name} is new"
+        elif key not in new:
+            yield f"{name} is gone"
+        elif isinstance(old[key], dict) and isinstance(new[key], dict):
+            yield from _differences(old[key], new[key], name)
+        elif old[key] != new[key]:
+            yield f"{name} was {old[key]} and is now {new[key]}"
