@@ -1,7 +1,9 @@
 """The one exception that means "the user can fix this"."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from numbers import Real
+
+_ITEMS_SHOWN = 5
 
 
 class InputError(ValueError):
@@ -30,3 +32,9 @@ def name_list(what: str, names: str | Iterable[str], choices: Collection[str] | 
     if not found:
         raise InputError(f"Name at least one {what}.")
     return found if choices is None else [require_choice(what, name, choices) for name in found]
+
+
+def some_of(items: Sequence[object], separator: str = ", ") -> str:
+    """The first few items, for a message."""
+    shown, hidden = separator.join(map(str, items[:_ITEMS_SHOWN])), len(items) - _ITEMS_SHOWN
+    return f"{shown} and {hidden:,} more" if hidden > 0 else shown

@@ -1,53 +1,52 @@
 """Reading the phrases that a user lists: one a line, or in one or two columns of a table."""
 
-import csv
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from addcomp_spark import progress
 from addcomp_spark.corpus.decoding import read_text
-from addcomp_spark.errors import InputError
+from addcomp_spark.errors import InputError, some_of
+from addcomp_spark.tabular.rows import Row, choose_delimiter
+from addcomp_spark.tabular.sheet import NUMBER, Sheet, filled_rows, make_sheet, mostly
 
 # A file of phrases, or the phrases themselves.
 Phrases = str | os.PathLike[str] | Iterable[str | Sequence[str]]
-Cells = Sequence[str]
 
-_DELIMITERS = "\t;,|"
-_MOST_TITLE_ROWS = 10
-_FAULTS_SHOWN = 10
-# Headings in order of preference, in lower case and with letters and digits only.
-_PAIR_HEADINGS = ("s t", "word1 word2", "w1 w2", "first second", "firstword secondword", "modifier head")
-_PHRASE_HEADINGS = (
-    r"compoundsurface",
-    r"(phrase|compound|bigram|term|expression|collocation|idiom|mwe|word|text)s?",
-    r"(phrase|compound)\w+",
+# Column names, in order of preference.
+_PAIR_NAMES = ("s t", "word1 word2", "w1 w2", "firstword secondword", "modifier head")
+_PHRASE_NAMES = (
+    "compoundsurface",
+    "(phrase|compound|bigram|term|expression|collocation|idiom|mwe|word|text)s?",
 )
-_NUMBER = re.compile(r"[+−-]?\d[\d.,]*(e[+-]?\d+)?%?", re.IGNORECASE)
-_COMMENT = re.compile(r"#+ +\S+ +\S|sep=.$")
 # A part of speech, as in Reddy's "end-n user-n".
 _TAGGED = re.compile(r"(\S+)-[nvjar] (\S+)-[nvjar]")
+_WITH_FIGURES = re.compile(rf"(\S+[ _]\S.*?)( +{NUMBER.pattern})+")
 
 
 def read_phrases(phrases: Phrases) -> dict[str, str]:
-    """Each phrase as written, by a description of where it stands."""
+    """Each phrase as written, of any length, by a description of where it stands."""
     if not isinstance(phrases, str | os.PathLike):
         given = (phrase if isinstance(phrase, str) else " ".join(phrase) for phrase in phrases)
-        return {f"number {number}": text for number, text in enumerate(given, 1) if text.strip()}
-    names, rows = _below_header(_rows(read_text(phrases)))
-    texts = phrase_texts(names, list(rows.values()))
-    if not any(texts):
-        raise InputError(f"{os.fspath(phrases)} lists no phrase. Put two words on each line.")
-    return {
-        f"{os.fspath(phrases)}, line {line}": text for line, text in zip(rows, texts, strict=True) if text
-    }
+        return {f"number {number}": text.strip() for number, text in enumerate(given, 1) if text.strip()}
+    source, text = os.fspath(phrases), read_text(phrases)
+    delimiter = choose_delimiter(text.split("\n"))
+    rows = filled_rows(text, source, delimiter or "\t")
+    if not rows:
+        raise InputError(f"{source} lists no phrase. Put one on each line.")
+    sheet = _table(rows, source) if delimiter else _lines(rows, source)
+    if sheet.names:
+        progress.log.info("%s: the phrases start in line %d, below a header", source, sheet.rows[0].line)
+    texts = zip(sheet.rows, phrase_texts(sheet), strict=True)
+    return {f"{source}, line {row.line}": phrase for row, phrase in texts if phrase}
 
 
 def split_phrases(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[tuple[str, str]]:
     words = {place: phrase_words(phrase, normalize) for place, phrase in phrases.items()}
-    if faulty := [f"{place}: {phrases[place].strip()!r}" for place in words if len(words[place]) != 2]:
+    if faulty := [f"{place}: {phrases[place]!r}" for place in words if len(words[place]) != 2]:
         raise InputError(
-            f"A listed phrase has two words, and {len(faulty):,} of {len(words):,} do not. Remove them: "
-            + "; ".join(faulty[:_FAULTS_SHOWN] + ["..."] * (len(faulty) > _FAULTS_SHOWN))
+            f"A listed phrase has two words, and {len(faulty):,} of {len(words):,} do not. "
+            f"Remove them: {some_of(faulty, '; ')}"
         )
     return [(s, t) for s, t in words.values()]
 
@@ -55,93 +54,59 @@ def split_phrases(phrases: dict[str, str], normalize: Callable[[str], list[str]]
 def phrase_words(phrase: str, normalize: Callable[[str], list[str]]) -> list[str]:
     """``a_b`` may be a word of the corpus, but where a phrase is asked for it can only mean ``a b``."""
     words = normalize(phrase)
-    return normalize(phrase.replace("_", " ")) if len(words) == 1 and phrase.count("_") == 1 else words
+    return normalize(phrase.replace("_", " ")) if len(words) == 1 else words
 
 
-def phrase_texts(names: Cells, rows: Sequence[Cells]) -> list[str]:
-    """The phrase in each row of a table. ``names`` are its plain headings, if it has any."""
-    columns = phrase_columns(names, rows)
-    texts = [" ".join(row[column] for column in columns if column < len(row)).strip() for row in rows]
+def phrase_texts(sheet: Sheet) -> list[str]:
+    """The phrase in each row."""
+    columns = map(sheet.texts, phrase_columns(sheet))
+    texts = [" ".join(" ".join(cells).split()) for cells in zip(*columns, strict=True)]
     tagged = [match for text in texts if (match := _TAGGED.fullmatch(text))]
     return [f"{match[1]} {match[2]}" for match in tagged] if len(tagged) == len(texts) else texts
 
 
-def phrase_columns(names: Cells, rows: Sequence[Cells]) -> list[int]:
-    """Those that the headings name, or else the first of text, with the next if it holds single words."""
-    if named := _named_columns(names, rows):
-        return named
-    filled = sorted({column for row in rows for column, cell in enumerate(row) if cell})
-    textual = [column for column in filled if not _mostly(rows, column, _NUMBER.fullmatch)]
-    return textual[: 1 if textual and _mostly(rows, textual[0], _is_phrase) else 2] or [0]
+def phrase_columns(sheet: Sheet) -> list[int]:
+    """Those that the header names, or else the first of text, with the next if it holds single words."""
+    texts = sheet.text_columns() or [0]
+    texts = [column for column in sheet.find("(phrase|compound).+") if column in texts] or texts
+    return _named_columns(sheet) or texts[: 1 if mostly(_is_phrase, sheet.texts(texts[0])) else 2]
 
 
-def _named_columns(names: Cells, rows: Sequence[Cells]) -> list[int]:
-    for pair in map(str.split, _PAIR_HEADINGS):
-        if all(name in names for name in pair):
-            return [names.index(name) for name in pair]
-    for pattern in _PHRASE_HEADINGS:
-        for column, name in enumerate(names):
-            # Above single words, "compound" is no heading but the start of "compound interest".
-            if re.fullmatch(pattern, name) and _mostly(rows, column, _is_phrase):
+def _lines(rows: list[Row], source: str) -> Sheet:
+    """Each line is a phrase. Only a single word can be a header, so "phrase book" is none."""
+    texts = [" ".join(row.cells) for row in rows]
+    if len(texts) > 1 and mostly(_WITH_FIGURES.fullmatch, texts):
+        progress.log.info("%s: the numbers that end the lines are no part of the phrases", source)
+        texts = [match[1] if (match := _WITH_FIGURES.fullmatch(text)) else text for text in texts]
+    sheet = Sheet(source, [], [Row(row.line, [text]) for row, text in zip(rows, texts, strict=True)], 1)
+    headed = Sheet(source, [texts[0].lower()], sheet.rows[1:], 1)
+    return headed if texts[0].isalpha() and _named_columns(headed) else sheet
+
+
+def _table(rows: list[Row], source: str) -> Sheet:
+    sheet = make_sheet(rows, source, is_header=_named_columns)
+    if sheet.names:
+        sheet.require_width()
+    columns = phrase_columns(sheet)
+    if not _named_columns(sheet) and columns != sheet.text_columns():
+        chosen = " and ".join(str(column + 1) for column in columns)
+        progress.log.info(
+            "%s: reading column %s. To read another, call it phrase in a header", source, chosen
+        )
+    return sheet
+
+
+def _named_columns(sheet: Sheet) -> list[int]:
+    for pair in map(str.split, _PAIR_NAMES):
+        if all(name in sheet.names for name in pair):
+            return [sheet.names.index(name) for name in pair]
+    for pattern in _PHRASE_NAMES:
+        for column in sheet.find(pattern):
+            # Above single words, "compound" is no name but the start of "compound interest".
+            if mostly(_is_phrase, sheet.texts(column)):
                 return [column]
     return []
 
 
-def _rows(text: str) -> dict[int, Cells]:
-    """The cells of each line that has any, by its number."""
-    numbered = enumerate(text.split("\n"), 1)
-    lines = {n: line for n, line in numbered if line.strip() and not _COMMENT.match(line.lstrip('" '))}
-    delimiter = next((mark for mark in _DELIMITERS if _separates(mark, list(lines.values()))), None)
-    rows: dict[int, Cells] = {n: _cells(line, delimiter or "\t") for n, line in lines.items()}
-    spaced: dict[int, Cells] = {n: line.split() for n, line in lines.items()}
-    if delimiter is None and _has_figures(list(spaced.values())):
-        return spaced
-    return {n: cells for n, cells in rows.items() if any(cells)}
-
-
-def _separates(mark: str, lines: Sequence[str]) -> bool:
-    """In "however ," the mark is a word, and in "1,000 miles" part of one."""
-    marked = [line for line in lines if mark in re.sub(r"^\d+(,\d{3})+ ", "", line)]
-    return 2 * sum(mark not in line.split() or len(line.split()) != 2 for line in marked) > len(lines)
-
-
-def _has_figures(rows: Sequence[Cells]) -> bool:
-    """Whether lines are like "white house 3.5" or "white_house 3.5"."""
-    figures = [row for row in rows if _NUMBER.fullmatch(row[-1]) and (len(row) > 2 or "_" in row[0])]
-    return len(figures) > max(1, len(rows) / 2)
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:  # A quote that encloses no cell is text.
-        cells = line.split(delimiter)
-    return [cell.strip() for cell in cells]
-
-
-def _below_header(rows: dict[int, Cells]) -> tuple[Cells, dict[int, Cells]]:
-    """The plain headings, if there are any, and the rows without them and the titles above them."""
-    lines, cells = list(rows), list(rows.values())
-    filled = [sum(map(bool, row)) for row in cells]
-    for place, row in enumerate(cells[:_MOST_TITLE_ROWS]):
-        names, below = [re.sub(r"[\W_]", "", cell.lower()) for cell in row], cells[place + 1 :]
-        is_full = filled[place] > 1 or max(filled) == 1
-        if is_full and (_named_columns(names, below) or _heads_figures(row, below)):
-            return names, {line: rows[line] for line in lines[place + 1 :] if rows[line] != row}
-        if filled[place] >= filled[-1] and (filled[place] > 1 or _is_phrase(max(row))):
-            break  # This is data, so no header follows.
-    return [], rows
-
-
-def _heads_figures(row: Cells, below: Sequence[Cells]) -> bool:
-    numeric = [cell for column, cell in enumerate(row) if cell and _mostly(below, column, _NUMBER.fullmatch)]
-    return bool(numeric) and not any(map(_NUMBER.fullmatch, numeric))
-
-
 def _is_phrase(cell: str) -> bool:
     return len(cell.replace("_", " ").split()) > 1
-
-
-def _mostly(rows: Sequence[Cells], column: int, test: Callable[[str], object]) -> bool:
-    cells = [row[column] for row in rows if column < len(row) and row[column]]
-    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)

@@ -4,95 +4,99 @@ import re
 
 import numpy as np
 
+from addcomp_spark.counting.phrase_lists import phrase_columns
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.tables import Table, column_name
+from addcomp_spark.evaluation.published import PHRASE_TYPES, Columns, published_columns
+from addcomp_spark.tabular.sheet import Sheet
 
-VERB_OBJECT = "verbobjects"
-
-# The best names come first.
+# Names of ratings, the best first. Those that match IDIOMATICITY rate idioms high.
+IDIOMATICITY = r"(non|in)compos.*|idiomatic.*|opacity"
+_COMPOSITIONALITY = (
+    "compositionality",
+    r"(mean|avg)?(compositional|literal|transparen).*|comp",
+    IDIOMATICITY,
+)
 _RATINGS = (
-    "(similarity|relatedness|gold|human)?(score|rating|mean)?|simlex999|sim",
+    "(?=.)(similarity|relatedness|gold|human)?(score|rating|mean)?|sim",
     "(?!sd|std|.*(sd|std|dev)$).*(score|rating|mean|average|sim|related|gold|human).*",
 )
 _TERM = (
-    "(word|w|term|phrase|input|s[12]lemma|[ps][12]w(ord)?)([1-4a-d]|one|two|three|four)"
+    "(word|w|term|phrase|sentence|input|s[12]lemma|[ps][12]w(ord)?)([1-4a-d]|one|two|three|four)"
     "|[abcd]|[ab](star|prime|[12])"
 )
 _NUMERALS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _SECTION = "section|category|type"
+_CLASS = f"{_SECTION}|class|pos|label|relation|hilo"
 _NUMBERING = "|id|index|no|row|rowid|pairid|item|participant|subject|rater|annotator"
-_PHRASE_TYPES = f"{VERB_OBJECT}|compoundnouns|adjectivenouns"
+_MOST_CLASSES = 5
+_REMEDY = "add a header that calls the columns word1, word2 and score; phrase and score; or a, b, c and d"
 
 
-def names_terms(cells: list[str]) -> bool:
-    """Whether a row is the header of analogies. No number gives that away, so it is known by its names."""
-    return sum(bool(re.fullmatch(_TERM, column_name(cell))) for cell in cells) >= 3
+def names_terms(sheet: Sheet) -> bool:
+    """No number gives the header of analogies away, so it is known by its names."""
+    return len(sheet.find(_TERM)) >= 3
 
 
-def rating_column(table: Table) -> int | None:
-    """None for analogies."""
-    numeric = [column for column in range(table.width) if table.is_numeric(column)]
-    numeric = [column for column in numeric if column not in table.find(_TERM)]
-    for pattern in _RATINGS:
-        if named := [column for column in table.find(f"(?=.)({pattern})") if column in numeric]:
-            return _only(table, named)
-    numeric = [column for column in numeric if not _is_numbering(table, column)]
-    if table.names or not numeric:
-        return _only(table, numeric) if numeric else None
-    texts = _text_columns(table)
-    return _only(table, [column for column in numeric if column > max(texts, default=0)] or numeric)
+def choose_columns(sheet: Sheet) -> Columns:
+    """One term and a rating, two terms and a rating, or the four terms of an analogy."""
+    if published := published_columns(sheet):
+        return published
+    numeric = [c for c in range(sheet.width) if sheet.is_numeric(c) and c not in sheet.find(_TERM)]
+    if named := [column for name in _COMPOSITIONALITY for column in sheet.find(name) if column in numeric]:
+        return Columns([phrase_columns(sheet)], named[0])
+    rating = _rating_column(sheet, numeric)
+    texts = [c for c in sheet.text_columns() if c not in sheet.find(f"{_CLASS}|{_NUMBERING}")]
+    if rating is not None and (len(texts) == 1 or {"modifier", "head"} <= set(sheet.names)):
+        return Columns([phrase_columns(sheet) if len(texts) > 1 else texts], rating)
+    terms = _term_columns(sheet, texts, sizes=(4,) if rating is None else (2, 4))
+    if rating is not None and len(terms) == 4:
+        return Columns([terms[:2], terms[2:]], rating)
+    return Columns([[column] for column in terms], rating)
 
 
-def term_columns(table: Table, rating: int | None) -> list[int]:
-    """Two terms or the four words of two phrases, if there is a rating; else the four terms of an analogy."""
-    sizes = (4,) if rating is None else (2, 4)
-    texts = [
-        column for column in _text_columns(table) if column not in table.find(f"{_SECTION}|{_NUMBERING}")
-    ]
-    for columns in (_named_terms(table), texts, _last_neighbours(texts)):
-        if len(columns) in sizes:
-            return columns
-    raise InputError(
-        f"{table.source} is not a data set that can be scored. Rated pairs need two terms and a number in "
-        "each row, and analogies four terms. If it has more columns, add a header that calls those word1, "
-        "word2 and score, or a, b, c and d."
-    )
-
-
-def section_column(table: Table, terms: list[int]) -> int | None:
+def section_column(sheet: Sheet) -> int | None:
     """A column that is named so, or that holds Mitchell and Lapata's phrase types."""
-    typed = [c for c in range(table.width) if re.fullmatch(_PHRASE_TYPES, table.rows[0].cells[c])]
-    return next((column for column in [*table.find(_SECTION), *typed] if column not in terms), None)
+    typed = [column for column, cell in enumerate(sheet.rows[0].cells) if cell in PHRASE_TYPES]
+    return next(iter(sheet.find(_SECTION) + typed), None)
 
 
-def _named_terms(table: Table) -> list[int]:
-    """In the order of their names, wherever they stand."""
-    names = [re.sub("|".join(_NUMERALS), lambda found: _NUMERALS[found[0]], name) for name in table.names]
-    return sorted(table.find(_TERM), key=names.__getitem__)
-
-
-def _text_columns(table: Table) -> list[int]:
-    return [
-        column for column in range(table.width) if any(table.texts(column)) and not table.is_numeric(column)
-    ]
-
-
-def _last_neighbours(columns: list[int]) -> list[int]:
-    """The last stretch of adjacent columns."""
-    gaps = np.flatnonzero(np.diff(columns) > 1)
-    return columns[gaps[-1] + 1 :] if len(gaps) else columns
-
-
-def _is_numbering(table: Table, column: int) -> bool:
-    if table.names:
-        return column in table.find(_NUMBERING)
-    return column == 0 and bool(np.all(np.diff(table.numbers(column)) == 1))
-
-
-def _only(table: Table, columns: list[int]) -> int:
+def _rating_column(sheet: Sheet, numeric: list[int]) -> int | None:
+    named = [[column for column in sheet.find(name) if column in numeric] for name in _RATINGS]
+    unnamed = [column for column in numeric if not _is_numbering(sheet, column)]
+    last = [column for column in unnamed if not sheet.names and column > max(sheet.text_columns(), default=0)]
+    columns = named[0] or named[1] or last or unnamed
     if len(columns) > 1:
         raise InputError(
-            f"{table.source} has numbers that may be the ratings in columns "
+            f"{sheet.source} has numbers that may be the ratings in columns "
             f"{', '.join(str(column + 1) for column in columns)}. Call the right one score in a header."
         )
-    return columns[0]
+    return columns[0] if columns else None
+
+
+def _term_columns(sheet: Sheet, texts: list[int], sizes: tuple[int, ...]) -> list[int]:
+    """Named ones in the order of their names, wherever they stand. Or else the last stretch of text."""
+    names = [re.sub("|".join(_NUMERALS), lambda found: _NUMERALS[found[0]], name) for name in sheet.names]
+    if len(named := sorted(sheet.find(_TERM), key=names.__getitem__)) in sizes:
+        return named
+    gaps = np.flatnonzero(np.diff(texts) > 1)
+    terms = texts if len(texts) in sizes or not len(gaps) else texts[gaps[-1] + 1 :]
+    if len(terms) not in sizes:
+        raise InputError(
+            f"{sheet.source} is not a data set that can be scored. Rated pairs need two terms and a number "
+            f"in each row, and analogies four terms. If it has more columns, {_REMEDY}."
+        )
+    items = set(zip(*map(sheet.texts, terms), strict=True))
+    for column in terms if 2 in sizes else []:
+        values = sorted(set(sheet.texts(column)))
+        if 1 < len(values) <= min(_MOST_CLASSES, len(items) / 3):
+            raise InputError(
+                f"{sheet.source}: column {column + 1} holds only {', '.join(values)}, which may be classes "
+                f"or words. Remove it, or {_REMEDY}."
+            )
+    return terms
+
+
+def _is_numbering(sheet: Sheet, column: int) -> bool:
+    if sheet.names:
+        return column in sheet.find(_NUMBERING)
+    return column == 0 and bool(np.all(np.diff(sheet.numbers(column)) == 1))

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.decoding import read_text
+from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.evaluation.comparison import compare
-from addcomp_spark.evaluation.datasets import Dataset, parse_dataset
+from addcomp_spark.evaluation.datasets import Dataset, RatedPhrases
 from addcomp_spark.evaluation.entrants import Entrant, choose_entrants, short_names
+from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.stored import Rows, comparison_stage, digest, store_rows, stored_rows
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
@@ -43,38 +44,33 @@ def evaluate(
     """
     require_at_least("--seeds", seeds, 1)
     store, files = RunStore.open(run, spark), named_files(datasets, spark)
-    names = dict(zip(files, short_names(files), strict=True))
-    parsed = {file: dataset for file in files if (dataset := read_dataset(file, names[file]))}
     if not files:
         raise InputError("Name at least one data set.")
-    found: dict[Location, Rows] = {}
-    if parsed or embeddings or unreduced or vectors:
+    read = list(map(read_dataset, files, short_names(files)))
+    for_vectors = [dataset for dataset in read if not isinstance(dataset, RatedPhrases)]
+    compared: list[Rows] = []
+    if for_vectors or embeddings or unreduced or vectors:
         entrants = choose_entrants(
             store,
             [] if embeddings is None else name_list("embedding", embeddings),
             [] if unreduced is None else name_list("transform", unreduced),
             named_files(vectors, spark),
         )
-        found = dict(
-            zip(parsed, _compared(store, list(parsed.values()), entrants, seeds, tensor), strict=True)
+        compared = _compared(store, for_vectors, entrants, seeds, tensor)
+    rows: Rows = []
+    for dataset in read:
+        rows += (
+            _compositionality(store, dataset, spark) if isinstance(dataset, RatedPhrases) else compared.pop(0)
         )
-    return [row for file in files for row in found.get(file) or _compositionality(store, file, spark)]
+    return rows
 
 
 def check_datasets(datasets: Paths, spark: SparkSession | None) -> bool:
     """Whether any are named. Call it before long work, so that a faulty file costs nothing."""
     files = named_files(datasets, spark)
     for file in files:
-        read_dataset(file, file.name)
+        read_dataset(file)
     return bool(files)
-
-
-def read_dataset(file: Location, name: str) -> Dataset | None:
-    """None for a set of compositionality ratings, which needs no embedding."""
-    from addcomp_spark.evaluation.compositionality import recognises
-
-    text = read_text(file)
-    return None if recognises(text) else parse_dataset(text, name, str(file))
 
 
 def named_files(paths: Paths, spark: SparkSession | None) -> list[Location]:
@@ -112,9 +108,11 @@ def _compared(
     return found
 
 
-def _compositionality(store: RunStore, file: Location, spark: SparkSession | None) -> Rows:
-    from addcomp_spark.evaluation.compositionality import evaluate_compositionality
+def _compositionality(store: RunStore, dataset: RatedPhrases, spark: SparkSession | None) -> Rows:
+    from addcomp_spark.evaluation.compositionality import score_compositionality  # It brings Numba.
 
-    rows = evaluate_compositionality(store, file, spark=spark)
-    store_rows(store, [(comparison_stage(file.name, [], {"scores": digest(rows)}, [layout.LEXICON]), rows)])
+    rows = [result.row() for result in score_compositionality(Counts(store), dataset, spark)]
+    store_rows(
+        store, [(comparison_stage(dataset.name, [], {"scores": digest(rows)}, [layout.LEXICON]), rows)]
+    )
     return rows

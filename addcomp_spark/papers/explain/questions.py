@@ -11,7 +11,8 @@ from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.datasets import Analogies, parse_dataset
+from addcomp_spark.evaluation.datasets import Analogies
+from addcomp_spark.evaluation.reading import parse_dataset
 from addcomp_spark.papers.explain.picks import SET_SIZES
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
@@ -82,7 +83,7 @@ def read_analogies(counts: Counts, source: Source) -> Questions:
     dataset, normalize = parse_dataset(text, name, place), normalizer(counts.store)
     if not isinstance(dataset, Analogies):
         raise InputError(
-            f"{place} holds rated pairs. Give a file with the four words of an analogy on each line."
+            f"{place} holds no analogies. Give a file with the four words of an analogy on each line."
         )
     pairs = zip(dataset.items, dataset.sections, strict=True)
     items = [Question(*_look_up(counts, normalize, terms), section) for terms, section in pairs]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.datasets import Dataset
-from addcomp_spark.evaluation.evaluate import named_files, read_dataset
+from addcomp_spark.evaluation.evaluate import named_files
+from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 
@@ -60,7 +61,7 @@ def _find(name: str, files: list[Location]) -> Found | None:
         )
     if not named:
         return None
-    dataset = read_dataset(named[0], named[0].name)
-    if dataset is None or dataset.task != task:
+    dataset = read_dataset(named[0])
+    if dataset.task != task:
         raise InputError(f"{named[0]} is named like the {name} data set, but is not a set for {task}.")
     return Found(named[0], dataset)

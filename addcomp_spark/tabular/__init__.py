@@ -1,0 +1,1 @@
+"""The one reader of delimited text, for corpora, phrase lists and rated sets."""
