@@ -16,7 +16,7 @@ from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.corpus.survey import Survey, some_of, survey_files
-from addcomp_spark.corpus.writing import Written, write_blocks
+from addcomp_spark.corpus.writing import Written, word_stats, write_blocks
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
@@ -115,8 +115,7 @@ def _read(survey: Survey, options: CorpusOptions, folder: Location, engine: Engi
         "formats": survey.formats,
         "skipped": survey.skipped,
         "damaged_lines": _report_damage(written),
-        "tokenization": survey.tokenization.value,
-        "has_upper_case": any(block.has_upper_case for block in kept),
+        **word_stats(kept, survey.tokenization, options),
     }
 
 
