@@ -1,4 +1,4 @@
-"""The stored corpus: blocks of integer tokens with their sentence and document boundaries.
+"""The stored corpus: blocks of integer tokens, with their boundaries and the text that they came from.
 
 Each block numbers its own words, rare ones too. So text is read once, before the lexicon is known, and any
 later threshold can be applied to it.
@@ -6,17 +6,17 @@ later threshold can be applied to it.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
-
-# Writers close a block at the first document boundary past this size.
-BLOCK_TOKENS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -27,36 +27,100 @@ class TokenBlock:
     tokens: np.ndarray  # int32 places in ``words``
     sentence_lengths: np.ndarray  # int32 numbers of tokens
     document_lengths: np.ndarray  # int32 numbers of sentences
-    breaks: np.ndarray  # for each token, whether punctuation or dropped markup stands before it
+    breaks: np.ndarray  # for each token, whether a break parts it from the one before it in its sentence
 
-    def keep_sentences(self, kept: np.ndarray) -> TokenBlock:
+    def keep_sentences(self, kept: np.ndarray) -> Self:
         """The block with only the sentences that a boolean mask marks. ``words`` stays as it is."""
-        documents = np.repeat(np.arange(len(self.document_lengths)), self.document_lengths)
-        lengths = np.bincount(documents[kept]).astype(np.int32)
+        lengths = self._kept_per_document(kept)
         tokens = np.repeat(kept, self.sentence_lengths)
-        return TokenBlock(
-            self.words,
-            self.tokens[tokens],
-            self.sentence_lengths[kept],
-            lengths[lengths > 0],
-            self.breaks[tokens],
+        return replace(
+            self,
+            tokens=self.tokens[tokens],
+            sentence_lengths=self.sentence_lengths[kept],
+            document_lengths=lengths[lengths > 0],
+            breaks=self.breaks[tokens],
         )
 
     def write(self, file: Location) -> None:
-        """As an Arrow file of one row, with a list for each field."""
-        values = {field.name: pa.array(getattr(self, field.name)) for field in fields(self)[:-1]}
+        """As an Arrow file of one row, with a list for each column."""
+        values = {name: pa.array(column) for name, column in self._columns().items()}
         row = pa.record_batch({k: pa.LargeListArray.from_arrays([0, len(v)], v) for k, v in values.items()})
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with file.create() as stream, pa.ipc.new_file(stream, row.schema, options=options) as writer:
             writer.write_batch(row)
 
-    @staticmethod
-    def read(file: Location) -> TokenBlock:
-        options = pa.ipc.IpcReadOptions(use_threads=False)
-        row = pa.ipc.open_file(pa.py_buffer(file.read_bytes()), options=options).get_batch(0)
-        words, *numbers = (row[field.name].values for field in fields(TokenBlock)[:-1])
-        tokens, sentences, documents = (array.to_numpy() for array in numbers)
-        return TokenBlock(words, tokens, sentences, documents, np.zeros(len(tokens), bool))
+    def _columns(self) -> dict[str, Any]:
+        columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        return columns | {"breaks": np.packbits(self.breaks)}
+
+    def _kept_per_document(self, kept: np.ndarray) -> np.ndarray:
+        documents = np.repeat(np.arange(len(self.document_lengths)), self.document_lengths)
+        return np.bincount(documents[kept], minlength=len(self.document_lengths)).astype(np.int32)
+
+
+class Sentence(NamedTuple):
+    text: str
+    spans: list[tuple[int, int]]  # each token's start and end in ``text``
+
+
+class Origin(NamedTuple):
+    file: str
+    label: str | None  # what the file calls the document, such as an article's title
+
+
+@dataclass(frozen=True)
+class TextBlock(TokenBlock):
+    """A block with its text: each token's *spelling* as it was written, and the *gaps* between tokens."""
+
+    spellings: pa.Array  # distinct large_strings
+    spelling_ids: np.ndarray  # for each token, a place in ``spellings``
+    gaps: pa.Array  # distinct large_strings. One between sentences holds a line end.
+    gap_ids: np.ndarray  # for each token, the gap before it
+    ending_ids: np.ndarray  # for each sentence, the gap after it
+    files: pa.Array  # for each origin
+    labels: pa.Array  # for each origin
+    origin_ids: np.ndarray  # for each document
+
+    def sentence(self, number: int) -> Sentence:
+        """As it was written, less any markup."""
+        tokens = slice(self._sentence_starts[number], self._sentence_starts[number + 1])
+        spellings = self.spellings.take(self.spelling_ids[tokens]).to_pylist()
+        first, *gaps = self.gaps.take(self.gap_ids[tokens]).to_pylist()
+        ending = self.gaps[self.ending_ids[number]].as_py()
+        gaps = [gap.replace(BREAK, "") or (gap and " ") for gap in gaps]
+        gaps.append(ending.partition("\n")[0].replace(BREAK, "").rstrip())
+        parts = [first.rpartition("\n")[2].replace(BREAK, "").lstrip()]
+        spans, start = [], len(parts[0])
+        for spelling, gap in zip(spellings, gaps, strict=True):
+            spans.append((start, start + len(spelling)))
+            parts += spelling, gap
+            start += len(spelling) + len(gap)
+        return Sentence("".join(parts), spans)
+
+    def origin(self, document: int) -> Origin:
+        place = self.origin_ids[document]
+        return Origin(self.files[place].as_py(), self.labels[place].as_py())
+
+    def keep_sentences(self, kept: np.ndarray) -> Self:
+        tokens = np.repeat(kept, self.sentence_lengths)
+        return replace(
+            super().keep_sentences(kept),
+            spelling_ids=self.spelling_ids[tokens],
+            gap_ids=self.gap_ids[tokens],
+            ending_ids=self.ending_ids[kept],
+            origin_ids=self.origin_ids[self._kept_per_document(kept) > 0],
+        )
+
+    @cached_property
+    def _sentence_starts(self) -> np.ndarray:
+        return np.concatenate([[0], np.cumsum(self.sentence_lengths)])
+
+    def _columns(self) -> dict[str, Any]:
+        """A spelling is always the same word, so a small table stands in for ``tokens``."""
+        columns = super()._columns()
+        columns["word_of_spelling"] = np.zeros(len(self.spellings), np.int32)
+        columns["word_of_spelling"][self.spelling_ids] = columns.pop("tokens")
+        return columns
 
 
 @dataclass(frozen=True)
@@ -65,7 +129,12 @@ class StoredBlock:
     tokens: int
 
     def read(self) -> TokenBlock:
-        return TokenBlock.read(self.file)
+        return TokenBlock(**_read_fields(self.file.read_bytes(), TokenBlock))
+
+    def read_text(self) -> TextBlock | None:
+        """None for a block that was stored without its text, as in a run of format 1."""
+        found = _read_fields(self.file.read_bytes(), TextBlock)
+        return TextBlock(**found) if "spellings" in found else None
 
 
 def stored_blocks(store: RunStore) -> list[StoredBlock]:
@@ -73,3 +142,23 @@ def stored_blocks(store: RunStore) -> list[StoredBlock]:
     return [
         StoredBlock(store.root / layout.TOKENS / name, size) for name, size in record.stats["blocks"].items()
     ]
+
+
+def _read_fields(content: bytes, kind: type[TokenBlock]) -> dict[str, Any]:
+    """Only the columns that this kind of block needs are unpacked."""
+    names = [field.name for field in fields(kind)]
+    needed = {*names, "spelling_ids", "word_of_spelling"}
+    stored = pa.ipc.open_file(pa.py_buffer(content)).schema.names
+    places = [place for place, name in enumerate(stored) if name in needed]
+    options = pa.ipc.IpcReadOptions(use_threads=False, included_fields=places)
+    row = pa.ipc.open_file(pa.py_buffer(content), options=options).get_batch(0)
+    arrays = {name: row[name].values for name in row.schema.names}
+    columns = {k: v.to_numpy() if pa.types.is_integer(v.type) else v for k, v in arrays.items()}
+    if "tokens" not in columns:
+        columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
+    count = len(columns["tokens"])
+    if "breaks" in columns:
+        columns["breaks"] = np.unpackbits(columns["breaks"], count=count).view(bool)
+    else:
+        columns["breaks"] = np.zeros(count, bool)
+    return {name: columns[name] for name in names if name in columns}

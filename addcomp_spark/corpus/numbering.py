@@ -1,103 +1,145 @@
 """From sentence lines to a block of integer tokens.
 
-Arrow splits the text at ASCII white space and numbers the distinct *pieces*. Only those, about a tenth of the
-text, go through the rules that make words of them.
+The text is cut at ASCII white space, and Arrow numbers the distinct *pieces*. Only those, about a tenth of
+the text, go through the rules that make words of them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.corpus.normalize import Rules, Tokenization
+from addcomp_spark.corpus.blocks import Origin, TextBlock
+from addcomp_spark.corpus.boundaries import is_break
+from addcomp_spark.corpus.rules import Rules, Tokenization
 
-# The most text that is split at once, however long its lines are.
+# The most text that is cut at once, however long its lines are.
 SLICE_BYTES = 20 << 20
 LONGEST_DOCUMENT = 10_000  # sentences
 
-_SPACE = re.compile(rb"\s")
+_SPACE = re.compile(rb"[ \n]")
+_NO_ORIGIN = [(0, Origin("", None))]
 
 
-def to_block(lines: bytes, rules: Rules) -> TokenBlock:
-    """The same as ``rules.words`` on each line, where an empty line ends a document."""
-    vocabularies, tokens, token_ends, byte_ends = [], [], [], []
-    known = counted = 0
-    for start, text in _slices(lines):
-        ends = np.flatnonzero(text == ord("\n"))
-        words, ids, offsets = _number(text, ends, rules)
-        vocabularies.append(words)
-        tokens.append(ids + np.int32(known) if known else ids)
-        token_ends.append(counted + offsets.astype(np.int64))
-        byte_ends.append(start + ends)
-        known, counted = known + len(words), counted + len(ids)
-    lengths = np.diff(np.concatenate([[0], *token_ends, [counted]]))
+def to_block(lines: bytes, rules: Rules, origins: Sequence[tuple[int, Origin]] = _NO_ORIGIN) -> TextBlock:
+    """The same as ``rules.tokens`` on each line, where an empty line ends a document.
+
+    Each of the ``origins`` holds from its byte of ``lines`` onward.
+    """
+    text = np.frombuffer(lines, np.uint8)
+    line_ends = np.append(np.flatnonzero(text == ord("\n")), len(text))
+    tokens_before = np.zeros(len(line_ends), np.int64)
+    spelt, between, position = [], [], 0
+    for start, stop in _slices(lines):
+        spellings, starts, ends = _find_tokens(text[start:stop], rules)
+        edges = np.concatenate([[position - start], ends], dtype=np.int32) + np.int32(start)
+        starts += start
+        spelt.append(spellings)
+        between.append(_gaps(text, edges[:-1], starts))
+        tokens_before += np.searchsorted(starts, line_ends.astype(np.int32))
+        position = edges[-1]
+    between.append(_gaps(text, np.array([position]), np.array([len(text)])))
+    spellings, spelling_ids = _merged(spelt)
+    gaps, gap_ids = _merged(between)
+
+    lengths = np.diff(tokens_before, prepend=0)
+    is_sentence = lengths > 0
     if rules.tokenization is Tokenization.VERBATIM:
-        is_blank = lengths == 0
+        is_blank = ~is_sentence
     else:  # A sentence that is all punctuation ends no document.
-        is_blank = np.diff(np.concatenate([[-1], *byte_ends, [len(lines)]])) == 1
-    words, ids = _merged(vocabularies, tokens, rules)
-    sentences, documents = lengths[lengths > 0].astype(np.int32), _document_lengths(lengths, is_blank)
-    return TokenBlock(words, ids, sentences, documents, np.zeros(len(ids), bool))
+        is_blank = np.diff(line_ends, prepend=-1) == 1
+    documents = _document_lengths(is_sentence, is_blank)
+    first_line_ends = line_ends[is_sentence][np.cumsum(documents) - documents]
+    origin_ids = np.searchsorted([offset for offset, _ in origins], first_line_ends) - 1
+
+    words = _words_of(spellings, rules)
+    gap_is_break = np.array(["\n" not in gap and is_break(gap) for gap in gaps.to_pylist()])
+    breaks = gap_is_break[gap_ids[:-1]]
+    breaks[:1] = False
+    return TextBlock(
+        words=words.dictionary,
+        tokens=words.indices.to_numpy()[spelling_ids],
+        sentence_lengths=lengths[is_sentence].astype(np.int32),
+        document_lengths=documents,
+        breaks=breaks,
+        spellings=spellings,
+        spelling_ids=spelling_ids,
+        gaps=gaps,
+        gap_ids=gap_ids[:-1],
+        ending_ids=gap_ids[tokens_before[is_sentence]],
+        files=pa.array([origin.file for _, origin in origins], pa.large_utf8()),
+        labels=pa.array([origin.label for _, origin in origins], pa.large_utf8()),
+        origin_ids=origin_ids.astype(np.int32),
+    )
 
 
-def _slices(lines: bytes) -> Iterator[tuple[int, np.ndarray]]:
-    start, data = 0, np.frombuffer(lines, np.uint8)
+def _slices(lines: bytes) -> Iterator[tuple[int, int]]:
+    start = 0
     while space := _SPACE.search(lines, start + SLICE_BYTES):
-        yield start, data[start : space.end()]
+        yield start, space.end()
         start = space.end()
-    yield start, data[start:]
+    yield start, len(lines)
 
 
-def _number(text: np.ndarray, ends: np.ndarray, rules: Rules) -> tuple[pa.Array, np.ndarray, np.ndarray]:
-    """Distinct words, the text as places among them, and how many tokens precede each line end."""
-    split = pc.ascii_split_whitespace(_rows(text, ends))
-    pieces = split.values.dictionary_encode()
-    words, words_of_piece = _words_of(pieces.dictionary, rules)
-    expanded = words_of_piece.take(pieces.indices)
-    offsets = expanded.offsets.to_numpy()[split.offsets.to_numpy()[1:-1]]
-    return words, expanded.values.to_numpy(), offsets
+def _find_tokens(text: np.ndarray, rules: Rules) -> tuple[pa.DictionaryArray, np.ndarray, np.ndarray]:
+    """Each token's spelling, and the bytes at which it starts and ends."""
+    spaces = np.flatnonzero((text == ord(" ")) | (text == ord("\n")))
+    edges = np.concatenate([[0], spaces + 1, [len(text)]], dtype=np.int32)
+    pieces = _strings(text, edges).dictionary_encode()
+    spellings, firsts, offsets = _cut(pieces.dictionary, rules)
+    # Each piece of the text is replaced by the list of its words.
+    lists = pa.ListArray.from_arrays(firsts, np.arange(len(spellings), dtype=np.int32)).take(pieces.indices)
+    found = lists.values.to_numpy()
+    piece_starts = np.repeat(edges[:-1], np.diff(lists.offsets.to_numpy()))
+    return spellings.take(found), piece_starts + offsets[0][found], piece_starts + offsets[1][found]
 
 
-def _words_of(pieces: pa.Array, rules: Rules) -> tuple[pa.Array, pa.ListArray]:
-    """Distinct words, and for each piece the places of its words: none, one or several."""
-    if rules.tokenization is not Tokenization.VERBATIM:
-        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(pieces)], pieces), "\n")[0].as_py()
-        text = np.frombuffer(rules.spaced(joined).encode(), np.uint8)
-        pieces = _rows(text, np.flatnonzero(text == ord("\n")))
-    split = pc.utf8_split_whitespace(pieces)
-    is_word = pc.binary_length(split.values).to_numpy() > 0
-    offsets = np.concatenate([[0], np.cumsum(is_word)])[split.offsets.to_numpy()]
-    words = split.values.filter(is_word).dictionary_encode()
-    return words.dictionary, pa.ListArray.from_arrays(offsets.astype(np.int32), words.indices)
+def _cut(pieces: pa.Array, rules: Rules) -> tuple[pa.DictionaryArray, np.ndarray, np.ndarray]:
+    """The words in all pieces, the first of them in each piece, and their starts and ends in their piece.
+
+    Every piece but the last ends in white space, so they can be cut as one text.
+    """
+    edges = _edges(pieces)
+    parts = pa.array(rules.cut(pieces.buffers()[2][: edges[-1]].to_pybytes().decode()), pa.utf8())
+    spans = _edges(parts)[1:-1].reshape(-1, 2).T
+    firsts = np.searchsorted(spans[0], edges).astype(np.int32)
+    return parts[1::2].dictionary_encode(), firsts, spans - np.repeat(edges[:-1], np.diff(firsts))
 
 
-def _rows(text: np.ndarray, ends: np.ndarray) -> pa.Array:
-    """The lines of valid UTF-8 as an Arrow array, without a copy."""
-    offsets = np.concatenate([[0], ends + 1, [len(text)]]).astype(np.int32)
-    return pa.Array.from_buffers(pa.utf8(), len(ends) + 1, [None, pa.py_buffer(offsets), pa.py_buffer(text)])
+def _gaps(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.DictionaryArray:
+    """The text of these spans. Most are one space, and need no closer look."""
+    is_space = ends - starts == 1
+    is_space[is_space] = text[starts[is_space]] == ord(" ")
+    others = np.flatnonzero(~is_space)
+    edges = np.append(np.column_stack([starts[others], ends[others]]), len(text)).astype(np.int32)
+    distinct = _strings(text, edges).take(2 * np.arange(len(others))).dictionary_encode()
+    ids = np.zeros(len(starts), np.int32)
+    ids[others] = distinct.indices.to_numpy() + 1
+    return pa.DictionaryArray.from_arrays(ids, pa.concat_arrays([pa.array([" "]), distinct.dictionary]))
 
 
-def _merged(
-    vocabularies: list[pa.Array], tokens: list[np.ndarray], rules: Rules
-) -> tuple[pa.Array, np.ndarray]:
-    """One numbering for all slices, in which forms with the same lemma are one word."""
-    words = pa.concat_arrays([vocabulary.cast(pa.large_utf8()) for vocabulary in vocabularies])
-    if len(tokens) == 1 and not rules.lemmatize:
-        return words, tokens[0]
-    if rules.lemmatize:
-        words = pa.array(map(rules.lemma, words.to_pylist()), pa.large_utf8())
-    distinct = words.dictionary_encode()
-    places = distinct.indices.to_numpy()
-    for number, ids in enumerate(tokens):
-        tokens[number] = places[ids]
-    return distinct.dictionary, np.concatenate(tokens)
+def _strings(text: np.ndarray, edges: np.ndarray) -> pa.Array:
+    """Valid UTF-8 as an Arrow array of the strings between these bytes, without a copy."""
+    return pa.Array.from_buffers(pa.utf8(), len(edges) - 1, [None, pa.py_buffer(edges), pa.py_buffer(text)])
 
 
-def _document_lengths(lengths: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
-    sizes = np.bincount(np.cumsum(is_blank)[lengths > 0])
+def _edges(strings: pa.Array) -> np.ndarray:
+    return np.frombuffer(strings.buffers()[1], np.int32, len(strings) + 1)
+
+
+def _merged(slices: list[pa.DictionaryArray]) -> tuple[pa.Array, np.ndarray]:
+    """The distinct strings of all slices, and one numbering."""
+    whole = pa.chunked_array(slices).unify_dictionaries().combine_chunks()
+    return whole.dictionary.cast(pa.large_utf8()), whole.indices.to_numpy()
+
+
+def _words_of(spellings: pa.Array, rules: Rules) -> pa.DictionaryArray:
+    return pa.array(map(rules.word, spellings.to_pylist()), pa.large_utf8()).dictionary_encode()
+
+
+def _document_lengths(is_sentence: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
+    sizes = np.bincount(np.cumsum(is_blank)[is_sentence])
     sizes = sizes[sizes > 0]
     parts = -(-sizes // LONGEST_DOCUMENT)
     cut = np.full(parts.sum(), LONGEST_DOCUMENT, np.int32)

@@ -2,13 +2,17 @@
 
 import zlib
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
 
-from addcomp_spark.corpus.blocks import TokenBlock
+from addcomp_spark.corpus.blocks import TextBlock, TokenBlock
+
+Block = TypeVar("Block", bound=TokenBlock)
 
 
-def sample_sentences(block: TokenBlock, fraction: float, seed: int) -> TokenBlock:
+def sample_sentences(block: Block, fraction: float, seed: int) -> Block:
     """Each sentence is drawn by a hash of the seed, its document's words and its place in the document."""
     if fraction >= 1 or not len(block.tokens):
         return block
@@ -34,7 +38,15 @@ def _mixed(values: np.ndarray) -> np.ndarray:
     return values ^ (values >> np.uint64(31))
 
 
-def _without_unused_words(block: TokenBlock) -> TokenBlock:
-    used = np.bincount(block.tokens, minlength=len(block.words)) > 0
+def _without_unused_words(block: Block) -> Block:
+    words, tokens = _used(block.words, block.tokens)
+    if isinstance(block, TextBlock):
+        spellings, ids = _used(block.spellings, block.spelling_ids)
+        return replace(block, words=words, tokens=tokens, spellings=spellings, spelling_ids=ids)
+    return replace(block, words=words, tokens=tokens)
+
+
+def _used(strings: pa.Array, ids: np.ndarray) -> tuple[pa.Array, np.ndarray]:
+    used = np.bincount(ids, minlength=len(strings)) > 0
     places = (np.cumsum(used) - 1).astype(np.int32)
-    return replace(block, words=block.words.filter(used), tokens=places[block.tokens])
+    return strings.filter(used), places[ids]

@@ -7,6 +7,9 @@ from itertools import pairwise
 import regex
 import sentencex
 
+from addcomp_spark.corpus.markup import may_have_markup, without_markup
+from addcomp_spark.corpus.rules import language_code
+
 # The splitter's time grows with the square of its input, and one stray bracket can hide every later stop.
 _WINDOW = 10_000
 _WIDEST_WRAP = 132
@@ -19,9 +22,9 @@ _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}:…][\p{Pe}\p{Pf}\p{Pi}\"
 
 def split_sentences(paragraphs: Iterable[str], language: str) -> list[str]:
     """No sentence crosses from one paragraph to the next."""
-    language = re.split("[-_]", language.lower())[0]
+    language = language_code(language)
     sentences: list[str] = []
-    for paragraph in paragraphs:
+    for paragraph in _without_markup(paragraphs):
         if not paragraph.isascii():
             paragraph = _WIDE_SPACE.sub(" ", paragraph)
         if len(paragraph) > _WINDOW:
@@ -59,6 +62,14 @@ def is_wrapped(text: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def _without_markup(paragraphs: Iterable[str]) -> Iterator[str]:
+    for paragraph in paragraphs:
+        if may_have_markup(paragraph):
+            yield from without_markup(paragraph).split("\n")
+        else:
+            yield paragraph
 
 
 def _split(text: str, language: str) -> list[str]:

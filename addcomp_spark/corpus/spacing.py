@@ -1,7 +1,7 @@
 """Noticing scripts that are written without spaces, whose words this package cannot find."""
 
-import pyarrow as pa
-import pyarrow.compute as pc
+from collections.abc import Sequence
+
 import regex
 
 ADVICE = (
@@ -9,17 +9,17 @@ ADVICE = (
     "(as by MeCab, jieba or ICU) and read with --format tokens"
 )
 
-_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+# Their letters. Thai, Lao, Khmer and Burmese are those whose line breaks need a dictionary.
+SCRIPTS = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ーｰﾞﾟ〆]&&[\p{L}\p{Nl}]]"
 # Longer than nearly any word of these scripts.
 _RUN_LENGTH = 12
-_RUN = rf"[{_SCRIPTS}ー、。，]{{{_RUN_LENGTH},}}"
+_RUN = regex.compile(rf"[{SCRIPTS}][{SCRIPTS}\p{{M}}、。，]{{{_RUN_LENGTH - 1},}}", regex.V1)
 
 
 def is_unspaced(text: str) -> bool:
-    return not text.isascii() and 4 * sum(map(len, regex.findall(_RUN, text))) > len(text)
+    return not text.isascii() and 4 * sum(map(len, _RUN.findall(text))) > len(text)
 
 
-def are_clauses(words: pa.Array) -> bool:
+def are_clauses(words: Sequence[str]) -> bool:
     """The same test on distinct words, for text that a file's head does not show."""
-    long = words.filter(pc.greater_equal(pc.binary_length(words), 3 * _RUN_LENGTH))
-    return 10 * pc.match_substring_regex(long, _RUN).true_count > len(words)
+    return 10 * sum(not word.isascii() and bool(_RUN.match(word)) for word in words) > len(words)

@@ -3,16 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.corpus.normalize import Rules
+from addcomp_spark.corpus.blocks import Origin, TextBlock
 from addcomp_spark.corpus.numbering import to_block
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Rules, Tokenization, language_code
 from addcomp_spark.corpus.sampling import sample_sentences
 from addcomp_spark.corpus.spacing import are_clauses
 from addcomp_spark.corpus.splits import Batch, Passage
 from addcomp_spark.storage.attempts import TaskFolder
+
+_BETWEEN_PASSAGES = b"\n\n"
 
 
 @dataclass(frozen=True)
@@ -24,33 +29,80 @@ class Written:
     tokens: int
     sentences: int
     documents: int
-    has_upper_case: bool
+    has_upper_case: bool  # in its words
+    has_capitals: bool  # in its text
+    has_breaks: bool
     is_unspaced: bool
     damaged_lines: Counter[str]
+    textless_records: Counter[str]
 
 
 def write_blocks(batches: Sequence[Batch], folder: TaskFolder) -> list[Written]:
     return [_write(block, passages, folder) for block, passages in read_blocks(batches)]
 
 
-def read_blocks(batches: Sequence[Batch]) -> Iterator[tuple[TokenBlock, list[Passage]]]:
+def read_blocks(batches: Sequence[Batch]) -> Iterator[tuple[TextBlock, list[Passage]]]:
     for batch in batches:
         for passages in batch.blocks():
             format_ = passages[0].source.format
             options = format_.options
-            rules = Rules(format_.tokenization, options.keep_case, options.lemmatize)
-            block = to_block(b"\n\n".join(passage.lines for passage in passages), rules)
+            lines = _BETWEEN_PASSAGES.join(passage.lines for passage in passages)
+            block = to_block(lines, rules_for(format_.tokenization, options), _origins(passages))
             yield sample_sentences(block, options.sample, options.seed), passages
 
 
-def _write(block: TokenBlock, passages: list[Passage], folder: TaskFolder) -> Written:
+def rules_for(tokenization: Tokenization, options: CorpusOptions) -> Rules:
+    return Rules(tokenization, options.keep_case, options.lemmatize, language_code(options.language))
+
+
+def word_stats(
+    blocks: Sequence[Written], tokenization: Tokenization, options: CorpusOptions
+) -> dict[str, Any]:
+    """What a run records of its words, and ``run_rules`` reads."""
+    return {
+        "tokenization": tokenization.value,
+        "rules": rules_for(tokenization, options).to_json(),
+        "has_upper_case": any(block.has_upper_case for block in blocks),
+        "has_capitals": any(block.has_capitals for block in blocks),
+        "has_breaks": any(block.has_breaks for block in blocks),
+    }
+
+
+def _origins(passages: Sequence[Passage]) -> list[tuple[int, Origin]]:
+    origins, start = [], 0
+    for passage in passages:
+        # A file's name may hold bytes that are not UTF-8.
+        file = str(passage.source.file).encode(errors="replace").decode()
+        origins.append((start, Origin(file, None)))
+        for offset, label in passage.labels:
+            origins.append((start + offset, Origin(file, label.encode(errors="replace").decode() or None)))
+        start += len(passage.lines) + len(_BETWEEN_PASSAGES)
+    return origins
+
+
+def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Written:
     file = folder.new_file()
     if len(block.tokens):
         block.write(file)
     damaged: Counter[str] = Counter()
+    textless: Counter[str] = Counter()
     for passage in passages:
-        if passage.damaged_lines:
-            damaged[str(passage.source.file)] += passage.damaged_lines
-    has_upper_case = not pc.utf8_lower(block.words).equals(block.words)
-    sizes = len(block.tokens), len(block.sentence_lengths), len(block.document_lengths)
-    return Written(passages[0].place, file.name, *sizes, has_upper_case, are_clauses(block.words), damaged)
+        damaged[str(passage.source.file)] += passage.damaged_lines
+        textless[str(passage.source.file)] += passage.textless_records
+    return Written(
+        place=passages[0].place,
+        file_name=file.name,
+        tokens=len(block.tokens),
+        sentences=len(block.sentence_lengths),
+        documents=len(block.document_lengths),
+        has_upper_case=_has_upper_case(block.words),
+        has_capitals=_has_upper_case(block.spellings),
+        has_breaks=bool(block.breaks.any()),
+        is_unspaced=are_clauses(block.words.to_pylist()),
+        damaged_lines=+damaged,  # Without the zeros.
+        textless_records=+textless,
+    )
+
+
+def _has_upper_case(strings: pa.Array) -> bool:
+    return not pc.utf8_lower(strings).equals(strings)

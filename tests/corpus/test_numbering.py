@@ -1,52 +1,53 @@
 import random
 import sys
 import tracemalloc
-import unicodedata
 
 import numpy as np
 import pytest
-import regex
 
 from addcomp_spark.corpus import numbering
-from addcomp_spark.corpus.normalize import Rules, Tokenization
 from addcomp_spark.corpus.numbering import to_block
+from addcomp_spark.corpus.rules import Rules, Tokenization
 from tests.corpus.reading import blocks, documents_of, sentences
 
 RAW, SEGMENTED, VERBATIM = Tokenization
-SIGNS = [*"aAbéΣİ1'’-.,_<\u0301\xa0\u3000\u2028\t", " ", " ", " ", "\n", "\n\n", "Dogs", "was"]
+SIGNS = [*"aAbéΣİ1'’-.,_<\u0301\xa0\u3000\u2028\t\r北", " ", " ", " ", "\n", "\n\n", "Dogs", "was", "St."]
 
 
-def plain_words(line, rules):
-    """Section 1 of the specification, word for word."""
-    if rules.tokenization is VERBATIM:
-        return line.split()
-    line = unicodedata.normalize("NFC", line if rules.keep_case else line.lower()).replace("’", "'")
-    if rules.tokenization is SEGMENTED:
-        return [token for token in line.split() if regex.search(r"[\p{L}\p{M}\p{N}]", token)]
-    return regex.findall(r"[\p{L}\p{M}\p{N}]+(?:['-][\p{L}\p{M}\p{N}]+)*", line)
+def random_cases(tokenization, monkeypatch):
+    rng = random.Random(0)
+    for _ in range(150):
+        monkeypatch.setattr(numbering, "SLICE_BYTES", rng.choice([7, 40, 1000]))
+        rules = Rules(tokenization, rng.random() < 0.3, rng.choice([None, "en"]), rng.choice(["en", "fr"]))
+        text = "".join(rng.choices(SIGNS, k=rng.randrange(80)))
+        yield rules, text, to_block(text.encode(), rules)
 
 
 def plain_documents(text, rules):
     documents = [[]]
     for line in text.split("\n"):
-        if words := plain_words(line, rules):
-            documents[-1].append(" ".join(map(rules.lemma, words)))
+        if words := rules.words(line):
+            documents[-1].append(" ".join(words))
         elif not line or rules.tokenization is VERBATIM:
             documents.append([])
     return [document for document in documents if document]
 
 
 @pytest.mark.parametrize("tokenization", Tokenization)
-def test_blocks_agree_with_the_definition(tokenization, monkeypatch):
-    rng = random.Random(0)
-    for _ in range(150):
-        monkeypatch.setattr(numbering, "SLICE_BYTES", rng.choice([7, 40, 1000]))
-        rules = Rules(tokenization, rng.random() < 0.3, rng.choice([None, "en"]))
-        text = "".join(rng.choices(SIGNS, k=rng.randrange(80)))
-        block = to_block(text.encode(), rules)
+def test_a_query_finds_what_the_corpus_counted(tokenization, monkeypatch):
+    for rules, text, block in random_cases(tokenization, monkeypatch):
         assert documents_of(block) == plain_documents(text, rules), repr(text)
-        assert rules.words(text) == block.words.take(block.tokens).to_pylist()
+        breaks = [after_break for line in text.split("\n") for *_, after_break in rules.tokens(line)]
+        assert block.breaks.tolist() == breaks, repr(text)
         assert len(block.words.unique()) == len(block.words)
+
+
+@pytest.mark.parametrize("tokenization", Tokenization)
+def test_the_stored_text_gives_the_sentence_back(tokenization, monkeypatch):
+    for rules, text, block in random_cases(tokenization, monkeypatch):
+        lines = [line.strip() for line in text.split("\n") if rules.words(line)]
+        expected = [(line, [(start, end) for _, start, end, _ in rules.tokens(line)]) for line in lines]
+        assert [block.sentence(number) for number in range(len(lines))] == expected
 
 
 def test_white_space_is_pythons():
