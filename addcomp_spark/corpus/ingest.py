@@ -9,17 +9,19 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
-from addcomp_spark.corpus import frames, spacing
+from addcomp_spark.corpus import frames, identity, spacing
 from addcomp_spark.corpus.blocks import StoredBlock
-from addcomp_spark.corpus.listing import list_files
+from addcomp_spark.corpus.listing import Listing, list_files
+from addcomp_spark.corpus.normalize import run_rules
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import plan_tasks
-from addcomp_spark.corpus.survey import Survey, some_of, survey_files
+from addcomp_spark.corpus.survey import Survey, survey_files
 from addcomp_spark.corpus.writing import Written, word_stats, write_blocks
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.engine.spark import SparkEngine
-from addcomp_spark.errors import InputError
+from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
@@ -50,15 +52,9 @@ def store_corpus(
     if hasattr(corpus, "sparkSession"):
         frame: Any = corpus
         _store_frame(store, frame, options, overwrite, check)
-        return
-    listing = list_files(_as_paths(corpus), store.root, spark)
-
-    def build(folder: Location) -> Stats:
-        survey = survey_files(listing, options, spark)
-        return _read(survey, options, folder, store.engine, check)
-
-    fingerprints = {str(file.location): file.fingerprint for file in listing.files}
-    store.ensure(_stage(options, fingerprints), build, overwrite=overwrite)
+    else:
+        listing = list_files(_as_paths(corpus), store.root, spark)
+        _store_files(store, listing, options, spark, overwrite, check)
 
 
 def _as_paths(corpus: Any) -> list[PathLike]:
@@ -72,8 +68,53 @@ def _as_paths(corpus: Any) -> list[PathLike]:
     return paths
 
 
-def _stage(options: CorpusOptions, fingerprints: dict[str, str]) -> Stage:
-    return Stage(layout.TOKENS, "Reading the corpus", {**asdict(options), "input": fingerprints})
+def _ensure(
+    store: RunStore,
+    options: CorpusOptions,
+    source: dict[str, str],
+    build: Callable[[Location], Stats],
+    overwrite: bool,
+) -> None:
+    # Text that is taken as written has the same tokens under all token rules.
+    is_verbatim = (
+        store.has(layout.TOKENS) and store.stats(layout.TOKENS)["tokenization"] == Tokenization.VERBATIM
+    )
+    stage = Stage(
+        layout.TOKENS,
+        "Reading the corpus",
+        {**asdict(options), "input": source},
+        assumed=asdict(CorpusOptions()),
+        invariants=["blocks", "sentences", "documents", "tokenization" if is_verbatim else "rules"],
+        outdates=[layout.REPORT],
+    )
+
+    def build_unless_rules_differ(folder: Location) -> Stats:
+        if store.has(layout.LEXICON) and not run_rules(store).has_text and not (is_verbatim or overwrite):
+            raise InputError(
+                f"{store.root / layout.TOKENS} is damaged, and was made under the token rules of format 1. "
+                "Today's rules find other words, which the counts would not fit. Restore it from a backup, "
+                "or pass --overwrite to make the whole run anew. Queries still work."
+            )
+        return build(folder)
+
+    store.ensure(stage, build_unless_rules_differ, overwrite=overwrite)
+
+
+def _store_files(
+    store: RunStore,
+    listing: Listing,
+    options: CorpusOptions,
+    spark: SparkSession | None,
+    overwrite: bool,
+    check: Check,
+) -> None:
+    def build(folder: Location) -> Stats:
+        survey = survey_files(listing, options, spark)
+        texts = [file for file in listing.files if str(file.location) not in survey.skipped]
+        contents = identity.as_stats(identity.hash_contents(texts, store.engine))
+        return _read(survey, options, folder, store.engine, check) | contents
+
+    _ensure(store, options, identity.describe_input(store, listing.files, options), build, overwrite)
 
 
 def _store_frame(
@@ -90,7 +131,7 @@ def _store_frame(
         survey = Survey([source for source in found if isinstance(source, Source)], {})
         return {**_read(survey, options, folder, engine, check), "files": 0, "formats": {"dataframe": 1}}
 
-    store.ensure(_stage(options, {"DataFrame": frames.fingerprint(text)}), build, overwrite=overwrite)
+    _ensure(store, options, {"DataFrame": frames.fingerprint(text)}, build, overwrite)
 
 
 def _read(survey: Survey, options: CorpusOptions, folder: Location, engine: Engine, check: Check) -> Stats:
@@ -115,6 +156,7 @@ def _read(survey: Survey, options: CorpusOptions, folder: Location, engine: Engi
         "formats": survey.formats,
         "skipped": survey.skipped,
         "damaged_lines": _report_damage(written),
+        "textless_records": _report_textless(written),
         **word_stats(kept, survey.tokenization, options),
     }
 
@@ -125,3 +167,11 @@ def _report_damage(written: Sequence[Written]) -> dict[str, int]:
         files = some_of([f"{file} (lines affected: {count:,})" for file, count in damaged.items()])
         log.warning("Bytes that do not decode were replaced in %s", files)
     return damaged
+
+
+def _report_textless(written: Sequence[Written]) -> dict[str, int]:
+    textless = dict(sorted(sum((block.textless_records for block in written), Counter[str]()).items()))
+    if textless:
+        files = some_of([f"{file} (records: {count:,})" for file, count in textless.items()])
+        log.warning("Records that have no text were passed over in %s", files)
+    return textless

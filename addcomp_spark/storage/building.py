@@ -9,9 +9,10 @@ from contextlib import ExitStack, nullcontext
 from addcomp_spark import progress
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError
+from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.checksums import checksums
 from addcomp_spark.storage.contents import RunContents
-from addcomp_spark.storage.faults import Effort, files_below, find_faults
+from addcomp_spark.storage.faults import Effort, faults_of, files_below
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.stage import Record, Stage, Stats, as_json, describe_differences
 from addcomp_spark.storage.writer import Writer
@@ -76,7 +77,7 @@ def _is_recorded(run: RunContents, stage: Stage) -> bool:
 
 
 def _faults(run: RunContents, stage: Stage, effort: Effort, engine: Engine) -> dict[str, str]:
-    return find_faults(run.stored(), list(run.record(stage.name).files), effort, engine)
+    return faults_of(Stored(run.root, "", run.record(stage.name).files), effort, engine)
 
 
 def _record(stage: Stage, built: Location, stats: Stats, seconds: float, engine: Engine) -> Record:

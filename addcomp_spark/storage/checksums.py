@@ -12,6 +12,7 @@ PIECE_BYTES = 4 << 20
 _DIGITS = 16
 # About as much as the driver reads in a second.
 _FEW_LOCAL_BYTES, _FEW_REMOTE_BYTES = 1 << 30, 32 << 20
+_FEW_REMOTE_FILES = 64
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,10 @@ class Checksum:
 
 
 def is_quick_to_hash(files: Sequence[Entry]) -> bool:
-    is_local = all(isinstance(file.location, LocalLocation) for file in files)
-    return sum(file.size for file in files) <= (_FEW_LOCAL_BYTES if is_local else _FEW_REMOTE_BYTES)
+    size = sum(file.size for file in files)
+    if all(isinstance(file.location, LocalLocation) for file in files):
+        return size <= _FEW_LOCAL_BYTES
+    return size <= _FEW_REMOTE_BYTES and len(files) <= _FEW_REMOTE_FILES
 
 
 def checksums(files: Sequence[Entry], engine: Engine) -> list[Checksum]:

@@ -1,6 +1,6 @@
 """Finding the files of a run that are missing or damaged, ahead of reading them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from enum import Enum, auto
 
 import pyarrow as pa
@@ -32,11 +32,17 @@ def files_below(root: Location, folder: str = "") -> dict[str, Entry]:
     return dict(sorted((str(e.location)[len(str(root)) + 1 :].replace("\\", "/"), e) for e in entries))
 
 
-def find_faults(run: Stored, paths: Sequence[str], effort: Effort, engine: Engine) -> dict[str, str]:
-    """``MISSING`` or ``DAMAGED`` for each of these files that is."""
+def faults_of(files: Stored, effort: Effort, engine: Engine) -> dict[str, str]:
+    """For a few of a run's files, so only their folders are listed."""
     listed: dict[str, Entry] = {}
-    for folder in {path.rpartition("/")[0] for path in paths}:
-        listed |= files_below(run.root, folder)
+    for folder in {path.rpartition("/")[0] for path in files.checksums}:
+        listed |= files_below(files.root, folder)
+    return find_faults(files, listed, effort, engine)
+
+
+def find_faults(run: Stored, listed: Mapping[str, Entry], effort: Effort, engine: Engine) -> dict[str, str]:
+    """``MISSING`` or ``DAMAGED`` for each file of ``run`` that is. ``listed`` has the files that exist."""
+    paths = list(run.checksums)
     faults = {path: MISSING for path in paths if path not in listed}
     present = [path for path in paths if path in listed]
     for path in present:

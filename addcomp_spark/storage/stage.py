@@ -7,11 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from addcomp_spark.errors import some_of
 from addcomp_spark.storage.checksums import Checksum
 
 Stats = dict[str, Any]
-
-_DIFFERENCES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -61,9 +60,7 @@ def as_json(value: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def describe_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    differences = list(_differences(old, new))
-    hidden = len(differences) - _DIFFERENCES_SHOWN
-    return "; ".join(differences[:_DIFFERENCES_SHOWN]) + (f"; and {hidden} more" if hidden > 0 else "")
+    return some_of(list(_differences(old, new)), "; ")
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:

@@ -11,8 +11,9 @@ from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.access import manifest_of_run, manifest_to_write, means_read_only
 from addcomp_spark.storage.building import BuildSeveral, build_stages, is_current, outdated, title_of
+from addcomp_spark.storage.checked import Stored, damage
 from addcomp_spark.storage.contents import RunContents
-from addcomp_spark.storage.faults import manifest_faults
+from addcomp_spark.storage.faults import Effort, faults_of, manifest_faults
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.lock import lock_run
@@ -108,6 +109,21 @@ class RunStore(RunContents):
         self._restore_manifest()
         if title := title_of(stages):
             progress.log.info("%s: already done", title)
+
+    def verified_files(self, folder: str) -> list[Location]:
+        """A table's files, each checked in full, for a reader that does not check them, such as Spark's."""
+        run = self.stored()
+        files = Stored(self.root, "", {path: run.checksums[path] for path in self.require_files(folder)})
+        if faults := faults_of(files, Effort.FULL, self.engine):
+            raise damage(self.root / min(faults))
+        return [self.root / path for path in files.checksums]
+
+    def amend(self, name: str, stats: Stats) -> None:
+        """Update statistics that only save work later. A read-only run goes without."""
+        with self.writing() as writer:
+            if writer:
+                self.stats(name).update(stats)
+                writer.save()
 
     @contextmanager
     def scratch(self) -> Iterator[Location]:

@@ -1,0 +1,126 @@
+"""Whether some files are the corpus that a run holds. Their contents decide, not their names or dates.
+
+A file's *stamp* is its size and its date. In a large corpus, a file whose name and stamp are known is taken
+to be unchanged, so that repeating a command or moving the corpus reads nothing.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import PureWindowsPath
+
+import xxhash
+
+from addcomp_spark.corpus.listing import InputFile
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.sources import examine
+from addcomp_spark.engine.base import Engine
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.checksums import checksums, is_quick_to_hash
+from addcomp_spark.storage.location import Entry
+from addcomp_spark.storage.stage import Record, Stats
+from addcomp_spark.storage.store import RunStore
+
+
+@dataclass(frozen=True)
+class Content:
+    """Of one file that gave text."""
+
+    stamp: str
+    size: int
+    checksum: str
+
+
+def hash_contents(files: Sequence[InputFile], engine: Engine) -> dict[str, Content]:
+    contents = {}
+    for file, pieces in zip(files, checksums(_entries(files), engine), strict=True):
+        checksum = xxhash.xxh3_64_hexdigest(pieces.xxh3.encode())
+        contents[str(file.location)] = Content(file.fingerprint, file.size, checksum)
+    return contents
+
+
+def as_stats(contents: dict[str, Content]) -> Stats:
+    return {"contents": {path: asdict(content) for path, content in contents.items()}}
+
+
+def describe_input(store: RunStore, files: Sequence[InputFile], options: CorpusOptions) -> dict[str, str]:
+    """The setting ``input``: as it is recorded if these files are the run's corpus, and else their stamps."""
+    stamps = {str(file.location): file.fingerprint for file in files}
+    if not store.has(layout.TOKENS):
+        return stamps
+    record = store.record(layout.TOKENS)
+    has_checksums = "contents" in record.stats
+    if (
+        _has_same_contents(store, files, options)
+        if has_checksums
+        else _has_same_stamps(record, files, options)
+    ):
+        return record.settings["input"]
+    if stamps == record.settings["input"]:  # A file has changed, and has kept its stamp.
+        for path, content in hash_contents(files, store.engine).items():
+            if path in record.stats["contents"] and asdict(content) != record.stats["contents"][path]:
+                stamps[path] += f" with other contents ({content.checksum})"
+    return stamps
+
+
+def _has_same_contents(store: RunStore, files: Sequence[InputFile], options: CorpusOptions) -> bool:
+    record = store.record(layout.TOKENS)
+    recorded = {path: Content(**content) for path, content in record.stats["contents"].items()}
+    sizes = {content.size for content in recorded.values()}
+    candidates = [file for file in files if file.size in sizes]
+    is_large = not is_quick_to_hash(_entries(candidates))
+    found = _by_stamp(recorded, candidates) if is_large else {}
+    unknown = [file for file in candidates if str(file.location) not in found]
+    found |= hash_contents(unknown, store.engine)
+
+    wanted = Counter(content.checksum for content in recorded.values())
+    texts = {path: content for path, content in found.items() if content.checksum in wanted}
+    if Counter(content.checksum for content in texts.values()) != wanted:
+        return False
+    if not _give_no_text(record, [file for file in files if str(file.location) not in texts], options):
+        return False
+    if is_large and any(str(file.location) in texts for file in unknown):
+        store.amend(layout.TOKENS, as_stats(texts))  # The next command will know the new stamps.
+    return True
+
+
+def _by_stamp(recorded: dict[str, Content], files: Sequence[InputFile]) -> dict[str, Content]:
+    """The contents of those files that have the name and the stamp of one recorded file."""
+    by_name: dict[tuple[str, str], list[Content]] = {}
+    for path, content in recorded.items():
+        by_name.setdefault((_name(path), content.stamp), []).append(content)
+    found = {}
+    for file in files:
+        path, stamp = str(file.location), file.fingerprint
+        if path in recorded and recorded[path].stamp == stamp:
+            found[path] = recorded[path]
+        elif len(namesakes := by_name.get((_name(path), stamp), [])) == 1:
+            found[path] = namesakes[0]
+    return found
+
+
+def _has_same_stamps(record: Record, files: Sequence[InputFile], options: CorpusOptions) -> bool:
+    """Format 1 has no checksums, so names and stamps have to do. They survive a move, but not every copy."""
+    read = (item for item in record.settings["input"].items() if item[0] not in record.stats["skipped"])
+    wanted = Counter((_name(path), stamp) for path, stamp in read)
+    keys = [(file.location.name, file.fingerprint) for file in files]
+    others = [file for file, key in zip(files, keys, strict=True) if key not in wanted]
+    return Counter(key for key in keys if key in wanted) == wanted and _give_no_text(record, others, options)
+
+
+def _give_no_text(record: Record, files: Sequence[InputFile], options: CorpusOptions) -> bool:
+    skipped = {(_name(path), record.settings["input"].get(path)) for path in record.stats["skipped"]}
+    return all(
+        (file.location.name, file.fingerprint) in skipped or isinstance(examine(file, options), str)
+        for file in files
+    )
+
+
+def _name(path: str) -> str:
+    return PureWindowsPath(path).name  # It takes either slash for a separator.
+
+
+def _entries(files: Sequence[InputFile]) -> list[Entry]:
+    return [Entry(file.location, False, file.size, file.modified_ms) for file in files]
