@@ -57,6 +57,4 @@ def _show_verified(files: int, without_checksum: int) -> None:
     if without_checksum < files:
         say(f"{files - without_checksum:,} files match their checksums.")
     if without_checksum:
-        say(
-            f"{without_checksum:,} files of format 1 have no checksum. They decode, but may hold wrong values."
-        )
+        say(f"{without_checksum:,} files of format 1 have no checksum. Only their form was checked.")

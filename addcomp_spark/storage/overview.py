@@ -10,7 +10,10 @@ from addcomp_spark.storage.store import RunStore
 
 def overview(store: RunStore, *, verify: bool = False) -> dict[str, Any]:
     """Missing files and wrong sizes are always noticed. ``verify`` reads every file too."""
-    manifest, run, listed = store.manifest, store.stored(), files_below(store.root)
+    manifest, run = store.manifest, store.stored()
+    listed: dict[str, Entry] = {}
+    for folder in {path.partition("/")[0] for path in run.checksums}:
+        listed |= files_below(store.root, folder)
     faults = find_faults(run, listed, Effort.FULL if verify else Effort.SIZES, store.engine)
     stages = [_stage(store, name, listed, faults) for name in manifest.stages]
     if manifest.started and not store.has(manifest.started):
