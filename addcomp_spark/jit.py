@@ -1,5 +1,7 @@
 """Numba, set up the same way for every kernel."""
 
+import os
+import tempfile
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,8 +21,14 @@ def fast_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, *, fastmath: bool) -> Any:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return function
     options: dict[str, Any] = {"nogil": True, "fastmath": fastmath, "error_model": "numpy"}
     try:
-        return numba.njit(cache=True, **options)(function)
+        cached = numba.njit(cache=True, **options)(function)
+        # For a zipped package, Numba would not try its folder until the first call.
+        os.makedirs(cached.stats.cache_path, exist_ok=True)
+        tempfile.TemporaryFile(dir=cached.stats.cache_path).close()
     except (RuntimeError, OSError):  # An executor may have nowhere to write the cache.
         return numba.njit(**options)(function)
+    return cached

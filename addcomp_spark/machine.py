@@ -14,7 +14,10 @@ _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.lim
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within the process's affinity and a container's quota."""
+    import loky  # It is slow to import, and most queries never ask.
+
+    return loky.cpu_count()
 
 
 def memory() -> int:

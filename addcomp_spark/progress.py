@@ -40,6 +40,11 @@ def step(title: str) -> Iterator[None]:
     log.info("%s: done in %.1f s", title, time.monotonic() - started)
 
 
+def job_name() -> str:
+    """What Spark's UI calls the jobs of the current step."""
+    return ": ".join(["addcomp", *_titles[-1:]])
+
+
 def advance(done: float, total: float | None) -> None:
     """Say how far the current step has come."""
     if _display is not None:

@@ -7,6 +7,8 @@ from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import DataType
 
+from addcomp_spark.engine.connect_client import Broadcast
+from addcomp_spark.engine.session import uses_connect
 from addcomp_spark.engine.workers import prepare_workers
 
 
@@ -18,5 +20,8 @@ def column_function(
     It may hold a large value, such as a model, which each executor then fetches once.
     """
     prepare_workers(spark)
-    # Spark's Arrow UDFs would need pandas on the workers.
+    if uses_connect(spark):
+        shared = Broadcast(spark, function)
+        return F.udf(lambda value: shared.value(value), returns, useArrow=False)
+    # A classic session broadcasts a large function by itself. Arrow would need pandas on the workers.
     return F.udf(lambda value: function(value), returns, useArrow=False)

@@ -1,31 +1,21 @@
-"""The Spark session: the caller's own, or one sized for this machine and started only when needed."""
+"""Which Spark session to use: the caller's own, or one that is started only when it is needed."""
 
 from __future__ import annotations
 
 import os
 import re
 import sys
-import tempfile
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from addcomp_spark import machine, progress
-from addcomp_spark.engine.java import check_java
+from addcomp_spark import progress
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-# What a Python worker of the counter peaks at, with its share of the JVM's heap.
-_BYTES_PER_TASK = machine.GIB
-_DEFAULTS = {
-    "spark.app.name": "addcomp",
-    "spark.ui.showConsoleProgress": "false",
-    # What is shuffled is packed already.
-    "spark.shuffle.compress": "false",
-}
 _requested: dict[str, str] = {}
 
 
@@ -33,110 +23,121 @@ _requested: dict[str, str] = {}
 def configured(settings: Mapping[str, str]) -> Iterator[None]:
     """Give these settings to a session that starts within the block, and stop it at the end."""
     was_running = _active() is not None
+    with _requesting(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # We use no pandas.
+        try:
+            # YARN fails an application whose driver does not soon start a session, needed or not.
+            if is_submitted() and _jvm_settings().get("spark.submit.deployMode") == "cluster":
+                get_session()
+            yield
+        finally:
+            if not was_running and (spark := _active()):
+                with suppress(Exception):  # After Ctrl-C the JVM may be gone; the first error is told.
+                    spark.stop()
+
+
+@contextmanager
+def provisional(settings: Mapping[str, str]) -> Iterator[None]:
+    """For reading the file that holds the other settings. A JVM that starts within the block ends with it."""
+    had_jvm = is_submitted() or _has_jvm()
+    with _requesting(settings):
+        try:
+            yield
+        finally:
+            if _has_jvm() and not had_jvm:
+                from addcomp_spark.engine.launch import stop_jvm
+
+                stop_jvm()
+
+
+def get_session(spark: SparkSession | None = None) -> SparkSession:
+    """The given session, else the one that is running, else a new one."""
+    if spark := spark or _active():
+        return spark
+    if url := _remote_url():
+        from addcomp_spark.engine.connect_client import connect
+
+        with progress.step("Connecting to Spark"):
+            return connect(url, _requested)
+    with progress.step("Starting Spark"):
+        from addcomp_spark.engine.launch import start_session
+
+        return start_session(_requested)
+
+
+def hadoop_configuration(spark: SparkSession | None = None) -> Any:
+    """What Spark's own readers would use. With no session it takes a JVM, but nothing of the cluster."""
+    if spark := spark or _active():
+        return spark._jsparkSession.sessionState().newHadoopConf()
+    settings = _jvm_settings()
+    jvm = sys.modules["pyspark"].SparkContext._jvm
+    return jvm.org.apache.spark.deploy.SparkHadoopUtil.get().newConfiguration(settings._jconf)
+
+
+def uses_connect(spark: SparkSession | None = None) -> bool:
+    """Whether the session is, or will be, a client of Spark Connect."""
+    if spark := spark or _active():
+        return type(spark).__module__.startswith("pyspark.sql.connect")
+    return _remote_url() is not None
+
+
+def uses_cluster(spark: SparkSession | None = None) -> bool:
+    """Whether tasks run, or will run, in other processes than the driver's JVM. No session is started."""
+    if uses_connect(spark):
+        return True
+    if spark := spark or _active():
+        return not is_local(spark.sparkContext.master)
+    settings = _jvm_settings() if is_submitted() else _requested
+    return not is_local(settings.get("spark.master") or "local")
+
+
+def is_requested() -> bool:
+    """Whether Spark is running, or has been named by a flag or by spark-submit."""
+    return _active() is not None or "spark.master" in _requested or is_submitted() or uses_connect()
+
+
+def is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def is_local(master: str) -> bool:
+    return re.fullmatch(r"local(\[.*\])?", master) is not None
+
+
+@contextmanager
+def _requesting(settings: Mapping[str, str]) -> Iterator[None]:
+    if "spark.master" in settings and "spark.remote" in settings:
+        raise InputError("Both a master and a Spark Connect server are named. Give --master or --remote.")
+    outer = dict(_requested)
     _requested.update(settings)
     try:
         yield
     finally:
         _requested.clear()
-        if not was_running and (spark := _active()):
-            with suppress(Exception):  # After Ctrl-C the JVM may be gone; the first error is the one to tell.
-                spark.stop()
+        _requested.update(outer)
 
 
-def get_session(spark: SparkSession | None = None) -> SparkSession:
-    """The given session, else the one that is running, else a new one."""
-    spark = spark or _active()
-    if spark is None:
-        with progress.step("Starting Spark"):
-            return _start()
-    if type(spark).__module__.startswith("pyspark.sql.connect"):
-        raise InputError("Spark Connect sessions are not supported. Use a classic session or spark-submit.")
-    return spark
-
-
-def is_requested() -> bool:
-    """Whether Spark is running, or a master has been named by a flag or by spark-submit."""
-    return _active() is not None or "spark.master" in _requested or "PYSPARK_GATEWAY_PORT" in os.environ
+def _remote_url() -> str | None:
+    if "spark.master" in _requested:
+        return None
+    return _requested.get("spark.remote") or os.environ.get("SPARK_REMOTE") or None
 
 
 def _active() -> SparkSession | None:
-    if "pyspark" not in sys.modules:
-        return None
-    from pyspark.sql import SparkSession
-
-    return SparkSession._instantiatedSession
-
-
-def _start() -> SparkSession:
-    from pyspark import SparkConf, SparkContext
-    from pyspark.sql import SparkSession
-
-    if "PYSPARK_GATEWAY_PORT" in os.environ:
-        # Under spark-submit the JVM is there already, and its settings come before our defaults.
-        SparkContext._ensure_initialized()
-        conf = SparkConf().setAll(list(_requested.items()))
-        for key, value in _DEFAULTS.items():
-            conf.setIfMissing(key, value)
-        return SparkSession(SparkContext(conf=conf))
-
-    check_java()
-    master = _requested.get("spark.master", "local[*]")
-    local = _local_settings(master) if re.fullmatch(r"local(\[.*\])?", master) else {}
-    conf = SparkConf(loadDefaults=False).setAll(list({**_DEFAULTS, **_requested, **local}.items()))
-    with _jvm_log() as log, _start_errors(log):
-        if SparkContext._gateway is None:
-            _launch_jvm(conf, log)
-        return SparkSession(SparkContext(conf=SparkConf().setAll(conf.getAll())))
+    if (connect := sys.modules.get("pyspark.sql.connect.session")) is not None:
+        spark = connect.SparkSession.getActiveSession() or connect.SparkSession._default_session
+        if spark is not None and not spark.is_stopped:
+            return spark
+    classic = sys.modules.get("pyspark.sql.session")
+    return classic and classic.SparkSession._instantiatedSession
 
 
-def _local_settings(master: str) -> dict[str, str]:
-    memory = machine.memory()
-    affordable = max(1, (memory - machine.GIB) // _BYTES_PER_TASK)
-    if master == "local[*]" and affordable < machine.cores():
-        master = f"local[{affordable}]"
-        progress.log.info("Using %s to stay within %.1f GiB (see --memory)", master, memory / machine.GIB)
-    heap_mb = min(1024 + 128 * min(machine.cores(), affordable), max(512, memory // 4 >> 20))
-    defaults = {
-        "spark.driver.memory": f"{heap_mb}m",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        # The JVM only moves bytes here, so its optimising compiler would cost more than it saves.
-        "spark.driver.defaultJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
-    }
-    return {**defaults, **_requested, "spark.master": master}
+def _has_jvm() -> bool:
+    context = getattr(sys.modules.get("pyspark"), "SparkContext", None)
+    return context is not None and context._gateway is not None
 
 
-def _launch_jvm(conf: object, log: Path) -> None:
-    from pyspark import SparkContext
-    from pyspark.java_gateway import launch_gateway
+def _jvm_settings() -> Any:
+    from addcomp_spark.engine.launch import start_jvm
 
-    # Spark's launcher looks for its own files with this Python, and hands it to the workers.
-    os.environ.setdefault("PYSPARK_PYTHON", _requested.get("spark.pyspark.python", sys.executable))
-    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
-    with log.open("a") as stream:
-        gateway = launch_gateway(conf, popen_kwargs={"stdout": stream, "stderr": stream})
-    SparkContext._ensure_initialized(gateway=gateway)
-
-
-@contextmanager
-def _jvm_log() -> Iterator[Path]:
-    """Where the JVM's output goes: the file that ADDCOMP_SPARK_LOG names, or one that is not kept."""
-    if named := os.environ.get("ADDCOMP_SPARK_LOG"):
-        yield Path(named)
-    else:
-        with tempfile.NamedTemporaryFile(prefix="addcomp-spark-", suffix=".log") as file:
-            yield Path(file.name)
-
-
-@contextmanager
-def _start_errors(log: Path) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        said = f"{log.read_text(errors='replace')}\n{error}"
-        cause = re.search(r"^.*(?:Exception|Error|ERROR|Invalid)\b.*$", said, re.MULTILINE)
-        raise InputError(
-            f"Spark did not start: {cause[0].strip() if cause else error}. Check --master, --conf and "
-            "--config. Set ADDCOMP_SPARK_LOG to a file name to keep Spark's log."
-        ) from error
+    return start_jvm(_requested)

@@ -1,35 +1,25 @@
-"""The engine that runs tasks on Spark.
-
-Tasks exchange whole blocks of NumPy or Arrow data, never rows, so they run on RDDs: a DataFrame would add
-query planning and two conversions for each block, and could not send a bucket to a task of its own.
-"""
+"""The engine that stages get: Spark, classic or Connect, started when it is first needed."""
 
 from __future__ import annotations
 
 import errno
 import re
-import threading
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from addcomp_spark import progress
-from addcomp_spark.engine.base import Gather, Item, Piece, Result, Scatter
-from addcomp_spark.engine.session import get_session, is_requested
+from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Result, Scatter
+from addcomp_spark.engine.classic import ClassicEngine
+from addcomp_spark.engine.session import get_session, is_requested, uses_cluster, uses_connect
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
-    from pyspark import RDD, SparkContext
     from pyspark.sql import SparkSession
-
-_POLL_SECONDS = 0.5
-_JOB_GROUP = "spark.jobGroup.id"
 
 
 class SparkEngine:
-    """On the given session, else the running one, else one that starts when it is first needed."""
+    """On the given session, else the running one, else a new one."""
 
     def __init__(self, spark: SparkSession | None = None) -> None:
         self._given = spark
@@ -44,11 +34,18 @@ class SparkEngine:
         return self._given is not None or is_requested()
 
     @property
+    def is_cluster(self) -> bool:
+        """Whether there are executors apart from the driver. Asking starts no session."""
+        return uses_cluster(self._given)
+
+    @property
     def cores(self) -> int:
-        return self._context().defaultParallelism
+        return self._backend().cores
 
     def map(self, items: Sequence[Item], work: Callable[[Item], Result]) -> list[Result]:
-        return _collect(self._tasks(items).map(work))
+        backend = self._backend()
+        with self._task_errors():
+            return backend.map(items, work)
 
     def map_shuffle(
         self,
@@ -57,62 +54,33 @@ class SparkEngine:
         buckets: int,
         gather: Gather[Piece, Result],
     ) -> list[Result]:
-        def reduce(bucket: int, pieces: Iterable[tuple[int, Piece]]) -> Iterator[Result]:
-            yield gather(bucket, (piece for _, piece in pieces))
+        backend = self._backend()
+        with self._task_errors():
+            return backend.map_shuffle(items, scatter, buckets, gather)
 
-        shuffled = self._tasks(items).flatMap(scatter).partitionBy(buckets, int)
-        return _collect(shuffled.mapPartitionsWithIndex(reduce))
-
-    def _tasks(self, items: Sequence[Item]) -> RDD[Item]:
-        return self._context().parallelize(items, max(1, len(items)))
-
-    def _context(self) -> SparkContext:
+    def _backend(self) -> Engine:
         spark = self.session
         prepare_workers(spark)  # On a cluster this also waits for the first executor.
-        return spark.sparkContext
+        if uses_connect(spark):
+            from addcomp_spark.engine.connect import ConnectEngine
 
+            return ConnectEngine(spark)
+        return ClassicEngine(spark.sparkContext)
 
-def _collect(rdd: RDD[Result]) -> list[Result]:
-    """Run a job with progress. A task's ``InputError`` or full disk is raised as itself."""
-    from py4j.protocol import Py4JJavaError
-    from pyspark.errors import PythonException
-
-    try:
-        with _watched(rdd.context):
-            return rdd.collect()
-    except (Py4JJavaError, PythonException) as error:
-        text = str(error)
-        if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):
-            raise InputError(found[1]) from None
-        if "No space left on device" in text:
-            raise OSError(errno.ENOSPC, "No space left on device") from None
-        raise
-
-
-@contextmanager
-def _watched(context: SparkContext) -> Iterator[None]:
-    group, callers_group = f"addcomp-{uuid.uuid4().hex}", context.getLocalProperty(_JOB_GROUP)
-    finished = threading.Event()
-
-    def watch() -> None:
-        tracker = context.statusTracker()
-        while not finished.wait(_POLL_SECONDS):
-            try:
-                jobs = filter(None, map(tracker.getJobInfo, tracker.getJobIdsForGroup(group)))
-                stages = [
-                    stage for job in jobs for id_ in job.stageIds if (stage := tracker.getStageInfo(id_))
-                ]
-            except Exception:  # The job's own thread reports a JVM that has gone.
-                return
-            progress.advance(sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages))
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    context.setLocalProperty(_JOB_GROUP, group)
-    watcher.start()
-    try:
-        yield
-    finally:
-        finished.set()
-        watcher.join()
-        restored: Any = callers_group
-        context.setLocalProperty(_JOB_GROUP, restored)
+    @contextmanager
+    def _task_errors(self) -> Iterator[None]:
+        """Spark hands back a task's error as text. Those that the user can mend are raised as themselves."""
+        try:
+            yield
+        except Exception as error:
+            text = str(error)
+            if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):
+                raise InputError(found[1]) from None
+            if "No space left on device" in text:
+                raise OSError(errno.ENOSPC, "No space left on device") from None
+            if found := re.search(r"^(?:FileNotFoundError|PermissionError): (.*)$", text, re.MULTILINE):
+                raise InputError(
+                    f"A task failed: {found[1]}. Every executor must be able to read the corpus and to write "
+                    "to the run, by a URI or on a mount that all machines share."
+                ) from None
+            raise

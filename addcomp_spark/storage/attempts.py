@@ -8,7 +8,11 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.storage.location import Location
+
+# On an object store a move is a copy, which the store makes while the driver only waits.
+_MOVES_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class TaskFolder:
 
     @property
     def _attempts(self) -> Location:
-        return self.folder.parent / f"_attempts-{self.folder.name}"
+        return self.folder.parent / f".attempts-{self.folder.name}"
 
     def new_file(self) -> Location:
         """In a task: where to write. The task returns the file's ``name``."""
@@ -31,6 +35,6 @@ class TaskFolder:
 
     def commit(self, renames: Iterable[tuple[str, str]]) -> None:
         """On the driver: keep these (name that a task returned, final name) pairs, and drop the rest."""
-        for written, final in renames:
-            (self._attempts / written).move_to(self.folder / final)
+        moves = [(self._attempts / written, self.folder / final) for written, final in renames]
+        ThreadEngine(_MOVES_AT_ONCE).map(moves, lambda move: move[0].move_to(move[1]))
         self._attempts.delete()

@@ -3,59 +3,33 @@
 from __future__ import annotations
 
 import io
-import tempfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, BinaryIO
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.storage.hadoop_client import HadoopClient, client_for, translated_errors
+from addcomp_spark.storage.hadoop_client import HadoopClient, client_for, packed, translated_errors
 from addcomp_spark.storage.location import Entry, Location
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-# An upload to these appears whole or not at all, and a rename is a slow copy.
-_OBJECT_STORES = {"s3", "s3a", "s3n", "gs", "oss", "cos", "cosn", "wasb", "wasbs"}
-_READ_BYTES = 4 << 20
+from addcomp_spark.storage.remote import RemoteLocation
 
 
 @dataclass(frozen=True)
-class HadoopLocation(Location):
-    text: str
-    # The driver's Hadoop configuration as compressed XML, so that a task resolves the path as it does.
+class HadoopLocation(RemoteLocation):
+    # The session's Hadoop configuration as compressed XML, so that a task resolves the path as it does.
     configuration: bytes = field(repr=False, compare=False)
 
     @staticmethod
-    def resolve(text: str, spark: SparkSession) -> HadoopLocation:
-        jvm: Any = spark.sparkContext._jvm
-        xml = jvm.java.io.StringWriter()
-        spark.sparkContext._jsc.hadoopConfiguration().writeXml(xml)
-        location = HadoopLocation(text, zlib.compress(xml.toString().encode()))
+    def resolve(text: str, configuration: Any) -> HadoopLocation:
+        location = HadoopLocation(text.removesuffix("/"), packed(configuration))
         try:
             with location._access() as (system, path):
-                return replace(location, text=system.makeQualified(path).toString())
+                return location._at(system.makeQualified(path).toString())
         except OSError as error:
             raise InputError(
                 f"Hadoop cannot reach {text}: {error}. Check the URI, and pass its connector and settings "
                 "with --conf (spark.jars.packages, spark.hadoop.*)."
             ) from error
-
-    def __str__(self) -> str:
-        return self.text
-
-    @property
-    def parent(self) -> HadoopLocation:
-        return replace(self, text=self.text.rpartition("/")[0])
-
-    @property
-    def uri(self) -> str:
-        return self.text
-
-    def __truediv__(self, relative: str) -> HadoopLocation:
-        return replace(self, text=f"{self.text.removesuffix('/')}/{relative}")
 
     @property
     def _client(self) -> HadoopClient:
@@ -68,66 +42,68 @@ class HadoopLocation(Location):
             yield self._client.file_system(path), path
 
     def _entry(self, status: Any) -> Entry:
-        location = replace(self, text=status.getPath().toString())
+        location = self._at(status.getPath().toString())
         return Entry(location, status.isDirectory(), status.getLen(), status.getModificationTime())
 
-    def _entries(self, statuses: Any) -> list[Entry]:
-        return sorted(map(self._entry, statuses or []), key=lambda entry: str(entry.location))
-
     def stat(self) -> Entry | None:
-        try:
-            with self._access() as (system, path):
-                return self._entry(system.getFileStatus(path))
-        except FileNotFoundError:
-            return None
+        with suppress(FileNotFoundError), self._access() as (system, path):
+            return self._entry(system.getFileStatus(path))
+        return None
 
-    def children(self) -> list[Entry]:
+    def _children(self) -> Iterator[Entry]:
         with self._access() as (system, path):
-            return self._entries(system.listStatus(path))
+            yield from map(self._entry, system.listStatus(path))
+
+    def _files(self) -> Iterator[Entry]:
+        with self._access() as (system, path):
+            statuses = system.listFiles(path, True)
+            while statuses.hasNext():
+                yield self._entry(statuses.next())
 
     def matches(self) -> list[Entry]:
+        if "**" in self.text:  # Hadoop would read it as *.
+            return super().matches()
         with self._access() as (system, path):
-            return self._entries(system.globStatus(path))
+            return [self._entry(status) for status in system.globStatus(path) or []]
 
-    def open(self) -> BinaryIO:
+    def _open(self) -> tuple[io.RawIOBase, int]:
         with self._access() as (system, path):
-            size = system.getFileStatus(path).getLen()
-            return io.BufferedReader(_Reader(self._client, system.open(path), size), _READ_BYTES)
+            status = system.getFileStatus(path)
+            stream = system.openFile(path).withFileStatus(status).build().get()
+            return _Reader(self._client, stream, status.getLen()), status.getLen()
 
-    @contextmanager
-    def create(self) -> Iterator[BinaryIO]:
-        with tempfile.NamedTemporaryFile() as local:
-            with open(local.name, "wb") as stream:
-                yield stream
-            is_atomic = self.text.partition(":")[0] in _OBJECT_STORES
-            written = self if is_atomic else replace(self, text=str(self.draft()))
-            with written._access() as (system, path):
-                self._client.upload(local.name, system.create(path, True))
-                if not is_atomic:
-                    self._client.replace(path, self._client.path(self.text))
+    def _upload(self, local: str) -> None:
+        with self._access() as (system, path):
+            if self.is_object_store:
+                return self._client.upload(local, system.create(path, True))
+            draft = self._client.path(str(self.draft()))
+            self._client.upload(local, system.create(draft, True))
+            self._client.replace(draft, path)
 
     def create_exclusively(self) -> bool:
-        """Make an empty file unless one is there. HDFS makes the test and the creation one step."""
-        try:
-            with self._access() as (system, path):
-                system.create(path, False).close()
-        except FileExistsError:
-            return False
-        return True
+        with suppress(FileExistsError), self._access() as (system, path):
+            system.create(path, False).close()
+            return True
+        return False
 
     def make_folder(self) -> None:
-        with self._access() as (system, path):
-            system.mkdirs(path)
+        if not self.is_object_store:
+            with self._access() as (system, path):
+                system.mkdirs(path)
 
     def move_to(self, destination: Location) -> None:
-        destination.parent.make_folder()
         with self._access() as (system, path):
-            if not system.rename(path, self._client.path(str(destination))):
+            target = self._client.path(str(destination))
+            if not self.text.startswith("s3a:"):  # S3A needs no folder to move into.
+                system.mkdirs(target.getParent())
+            if not system.rename(path, target):
                 raise OSError(f"Could not move {self} to {destination}")
 
     def delete(self) -> None:
         with self._access() as (system, path):
-            if not system.delete(path, True) and system.exists(path):
+            deleted = system.delete(path, True)
+            # An object store raises its failures, so there it is not worth a request to look.
+            if not deleted and not self.is_object_store and system.exists(path):
                 raise OSError(f"Could not delete {self}")
 
 

@@ -23,7 +23,9 @@ _ERRORS = {
     "FileAlreadyExistsException": FileExistsError,
     "AlreadyBeingCreatedException": FileExistsError,
     "AccessControlException": PermissionError,
+    "AccessDeniedException": PermissionError,
 }
+_HDFS_SCHEMES = ("hdfs", "webhdfs", "swebhdfs")
 _WORKER_JVM_OPTIONS = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
@@ -42,7 +44,7 @@ class HadoopClient:
         self._systems: dict[tuple[str, str], Any] = {}
 
     def path(self, text: str) -> Any:
-        return self._path(text)
+        return self._path(f"{text}/")  # The root needs the slash, and Hadoop drops it from other paths.
 
     def file_system(self, path: Any) -> Any:
         uri = path.toUri()
@@ -70,12 +72,27 @@ class HadoopClient:
         self._copy(self._io.FileInputStream(local), stream, self._configuration, True)
 
     def replace(self, source: Any, destination: Any) -> None:
-        """Rename over an existing file. ``FileSystem.rename`` refuses that on HDFS, and this is atomic."""
-        rename = self._fs.Options.Rename
-        options = self._gateway.new_array(rename, 1)
-        options[0] = rename.OVERWRITE
-        context = self._fs.FileContext.getFileContext(destination.toUri(), self._configuration)
-        context.rename(source, destination, options)
+        """Rename over a file that may exist, in one step where the file system has one."""
+        system = self.file_system(source)
+        if system.rename(source, destination):
+            return
+        source, destination = system.resolvePath(source), system.resolvePath(destination)  # Through viewfs.
+        system = self.file_system(source)
+        if source.toUri().getScheme() in _HDFS_SCHEMES:
+            options = self._gateway.new_array(self._fs.Options.Rename, 1)
+            options[0] = self._fs.Options.Rename.OVERWRITE
+            system.rename(source, destination, options)
+        # Others, such as Azure's, have no such step. A run's manifest has a second copy to bridge the gap.
+        elif not (system.delete(destination, False) and system.rename(source, destination)):
+            raise OSError(f"Could not replace {destination.toString()}")
+
+
+def packed(configuration: Any) -> bytes:
+    """On the driver: a Hadoop configuration in the form that ``client_for`` takes."""
+    jvm: Any = SparkContext._jvm
+    xml = jvm.java.io.StringWriter()
+    configuration.writeXml(xml)
+    return zlib.compress(xml.toString().encode())
 
 
 def client_for(configuration: bytes) -> HadoopClient:
@@ -94,10 +111,15 @@ def _worker_gateway() -> JavaGateway:
     own = arguments[arguments.index("-cp") + 1] if "-cp" in arguments else os.environ.get("CLASSPATH", "")
     # Spark fetches the jars of --jars and --packages into one of these two folders.
     added = [os.path.join(folder, "*") for folder in (SparkFiles.getRootDirectory(), executor.cwd())]
+    # The executor's properties may name a trust store or a proxy. Its log is not ours to write.
+    properties = [option for option in arguments if option.startswith("-D") and "log4j" not in option]
+    # An executor acts as SPARK_USER, whichever account runs it. Hadoop knows that by another name.
+    if user := os.environ.get("SPARK_USER"):
+        os.environ["HADOOP_USER_NAME"] = user
     port, token = launch_gateway(
         classpath=os.pathsep.join([own, *added]),
         java_path=executor.exe(),
-        javaopts=_WORKER_JVM_OPTIONS,
+        javaopts=[*_WORKER_JVM_OPTIONS, *properties],
         jarpath=os.devnull,  # Spark's class path has Py4J.
         die_on_exit=True,
         enable_auth=True,
@@ -111,7 +133,10 @@ def translated_errors() -> Iterator[None]:
     try:
         yield
     except Py4JJavaError as error:
-        name = error.java_exception.getClass().getSimpleName()
-        raise _ERRORS.get(name, OSError)(f"{name}: {error.java_exception.getMessage()}") from None
+        cause = error.java_exception
+        if cause.getClass().getSimpleName() == "ExecutionException":  # Files are opened through a future.
+            cause = cause.getCause()
+        name = cause.getClass().getSimpleName()
+        raise _ERRORS.get(name, OSError)(f"{name}: {cause.getMessage()}") from None
     except PySparkException as error:  # PySpark converts some of them first.
         raise OSError(str(error)) from None

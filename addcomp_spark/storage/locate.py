@@ -6,8 +6,8 @@ import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
+from addcomp_spark.engine.session import hadoop_configuration, uses_connect
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.location import LocalLocation, Location
 
@@ -18,26 +18,32 @@ PathLike = str | os.PathLike[str] | Location
 
 
 def is_remote(path: PathLike) -> bool:
-    return bool(
-        re.match(
-            r"(?!file:)[a-zA-Z][a-zA-Z0-9+.-]+:/",
-            str(path) if isinstance(path, Location) else os.fspath(path),
-        )
-    )
+    text = str(path) if isinstance(path, Location) else os.fspath(path)
+    # A scheme has two letters or more, and a Windows drive has one.
+    return re.match(r"(?!file:)[a-zA-Z][a-zA-Z0-9+.-]+:/", text) is not None
 
 
 def locate(path: PathLike, spark: SparkSession | None = None) -> Location:
-    """A path without a scheme is local. Any scheme but ``file:`` is left to Hadoop, which needs a JVM."""
+    """A path without a scheme is local. Others go through Hadoop, or with Spark Connect through PyArrow."""
     if isinstance(path, Location):
         return path
     text = os.fspath(path)
     if not text:
         raise InputError("A path is empty. Name a file or a folder.")
     if is_remote(text):
-        from addcomp_spark.engine.session import get_session
-        from addcomp_spark.storage.hadoop import HadoopLocation
-
-        return HadoopLocation.resolve(text, get_session(spark))
+        return _locate_remote(text, spark)
     if text.startswith("file:/"):
-        text = unquote(re.sub(r"^file:(//(localhost)?)?", "", text))
+        from urllib.request import url2pathname  # It is slow to import, and seldom needed.
+
+        text = url2pathname(re.sub(r"^file:(//(localhost)?)?", "", text))
     return LocalLocation(Path(os.path.abspath(os.path.expanduser(text))))
+
+
+def _locate_remote(text: str, spark: SparkSession | None) -> Location:
+    if uses_connect(spark):
+        from addcomp_spark.storage.arrow import ArrowLocation
+
+        return ArrowLocation.resolve(text)
+    from addcomp_spark.storage.hadoop import HadoopLocation
+
+    return HadoopLocation.resolve(text, hadoop_configuration(spark))

@@ -27,8 +27,13 @@ class Location(ABC):
     """Immutable and picklable. ``str()`` gives the form to show to users and to record."""
 
     @property
-    def name(self) -> str:
-        return str(self).rpartition("/")[2]
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    def is_object_store(self) -> bool:
+        """There a move is a copy, and folders are only names: an empty one need not exist."""
+        return False
 
     @property
     @abstractmethod
@@ -63,6 +68,10 @@ class Location(ABC):
         """Write a file, in a folder that exists. It takes the place of an older one whole or not at all."""
 
     @abstractmethod
+    def create_exclusively(self) -> bool:
+        """Make an empty file unless one is there. On an object store, two at one instant may both succeed."""
+
+    @abstractmethod
     def make_folder(self) -> None: ...
 
     @abstractmethod
@@ -89,6 +98,10 @@ class Location(ABC):
         for entry in self.children():
             yield from entry.location.files() if entry.is_folder else [entry]
 
+    def relative_to(self, folder: Location) -> str:
+        """The path below a folder, with forward slashes on every system."""
+        return self.uri.removeprefix(folder.uri).removeprefix("/")
+
     def draft(self) -> Location:
         """A hidden, unique name beside this one."""
         return self.parent / f".{self.name[:100]}.{uuid.uuid4().hex}.tmp"
@@ -104,12 +117,16 @@ class LocalLocation(Location):
         return str(self.path)
 
     @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
     def parent(self) -> LocalLocation:
         return LocalLocation(self.path.parent)
 
     @property
     def uri(self) -> str:
-        return f"file://{self.path}"
+        return f"file:///{self.path.as_posix().removeprefix('/')}"
 
     def __truediv__(self, relative: str) -> LocalLocation:
         return LocalLocation(self.path / relative)
@@ -141,6 +158,13 @@ class LocalLocation(Location):
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
+
+    def create_exclusively(self) -> bool:
+        try:
+            self.path.touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        return True
 
     def make_folder(self) -> None:
         self.path.mkdir(parents=True, exist_ok=True)

@@ -31,7 +31,7 @@ def test_a_missing_or_old_java(tmp_path, monkeypatch, says, message):
     [
         (False, "_NEEDED", ("numpy", "no_such_library"), "lacks no_such_library"),
         (False, "__version__", "0.0", "and the driver 0.0"),
-        (True, "pythonVer", "3.99", "is not version 3.99"),
+        (True, "pythonVer", "3.99", "is not version 3.\\d+, as the driver"),
         (True, "pythonExec", "/no/such/python", "cannot start their Python"),
     ],
 )

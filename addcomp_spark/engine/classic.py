@@ -1,0 +1,93 @@
+"""The engine for a classic Spark session.
+
+Tasks exchange whole blocks of NumPy or Arrow data, never rows, so they run on RDDs: a DataFrame would add
+query planning and two conversions for each block.
+"""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from addcomp_spark import progress
+from addcomp_spark.engine.base import Gather, Item, Piece, Result, Scatter
+from addcomp_spark.engine.capacity import expected_cores
+
+if TYPE_CHECKING:
+    from pyspark import RDD, SparkContext
+
+_POLL_SECONDS = 0.5
+_DESCRIPTION = "spark.job.description"
+
+
+class ClassicEngine:
+    def __init__(self, context: SparkContext) -> None:
+        self._context = context
+
+    @property
+    def cores(self) -> int:
+        return expected_cores(self._context.defaultParallelism, self._context.getConf().get)
+
+    def map(self, items: Sequence[Item], work: Callable[[Item], Result]) -> list[Result]:
+        return self._collect(self._tasks(items).map(work))
+
+    def map_shuffle(
+        self,
+        items: Sequence[Item],
+        scatter: Scatter[Item, Piece],
+        buckets: int,
+        gather: Gather[Piece, Result],
+    ) -> list[Result]:
+        def reduce(bucket: int, pieces: Iterable[tuple[int, Piece]]) -> Iterator[Result]:
+            yield gather(bucket, (piece for _, piece in pieces))
+
+        shuffled = self._tasks(items).flatMap(scatter).partitionBy(buckets, int)
+        return self._collect(shuffled.mapPartitionsWithIndex(reduce))
+
+    def _tasks(self, items: Sequence[Item]) -> RDD[Item]:
+        return self._context.parallelize(items, max(1, len(items)))
+
+    def _collect(self, rdd: RDD[Result]) -> list[Result]:
+        with described(self._context, progress.job_name()), _watched(self._context):
+            return rdd.collect()
+
+
+@contextmanager
+def described(context: SparkContext, description: str) -> Iterator[None]:
+    """Name the block's jobs in Spark's UI. They stay in the caller's job group."""
+    callers: Any = context.getLocalProperty(_DESCRIPTION)
+    context.setLocalProperty(_DESCRIPTION, description)
+    try:
+        yield
+    finally:
+        context.setLocalProperty(_DESCRIPTION, callers)
+
+
+@contextmanager
+def _watched(context: SparkContext) -> Iterator[None]:
+    """Report the progress of the block's jobs, which a tag tells from others."""
+    tag, finished = f"addcomp-{uuid.uuid4().hex}", threading.Event()
+    tracker, tagged_jobs = context.statusTracker(), context._jsc.sc().statusTracker().getJobIdsForTag
+
+    def watch() -> None:
+        while not finished.wait(_POLL_SECONDS):
+            try:
+                jobs = filter(None, map(tracker.getJobInfo, tagged_jobs(tag)))
+                stage_ids = [stage_id for job in jobs for stage_id in job.stageIds]
+                stages = list(filter(None, map(tracker.getStageInfo, stage_ids)))
+            except Exception:  # The job's own thread reports a JVM that has gone.
+                return
+            progress.advance(sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages))
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    context.addJobTag(tag)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+        context.removeJobTag(tag)

@@ -1,0 +1,117 @@
+"""Starting Spark's JVM and a classic session, with settings that suit this machine."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pyspark import SparkConf, SparkContext, __version__
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from addcomp_spark import machine, progress
+from addcomp_spark.engine.java import check_java, refuse_lack_of_memory
+from addcomp_spark.engine.session import is_local, is_submitted
+from addcomp_spark.errors import InputError
+
+# What a Python worker of the counter peaks at, with its share of the JVM's heap.
+_BYTES_PER_TASK = machine.GIB
+_DEFAULTS = {
+    "spark.app.name": "addcomp",
+    "spark.ui.showConsoleProgress": "false",
+    # What is shuffled is packed already.
+    "spark.shuffle.compress": "false",
+}
+
+
+def start_session(requested: Mapping[str, str]) -> SparkSession:
+    conf = start_jvm(requested)
+    if is_submitted():
+        return SparkSession(SparkContext(conf=conf))
+    master = conf.get("spark.master")
+    if master != requested.get("spark.master", "local[*]"):
+        allowed = machine.memory() / machine.GIB
+        progress.log.info("Using %s to stay within %.1f GiB (see --memory)", master, allowed)
+    with _start_errors():
+        return SparkSession(SparkContext(conf=conf))
+
+
+def start_jvm(requested: Mapping[str, str]) -> Any:
+    """Start it unless it runs, and return the ``SparkConf`` that a session is to have."""
+    if is_submitted():  # The JVM is there already, and its settings come before our defaults.
+        SparkContext._ensure_initialized()
+        conf = SparkConf().setAll(list(requested.items()))
+        for key, value in _DEFAULTS.items():
+            conf.setIfMissing(key, value)
+        return conf
+    master = requested.get("spark.master", "local[*]")
+    settings = {**_DEFAULTS, **(_local_settings(master, requested) if is_local(master) else requested)}
+    if SparkContext._gateway is None:
+        check_java(int(__version__.partition(".")[0]))
+        with _start_errors():
+            _launch(settings)
+    return SparkConf().setAll(list(settings.items()))
+
+
+def stop_jvm() -> None:
+    gateway: Any = SparkContext._gateway
+    gateway.shutdown()
+    gateway.proc.stdin.close()  # It ends when its input does.
+    gateway.proc.wait()
+    SparkContext._gateway = SparkContext._jvm = None
+
+
+def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]:
+    memory = machine.memory()
+    affordable = max(1, (memory - machine.GIB) // _BYTES_PER_TASK)
+    if master == "local[*]" and affordable < machine.cores():
+        master = f"local[{affordable}]"
+    heap_mb = min(1024 + 128 * min(machine.cores(), affordable), max(512, memory // 4 >> 20))
+    defaults = {
+        "spark.driver.memory": f"{heap_mb}m",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        # The JVM only moves bytes here, so its optimising compiler would cost more than it saves.
+        "spark.driver.defaultJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    }
+    return {**defaults, **requested, "spark.master": master}
+
+
+def _launch(settings: Mapping[str, str]) -> None:
+    # Spark's launcher looks for its own files with this Python, and hands it to the workers.
+    os.environ.setdefault("PYSPARK_PYTHON", settings.get("spark.pyspark.python", sys.executable))
+    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
+    conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
+    gateway = launch_gateway(conf, popen_kwargs={"stdout": _log(), "stderr": _log()})
+    SparkContext._ensure_initialized(gateway=gateway)
+
+
+@cache
+def _log() -> Any:
+    """Where the JVM's output goes: the file that ADDCOMP_SPARK_LOG names, or one that is not kept."""
+    named = os.environ.get("ADDCOMP_SPARK_LOG")
+    return Path(named).open("a+b") if named else tempfile.TemporaryFile("a+b")
+
+
+@contextmanager
+def _start_errors() -> Iterator[None]:
+    start = _log().seek(0, os.SEEK_END)
+    try:
+        yield
+    except Exception as error:
+        _log().seek(start)
+        said = f"{_log().read().decode(errors='replace')}\n{error}"
+        refuse_lack_of_memory(said)
+        cause = re.search(r"^.*(?:Exception|Error|ERROR|Invalid)\b.*$", said, re.MULTILINE)
+        raise InputError(
+            f"Spark did not start: {cause[0].strip() if cause else error}. Check --master, --conf and "
+            "--config. Set ADDCOMP_SPARK_LOG to a file name to keep Spark's log."
+        ) from error
