@@ -4,61 +4,81 @@ A data set has few distinct terms, so their cosines with the candidates are comp
 only combines three rows of them.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
 from addcomp_spark.evaluation.bootstrap import accuracy
-from addcomp_spark.evaluation.coverage import Coverage
-from addcomp_spark.evaluation.results import ALL, Result
+from addcomp_spark.evaluation.coverage import Coverage, encodable_items
+from addcomp_spark.evaluation.results import Result
 from addcomp_spark.evaluation.systems import System
-from addcomp_spark.model.composing import compose
 from addcomp_spark.model.ranking import OBJECTIVES
-from addcomp_spark.model.vocabulary import Term
+from addcomp_spark.model.vocabulary import Vocabulary
 
 _MOST_TERMS = 2048
 _QUESTIONS_A_BATCH = 128
 
 
 def score_analogies(coverage: Coverage, system: System, candidates: Collection[str]) -> Iterator[Result]:
-    """Answers come from the words among ``candidates`` and from the questions' own terms, composed."""
-    questions = coverage.shared_terms(system)
-    is_right = np.zeros((len(OBJECTIVES), len(coverage.shared)), bool)
-    if questions:
-        is_word = np.array([word in candidates for word in system.vocabulary.ids])
-        is_right[:, coverage.shared] = _are_right(system, questions, is_word)
-    sections = {**coverage.named_sections(), ALL: np.ones_like(coverage.shared)}
-    for section, members in sections.items():
-        for objective, answers in zip(OBJECTIVES, is_right, strict=True):
-            estimate = accuracy(answers[members & coverage.shared])
-            yield coverage.result(system.name, section, members, objective, estimate)
+    """Answers come from the words among ``candidates`` and from the questions' own terms.
+
+    Over every item, a question that the system cannot encode is wrong.
+    """
+    is_word = np.array([word in candidates for word in system.vocabulary.ids])
+
+    def answered(asked: np.ndarray) -> np.ndarray:
+        is_right = np.zeros((len(OBJECTIVES), len(asked)), bool)
+        if questions := list(compress(coverage.dataset.items, asked)):
+            is_right[:, asked] = _are_right(system, questions, is_word)
+        return is_right
+
+    encodable = encodable_items(coverage.dataset, system)
+    covered = answered(coverage.shared)
+    every = covered if np.array_equal(encodable, coverage.shared) else answered(encodable)
+    for section, members in coverage.sections().items():
+        for number, objective in enumerate(OBJECTIVES):
+            scores = accuracy(covered[number, members & coverage.shared]), accuracy(every[number, members])
+            yield coverage.result(system.name, section, members, objective, *scores)
 
 
-def _are_right(system: System, questions: Sequence[tuple[Term, ...]], is_word: np.ndarray) -> np.ndarray:
-    """By objective and question. A candidate's id is its word's, and phrases are numbered after the words."""
-    terms = list(dict.fromkeys(term for question in questions for term in question))
-    phrases = [term for term in terms if len(term) > 1]
-    ids = {term: term[0] for term in terms} | {term: id_ for id_, term in enumerate(phrases, len(is_word))}
-    by_id = {id_: term for term, id_ in ids.items()}
-    is_candidate = np.append(is_word, np.ones(len(phrases), bool))
-    is_candidate[list(by_id)] = True
-    vectors = system.vectors(terms)
+def _are_right(system: System, questions: Sequence[tuple[str, ...]], is_word: np.ndarray) -> np.ndarray:
+    """By objective and question."""
+    ids = _number_terms(system.vocabulary, (text for question in questions for text in question))
+    texts = {id_: text for text, id_ in ids.items()}
+    others = np.array([id_ for id_ in texts if id_ >= len(is_word)], int)
+    is_candidate = np.append(is_word, np.ones(len(others), bool))
+    is_candidate[list(texts)] = True
+    encode = system.encoder(texts.values())
 
     def blocks(queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         yield from system.cosines(queries)
-        for start in range(0, len(phrases), _MOST_TERMS):
-            block = compose(vectors, phrases[start : start + _MOST_TERMS])
-            yield len(is_word) + start + np.arange(len(block)), queries @ block.T
+        for start in range(0, len(others), _MOST_TERMS):
+            block = others[start : start + _MOST_TERMS]
+            yield block, queries @ encode([texts[id_] for id_ in block]).T
 
     def answer(asked: np.ndarray) -> np.ndarray:
         distinct, rows = np.unique(asked, return_inverse=True)
         if len(distinct) > _MOST_TERMS:
             return np.hstack([answer(half) for half in np.array_split(asked, 2)])
-        queries = compose(vectors, [by_id[id_] for id_ in distinct.tolist()])
+        queries = encode([texts[id_] for id_ in distinct])
         return _best_answers(asked, rows, blocks(queries), is_candidate)
 
-    numbered = np.array([[ids[term] for term in question] for question in questions])
+    numbered = np.array([[ids[text] for text in question] for question in questions])
     return answer(numbered[:, :3]) == numbered[:, 3]
+
+
+def _number_terms(vocabulary: Vocabulary, texts: Iterable[str]) -> dict[str, int]:
+    """A word keeps its id. Phrases and unknown words are numbered after the words."""
+    ids: dict[str, int] = {}
+    others: dict[tuple[str, ...], int] = {}
+    for text in dict.fromkeys(texts):
+        words = tuple(vocabulary.words(text))
+        if len(words) == 1 and words[0] in vocabulary.ids:
+            ids[text] = vocabulary.ids[words[0]]
+        else:
+            ids[text] = others.setdefault(words, len(vocabulary.ids) + len(others))
+    return ids
 
 
 def _best_answers(

@@ -1,4 +1,4 @@
-"""Spearman's ρ and accuracy, with percentile bootstrap intervals."""
+"""Spearman's ρ, accuracy and the area under the ROC curve, with percentile bootstrap intervals."""
 
 from collections.abc import Iterator
 from typing import TypedDict
@@ -19,11 +19,14 @@ class Estimate(TypedDict):
     high: float | None
 
 
+UNDEFINED = Estimate(score=None, low=None, high=None)
+
+
 def estimate(score: float, resampled: np.ndarray) -> Estimate:
     """A score with the middle 95% of its resampled values. NaN, which means undefined, becomes None."""
     defined = resampled[~np.isnan(resampled)]
     if np.isnan(score) or not len(defined):
-        return Estimate(score=None, low=None, high=None)
+        return UNDEFINED
     low, high = np.quantile(defined, _TAILS)
     return Estimate(score=float(score), low=float(low), high=float(high))
 
@@ -31,7 +34,7 @@ def estimate(score: float, resampled: np.ndarray) -> Estimate:
 def accuracy(is_right: np.ndarray) -> Estimate:
     """The number right in a resample is binomial, so it is drawn directly."""
     if not (size := len(is_right)):
-        return estimate(np.nan, np.empty(0))
+        return UNDEFINED
     share = float(np.mean(is_right))
     return estimate(share, np.random.default_rng(_SEED).binomial(size, share, RESAMPLES) / size)
 
@@ -39,8 +42,23 @@ def accuracy(is_right: np.ndarray) -> Estimate:
 def correlation(x: np.ndarray, y: np.ndarray, items: np.ndarray | None = None) -> Estimate:
     """Spearman's ρ. Observations with the same number in ``items`` are resampled together."""
     if len(x if items is None else np.unique(items)) < _FEWEST_ITEMS:
-        return estimate(np.nan, np.empty(0))
+        return UNDEFINED
     return estimate(spearman(x, y), resampled_spearman(x, y, items))
+
+
+def area_under_curve(x: np.ndarray, labels: np.ndarray, items: np.ndarray) -> Estimate:
+    """The chance that an observation labelled 1 has a higher x than one labelled 0. A tie counts half."""
+    if len(np.unique(labels)) < 2:
+        return UNDEFINED
+    ties = _Ties(x)
+
+    def areas(weights: np.ndarray) -> np.ndarray:
+        rank_sums = (weights * ties.centred_ranks(weights)) @ labels
+        with np.errstate(invalid="ignore"):
+            return 0.5 + rank_sums / (weights @ labels) / (weights @ (1 - labels))
+
+    draws = _draws(np.unique(items, return_inverse=True)[1])
+    return estimate(areas(np.ones((1, len(x))))[0], np.concatenate(list(map(areas, draws))))
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> float:

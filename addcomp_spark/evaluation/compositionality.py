@@ -12,7 +12,7 @@ from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.listed import store_listed
 from addcomp_spark.counting.phrase_lists import phrase_words
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.evaluation.bootstrap import Estimate, correlation, estimate, resampled_spearman
+from addcomp_spark.evaluation.bootstrap import UNDEFINED, Estimate, correlation, estimate, resampled_spearman
 from addcomp_spark.evaluation.datasets import RatedPhrases
 from addcomp_spark.evaluation.results import ALL, Result
 from addcomp_spark.phrases.estimates import RELIABLE_COUNT
@@ -78,7 +78,7 @@ def _measure(
 
 def _compare(scores: np.ndarray, occurrences: np.ndarray, ratings: np.ndarray) -> dict[str, Estimate]:
     ours, baseline = correlation(scores, ratings), correlation(occurrences, ratings)
-    difference = Estimate(score=None, low=None, high=None)
+    difference = UNDEFINED
     if ours["score"] is not None and baseline["score"] is not None:
         paired = resampled_spearman(scores, ratings) - resampled_spearman(occurrences, ratings)
         difference = estimate(ours["score"] - baseline["score"], paired)

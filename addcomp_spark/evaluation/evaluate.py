@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, name_list, require_at_least
+from addcomp_spark.evaluation.choosing import LazySystem, choose_systems, short_names
 from addcomp_spark.evaluation.comparison import compare
 from addcomp_spark.evaluation.datasets import Dataset, RatedPhrases
-from addcomp_spark.evaluation.entrants import Entrant, choose_entrants, short_names
 from addcomp_spark.evaluation.reading import read_dataset
-from addcomp_spark.evaluation.stored import Rows, comparison_stage, digest, store_rows, stored_rows
+from addcomp_spark.evaluation.stored_scores import Scores, comparison_stage, digest, store_rows, stored_rows
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
@@ -35,8 +35,8 @@ def evaluate(
     tensor: bool = False,
     seeds: int = 1,
     spark: SparkSession | None = None,
-) -> Rows:
-    """Score files of rated pairs, analogies or compositionality, store the scores, and return a row for each.
+) -> Scores:
+    """Score data sets of any task, store the scores, and return a row for each.
 
     It compares the named ``embeddings``, the ``unreduced`` vectors of the named transforms, and the files of
     outside ``vectors``; if there are none, all the run's embeddings. ``tensor`` adds Table 6's baseline.
@@ -48,16 +48,16 @@ def evaluate(
         raise InputError("Name at least one data set.")
     read = list(map(read_dataset, files, short_names(files)))
     for_vectors = [dataset for dataset in read if not isinstance(dataset, RatedPhrases)]
-    compared: list[Rows] = []
+    compared: list[Scores] = []
     if for_vectors or embeddings or unreduced or vectors:
-        entrants = choose_entrants(
+        chosen = choose_systems(
             store,
             [] if embeddings is None else name_list("embedding", embeddings),
             [] if unreduced is None else name_list("transform", unreduced),
             named_files(vectors, spark),
         )
-        compared = _compared(store, for_vectors, entrants, seeds, tensor)
-    rows: Rows = []
+        compared = _compared(store, for_vectors, chosen, seeds, tensor)
+    rows: Scores = []
     for dataset in read:
         rows += (
             _compositionality(store, dataset, spark) if isinstance(dataset, RatedPhrases) else compared.pop(0)
@@ -87,18 +87,18 @@ def named_files(paths: Paths, spark: SparkSession | None) -> list[Location]:
 
 
 def _compared(
-    store: RunStore, datasets: list[Dataset], entrants: list[Entrant], seeds: int, tensor: bool
-) -> list[Rows]:
-    names = [entrant.name for entrant in entrants]
-    settings = {"seeds": seeds, "tensor": tensor, "files": [e.version for e in entrants if e.version]}
-    needs = [layout.LEXICON, *(stage for entrant in entrants for stage in entrant.needs)]
+    store: RunStore, datasets: list[Dataset], chosen: list[LazySystem], seeds: int, tensor: bool
+) -> list[Scores]:
+    names = [lazy.name for lazy in chosen]
+    settings = {"seeds": seeds, "tensor": tensor, "files": [lazy.version for lazy in chosen if lazy.version]}
+    needs = [layout.LEXICON, *(stage for lazy in chosen for stage in lazy.needs)]
     stages = [
         comparison_stage(dataset.name, names, {"content": digest(dataset.content()), **settings}, needs)
         for dataset in datasets
     ]
     found = [stored_rows(store, stage) or [] for stage in stages]
     if missing := [place for place, rows in enumerate(found) if not rows]:
-        compared = compare([datasets[place] for place in missing], entrants, seeds=seeds, tensor=tensor)
+        compared = compare([datasets[place] for place in missing], chosen, seeds=seeds, tensor=tensor)
         for place, results in zip(missing, compared, strict=True):
             found[place] = [result.row() for result in results]
         store_rows(store, [(stages[place], found[place]) for place in missing])
@@ -108,7 +108,7 @@ def _compared(
     return found
 
 
-def _compositionality(store: RunStore, dataset: RatedPhrases, spark: SparkSession | None) -> Rows:
+def _compositionality(store: RunStore, dataset: RatedPhrases, spark: SparkSession | None) -> Scores:
     from addcomp_spark.evaluation.compositionality import score_compositionality  # It brings Numba.
 
     rows = [result.row() for result in score_compositionality(Counts(store), dataset, spark)]

@@ -11,7 +11,7 @@ from addcomp_spark.corpus.compression import unpacked
 from addcomp_spark.corpus.decoding import as_utf8, encoding_of, text_lines
 from addcomp_spark.embeddings.stored import to_unit
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.systems import DenseSystem
+from addcomp_spark.evaluation.systems import KnownWordsSystem
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.location import Location
 
@@ -26,7 +26,7 @@ _FORMATS = "word2vec text, word2vec binary or GloVe text"
 
 def outside_system(
     file: Location, name: str, normalize: Callable[[str], list[str]], *, keep_case: bool
-) -> DenseSystem:
+) -> KnownWordsSystem:
     """A term is looked up as it is written, and failing that as the run's corpus would have it.
 
     Unless case is kept, the first of the keys that differ only in case stands for them all.
@@ -48,7 +48,7 @@ def outside_system(
     if not np.isfinite(vectors).all():
         key = list(ids)[np.isfinite(vectors).all(axis=1).argmin()]
         raise InputError(f"{file}: the vector of {key!r} holds NaN or infinity. Remove it, or train again.")
-    return DenseSystem(name, Vocabulary(ids, words), *[to_unit(vectors)[0]] * 3)
+    return KnownWordsSystem(name, Vocabulary(ids, words), *[to_unit(vectors)[0]] * 3)
 
 
 def read_vectors(file: Location) -> Entries:

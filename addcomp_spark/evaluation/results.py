@@ -7,7 +7,7 @@ import pyarrow as pa
 
 # The section that holds a whole data set.
 ALL = "all"
-SPEARMAN = "spearman"
+SPEARMAN, AUC, ACCURACY = "spearman", "auc", "accuracy"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,10 @@ class Result:
     covered_alone: int | None = None  # The items that this system covers, whatever the others do.
     seeds: int = 1
     sd: float | None = None  # Over the seeds.
+    # The same measure over every item, covered or not.
+    score_all: float | None = None
+    low_all: float | None = None
+    high_all: float | None = None
 
     def row(self) -> dict[str, Any]:
         return asdict(self) | {"covered_alone": self.covered_alone or self.covered}
@@ -36,6 +40,6 @@ RESULT_SCHEMA = pa.schema(
         *((name, pa.string()) for name in ("dataset", "task", "section", "system", "measure")),
         *((name, pa.float64()) for name in ("score", "low", "high")),
         *((name, pa.int64()) for name in ("covered", "total", "covered_alone", "seeds")),
-        ("sd", pa.float64()),
+        *((name, pa.float64()) for name in ("sd", "score_all", "low_all", "high_all")),
     ]
 )

@@ -1,46 +1,57 @@
-"""What can be scored: anything that has vectors for the words of a vocabulary."""
+"""What can be scored: anything that encodes texts, and says which words it knows."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from addcomp_spark.embeddings.stored import Embedding
-from addcomp_spark.model.composing import WordVectors
+from addcomp_spark.model.composing import WordVectors, compose
 from addcomp_spark.model.vocabulary import Term, Vocabulary
+
+# Gives a unit row for each text.
+Encode = Callable[[Sequence[str]], np.ndarray]
 
 # Against a thousand queries, a block's cosines then stay in the processor's cache.
 _BLOCK_WORDS = 1024
 
 
-class System(Protocol):
-    @property
-    def name(self) -> str: ...
+class System(ABC):
+    """It *covers* a text if its vocabulary has every word. By default it encodes no other text."""
 
-    @property
-    def vocabulary(self) -> Vocabulary: ...
+    name: str
+    vocabulary: Vocabulary
 
+    @abstractmethod
     def vectors(self, terms: Iterable[Term]) -> WordVectors:
         """Those of at least the words in these terms."""
 
+    @abstractmethod
     def cosines(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For one block of words after another: their ids, and a row of their cosines for each unit query."""
 
+    def can_encode(self, texts: Sequence[str]) -> list[bool]:
+        return [bool(self._term(text)) for text in texts]
 
-@dataclass(frozen=True)
-class DenseSystem:
+    def encoder(self, texts: Iterable[str]) -> Encode:
+        """For any batch of these texts, all of which it can encode."""
+        terms = {text: self._term(text) for text in texts}
+        vectors = self.vectors(terms.values())
+        return lambda batch: compose(vectors, [terms[text] for text in batch])
+
+    def _term(self, text: str) -> Term:
+        return self.vocabulary.find(text) or ()
+
+
+@dataclass
+class DenseSystem(System):
     name: str
     vocabulary: Vocabulary
     alone: np.ndarray
     first: np.ndarray
     second: np.ndarray
-
-    @staticmethod
-    def of(embedding: Embedding, vocabulary: Vocabulary) -> DenseSystem:
-        return DenseSystem(embedding.name, vocabulary, embedding.vectors, embedding.first, embedding.second)
 
     def vectors(self, terms: Iterable[Term]) -> WordVectors:
         return WordVectors(self.alone, self.first, self.second)
@@ -49,3 +60,35 @@ class DenseSystem:
         for start in range(0, len(self.alone), _BLOCK_WORDS):
             block = self.alone[start : start + _BLOCK_WORDS]
             yield np.arange(start, start + len(block)), queries @ block.T
+
+
+class KnownWordsSystem(DenseSystem):
+    """Passes over the words that it does not know, as gensim's mean vector does."""
+
+    def _term(self, text: str) -> Term:
+        ids = self.vocabulary.ids
+        return tuple(ids[word] for word in self.vocabulary.words(text) if word in ids)
+
+
+@dataclass
+class TextSystem(DenseSystem):
+    """Has its own way to encode any text. A row of zeros means that it cannot."""
+
+    encode: Encode
+
+    @staticmethod
+    def of(
+        name: str, words: Sequence[str], tokenize: Callable[[str], list[str]], encode: Encode
+    ) -> TextSystem:
+        vectors = encode(words)
+        return TextSystem(name, Vocabulary.of(words, tokenize), vectors, vectors, vectors, encode)
+
+    def can_encode(self, texts: Sequence[str]) -> list[bool]:
+        return [bool(row.any()) for row in self.encoder(texts)(texts)]
+
+    def encoder(self, texts: Iterable[str]) -> Encode:
+        # Data sets join the words of a phrase by "_".
+        return lambda batch: self.encode([self._spaced(text) for text in batch])
+
+    def _spaced(self, text: str) -> str:
+        return text if text.lower() in self.vocabulary.ids else text.replace("_", " ")

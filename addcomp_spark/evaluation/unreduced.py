@@ -15,6 +15,7 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.stored import to_unit
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.errors import require_choice
+from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Term, Vocabulary
 from addcomp_spark.vectors.natural import Space
@@ -26,7 +27,7 @@ _BLOCK_WORDS = 1024
 _QUERIES_A_PRODUCT = 64
 
 
-class UnreducedSystem:
+class UnreducedSystem(System):
     """``choice`` is a transform, or a scheme and a transform such as ``nearfar:sqrt``.
 
     With Near-far contexts, a word on its own is the average of its left and right natural vectors.
@@ -47,7 +48,7 @@ class UnreducedSystem:
     def vectors(self, terms: Iterable[Term]) -> WordVectors:
         ids = np.unique([id_ for term in terms for id_ in term])
         parts = self._sides(self._natural.rows(self._scheme.first, ids), ids)
-        return WordVectors(*(_Rows(self._space, ids, side) for side in parts))
+        return WordVectors(*(_UnitVectors(self._space, ids, side) for side in parts))
 
     def cosines(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Queries are sums of natural vectors, so they are centred if those are, and a drops out."""
@@ -75,7 +76,7 @@ class UnreducedSystem:
 
 
 @dataclass(frozen=True)
-class _Rows:
+class _UnitVectors:
     space: Space
     ids: np.ndarray
     parts: csr_array

@@ -9,10 +9,10 @@ from scipy.stats import spearmanr
 
 import addcomp_spark
 from addcomp_spark import InputError, evaluate, open_embedding
-from addcomp_spark.evaluation import analogies, comparison, entrants, systems, unreduced
+from addcomp_spark.evaluation import analogies, choosing, comparison, systems, unreduced
 from addcomp_spark.evaluation.coverage import cover
 from addcomp_spark.evaluation.datasets import Analogies
-from addcomp_spark.evaluation.stored import stored_comparisons
+from addcomp_spark.evaluation.stored_scores import stored_comparisons
 from addcomp_spark.evaluation.word_pairs import table_5
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.store import RunStore
@@ -197,7 +197,7 @@ def test_scores_are_stored_until_their_embedding_or_data_set_changes(run, tmp_pa
     assert stored_comparisons(RunStore.open(run)) == [both]
     with monkeypatch.context() as patch:
         patch.delattr(comparison, "cover")
-        patch.delattr(entrants, "load_embedding")
+        patch.delattr(choosing, "load_embedding")
         assert evaluate(run, file) == both
     addcomp_spark.embed(run, "nearfar", method="svd", scheme="nearfar", dim=4, overwrite=True)
     assert stored_comparisons(RunStore.open(run)) == [alone]
@@ -220,8 +220,8 @@ def test_the_command_shows_scores_with_intervals_and_coverage(addcomp, run, tmp_
     printed = addcomp("evaluate", run, folder, "--embedding", "default", "--embedding", "nearfar")
     lines = [" ".join(line.split()) for line in printed.out.splitlines()]
     for row in evaluate(run, file):
-        assert "{system} {score:.3f} [{low:.3f}, {high:.3f}] 20 of 21".format(**row) in lines
-    assert "default – – 0 of 1" in lines
+        assert "{system} {score:.3f} [{low:.3f}, {high:.3f}] 20 of 21 {score_all:.3f}".format(**row) in lines
+    assert "default – – 0 of 1 0.0 0.0" in lines
     assert "unknown.txt: no item" in printed.err
 
 

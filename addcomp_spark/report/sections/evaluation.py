@@ -5,12 +5,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from addcomp_spark.evaluation.results import ALL, SPEARMAN
-from addcomp_spark.evaluation.stored import stored_comparisons
+from addcomp_spark.evaluation.results import ACCURACY, ALL, AUC, SPEARMAN
+from addcomp_spark.evaluation.stored_scores import stored_comparisons
 from addcomp_spark.report.content import Row, Section, Table, cell
 from addcomp_spark.storage.store import RunStore
 
-_ACCURACIES = {"3cosadd": "3CosAdd %", "3cosmul": "3CosMul %"}
+_ACCURACIES = {"3cosadd": "3CosAdd %", "3cosmul": "3CosMul %", ACCURACY: "right %"}
+_HEADINGS = {SPEARMAN: "ρ", AUC: "AUC", **_ACCURACIES}
 
 
 def section(store: RunStore) -> Section | None:
@@ -36,27 +37,38 @@ def score_tables(rows: Sequence[Row]) -> Iterator[Table]:
         for row in sorted(scores, key=lambda row: sections.index(row["section"])):
             line = lines.setdefault((row["section"], row["system"]), {**row, "coverage": _coverage(row)})
             line[row["measure"]] = _score(row)
+            line[f"{row['measure']}_all"] = _figure(row, "score_all")
         columns = [
             *([("section", "section", "")] if sections != [ALL] else []),
             ("system", "system", ""),
-            *((_ACCURACIES.get(name, "ρ" if name == SPEARMAN else name), name, "s") for name in measures),
+            *((_HEADINGS[name], name, "s") for name in measures),
             ("covered", "coverage", "s"),
         ]
+        if _differ_over_all(scores):
+            columns += [(f"{_HEADINGS[name]} of all", f"{name}_all", "s") for name in measures]
         yield Table(f"{dataset}: {task}", columns, list(lines.values()))
 
 
 def legend(rows: Sequence[Row]) -> str:
     deviation = " ± is the standard deviation over the seeds." * any(row["sd"] is not None for row in rows)
-    return f"Brackets hold 95% bootstrap intervals.{deviation}"
+    every = " A score “of all” counts the items that are not covered too." * _differ_over_all(rows)
+    return f"Brackets hold 95% bootstrap intervals.{deviation}{every}"
+
+
+def _differ_over_all(rows: Sequence[Row]) -> bool:
+    return any(row.get("score_all") is not None and row["covered"] < row["total"] for row in rows)
+
+
+def _figure(row: Row, key: str) -> str:
+    scale, spec = (100, ".1f") if row["measure"] in _ACCURACIES else (1, ".3f")
+    value = row.get(key)
+    return cell(value and scale * value, spec)
 
 
 def _score(row: Row) -> str | None:
     if row["score"] is None:
         return None
-    scale, spec = (100, ".1f") if row["measure"] in _ACCURACIES else (1, ".3f")
-    score, low, high, sd = (
-        cell(row[key] and scale * row[key], spec) for key in ("score", "low", "high", "sd")
-    )
+    score, low, high, sd = (_figure(row, key) for key in ("score", "low", "high", "sd"))
     return score + f" ± {sd}" * (row["sd"] is not None) + f" [{low}, {high}]"
 
 

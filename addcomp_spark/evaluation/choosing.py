@@ -9,7 +9,7 @@ from typing import Any
 from addcomp_spark.corpus.compression import compression_of
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.stored import embedding_names, load_embedding, stage_name
+from addcomp_spark.embeddings.stored import Embedding, embedding_names, load_embedding, stage_name
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.outside import outside_system
 from addcomp_spark.evaluation.systems import DenseSystem, System
@@ -20,7 +20,7 @@ from addcomp_spark.storage.store import RunStore
 
 
 @dataclass(frozen=True)
-class Entrant:
+class LazySystem:
     name: str
     load: Callable[[], System]
     needs: Sequence[str] = ()
@@ -30,9 +30,9 @@ class Entrant:
     retrainings: Callable[[], Iterable[System]] = tuple
 
 
-def choose_entrants(
+def choose_systems(
     store: RunStore, embeddings: Sequence[str], unreduced: Sequence[str], files: Sequence[Location]
-) -> list[Entrant]:
+) -> list[LazySystem]:
     """If nothing is named, every embedding of the run."""
     if not (embeddings or unreduced or files):
         embeddings = embedding_names(store) or [load_embedding(store).name]  # That raises, with the remedy.
@@ -42,9 +42,9 @@ def choose_entrants(
         *(_embedding(store, name, vocabulary) for name in embeddings),
         *(_unreduced(counts, choice, vocabulary) for choice in unreduced),
     ]
-    names = short_names(files, taken=[entrant.name for entrant in found])
+    names = short_names(files, taken=[lazy.name for lazy in found])
     found += map(_outside, repeat(store), files, names)
-    return list({entrant.name: entrant for entrant in found}.values())
+    return list({lazy.name: lazy for lazy in found}.values())
 
 
 def short_names(files: Sequence[Location], taken: Sequence[str] = ()) -> list[str]:
@@ -53,7 +53,7 @@ def short_names(files: Sequence[Location], taken: Sequence[str] = ()) -> list[st
     return [file.name if names.count(file.name) == 1 else str(file) for file in files]
 
 
-def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> Entrant:
+def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> LazySystem:
     if name not in (names := embedding_names(store)):
         raise InputError(
             f"{store.root} has no embedding {name!r}. "
@@ -67,24 +67,28 @@ def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> Entrant:
         seed = store.settings(stage_name(name))["seed"]
         while True:
             seed += 1
-            yield DenseSystem.of(retrain(store, name, seed), vocabulary)
+            yield _system(retrain(store, name, seed), vocabulary)
 
-    load = cache(lambda: DenseSystem.of(load_embedding(store, name), vocabulary))
-    return Entrant(name, load, [stage_name(name)], retrainings=retrainings)
+    load = cache(lambda: _system(load_embedding(store, name), vocabulary))
+    return LazySystem(name, load, [stage_name(name)], retrainings=retrainings)
 
 
-def _unreduced(counts: Counts, choice: str, vocabulary: Vocabulary) -> Entrant:
+def _system(embedding: Embedding, vocabulary: Vocabulary) -> System:
+    return DenseSystem(embedding.name, vocabulary, embedding.vectors, embedding.first, embedding.second)
+
+
+def _unreduced(counts: Counts, choice: str, vocabulary: Vocabulary) -> LazySystem:
     from addcomp_spark.evaluation.unreduced import UnreducedSystem  # It brings SciPy and Numba.
 
     system = UnreducedSystem(counts, choice, vocabulary)
-    return Entrant(system.name, lambda: system, system.needs)
+    return LazySystem(system.name, lambda: system, system.needs)
 
 
-def _outside(store: RunStore, file: Location, name: str) -> Entrant:
+def _outside(store: RunStore, file: Location, name: str) -> LazySystem:
     compression_of(file)  # Raises if it cannot be read.
     entry, keep_case = file.stat(), store.stats(layout.TOKENS)["has_upper_case"]
     assert entry is not None
     load = cache(lambda: outside_system(file, name, normalizer(store), keep_case=keep_case))
-    return Entrant(
+    return LazySystem(
         name, load, version={"file": str(file), "bytes": entry.size, "modified": entry.modified_ms}
     )

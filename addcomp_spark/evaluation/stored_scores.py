@@ -17,7 +17,7 @@ from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 
-Rows = list[dict[str, Any]]
+Scores = list[dict[str, Any]]
 
 
 def comparison_stage(
@@ -34,11 +34,15 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def stored_rows(store: RunStore, stage: Stage) -> Rows | None:
-    return store.table(stage.name).to_pylist() if store.is_current(stage, overwrite=True) else None
+def stored_rows(store: RunStore, stage: Stage) -> Scores | None:
+    """None too if they were stored without the scores over every item."""
+    if not store.is_current(stage, overwrite=True):
+        return None
+    table = store.table(stage.name)
+    return table.to_pylist() if "score_all" in table.column_names else None
 
 
-def store_rows(store: RunStore, results: Sequence[tuple[Stage, Rows]]) -> None:
+def store_rows(store: RunStore, results: Sequence[tuple[Stage, Scores]]) -> None:
     """A run that is read-only or busy costs a warning, and not the scores."""
     try:
         for stage, rows in results:
@@ -47,12 +51,12 @@ def store_rows(store: RunStore, results: Sequence[tuple[Stage, Rows]]) -> None:
         progress.log.warning("The scores were not stored in the run: %s", error)
 
 
-def _write(rows: Rows, folder: Location) -> Stats:
+def _write(rows: Scores, folder: Location) -> Stats:
     write_table(folder / layout.part(0), pa.Table.from_pylist(rows, RESULT_SCHEMA))
     return {"scores": len(rows)}
 
 
-def stored_comparisons(store: RunStore) -> list[Rows]:
+def stored_comparisons(store: RunStore) -> list[Scores]:
     """The rows of each stage, oldest first, unless a later one has the same data set and all its systems."""
     stages = store.stages(layout.EVALUATION)
     settings = [store.settings(stage) for stage in stages]
