@@ -14,7 +14,8 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.corpus.markup import BREAK
-from addcomp_spark.storage import layout
+from addcomp_spark.storage import files, layout
+from addcomp_spark.storage.checked import Readable, Stored, damage
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
@@ -125,23 +126,39 @@ class TextBlock(TokenBlock):
 
 @dataclass(frozen=True)
 class StoredBlock:
-    file: Location
+    file: Readable
     tokens: int
 
     def read(self) -> TokenBlock:
-        return TokenBlock(**_read_fields(self.file.read_bytes(), TokenBlock))
+        content = self.file.read_bytes()
+        with files.decoding(self.file):
+            block = TokenBlock(**_read_fields(content, TokenBlock))
+            if isinstance(self.file, Stored) and not self.file.has_checksum and not self._is_sound(block):
+                raise damage(self.file)
+        return block
 
     def read_text(self) -> TextBlock | None:
         """None for a block that was stored without its text, as in a run of format 1."""
-        found = _read_fields(self.file.read_bytes(), TextBlock)
+        content = self.file.read_bytes()
+        with files.decoding(self.file):
+            found = _read_fields(content, TextBlock)
         return TextBlock(**found) if "spellings" in found else None
+
+    def _is_sound(self, block: TokenBlock) -> bool:
+        """As far as one can tell without a checksum. The counting kernels trust these numbers."""
+        block.words.validate(full=True)
+        return bool(
+            0 <= block.tokens.min() <= block.tokens.max() < len(block.words)
+            and min(block.sentence_lengths.min(), block.document_lengths.min()) > 0
+            and block.sentence_lengths.sum() == len(block.tokens) == self.tokens
+            and block.document_lengths.sum() == len(block.sentence_lengths)
+        )
 
 
 def stored_blocks(store: RunStore) -> list[StoredBlock]:
     record = store.require(layout.TOKENS, "Run `addcomp count` to its end first.")
-    return [
-        StoredBlock(store.root / layout.TOKENS / name, size) for name, size in record.stats["blocks"].items()
-    ]
+    folder = store.stored(layout.TOKENS)
+    return [StoredBlock(folder / name, size) for name, size in record.stats["blocks"].items()]
 
 
 def _read_fields(content: bytes, kind: type[TokenBlock]) -> dict[str, Any]:
@@ -152,6 +169,7 @@ def _read_fields(content: bytes, kind: type[TokenBlock]) -> dict[str, Any]:
     places = [place for place, name in enumerate(stored) if name in needed]
     options = pa.ipc.IpcReadOptions(use_threads=False, included_fields=places)
     row = pa.ipc.open_file(pa.py_buffer(content), options=options).get_batch(0)
+    row.validate()
     arrays = {name: row[name].values for name in row.schema.names}
     columns = {k: v.to_numpy() if pa.types.is_integer(v.type) else v for k, v in arrays.items()}
     if "tokens" not in columns:
