@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from addcomp_spark.counting.phrase_lists import Phrases, read_phrases, split_phr
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import check_replacement, store_kinds, store_lexicon
 from addcomp_spark.errors import name_list, require_at_least
+from addcomp_spark.phrases.ranking import ranked_kinds
 from addcomp_spark.run import Run
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
@@ -41,24 +43,50 @@ def count_corpus(
     ``text_column``, ``lemmas``, ``lemmatize``, ``language``, ``keep_case``, ``encoding``, ``sample`` and
     ``seed`` (docs/corpora.md). ``overwrite`` allows stages that were made differently to be replaced.
     """
-    options, chosen = CorpusOptions(**reading), name_list("kind", kinds, KINDS)
-    check_window(window)
+    counting = Counting(min_count, kinds, window, phrases)
+    return count(corpus, out, counting, CorpusOptions(**reading), overwrite=overwrite, spark=spark)
+
+
+@dataclass(frozen=True)
+class Counting:
+    """What to count: the options of docs/counting.md."""
+
+    min_count: int | None = None
+    kinds: str | Sequence[str] = tuple(KINDS)
+    window: int = DEFAULT_WINDOW
+    phrases: Phrases | None = None
+
+
+def count(
+    corpus: Corpus,
+    out: PathLike,
+    counting: Counting,
+    reading: CorpusOptions,
+    *,
+    overwrite: bool,
+    spark: SparkSession | None,
+    with_halves: bool = False,
+) -> Run:
+    """``with_halves`` counts what the ranking of phrases will need too, which spares that a scan."""
+    min_count, kinds = counting.min_count, name_list("kind", counting.kinds, KINDS)
+    halves = ranked_kinds(kinds) if with_halves else ()
+    check_window(counting.window)
     if min_count is not None:
         require_at_least("--min-count", min_count, 1)
-    listed = None if phrases is None else read_phrases(phrases)
+    listed = None if counting.phrases is None else read_phrases(counting.phrases)
     with RunStore.creating(out, spark) as store:
-        check = partial(check_replacement, store, min_count, spark)
-        store_corpus(store, corpus, options, spark=spark, overwrite=overwrite, check=check)
+        check = partial(check_replacement, store, min_count)
+        store_corpus(store, corpus, reading, spark=spark, overwrite=overwrite, check=check)
         pairs = None if listed is None else split_phrases(listed, normalizer(store))
-        counts = store_lexicon(store, min_count, window, spark, overwrite=overwrite)
-        store_kinds(counts, chosen, spark, overwrite=overwrite)
+        counts = store_lexicon(store, min_count, counting.window, overwrite=overwrite)
+        store_kinds(counts, kinds, halves=halves, overwrite=overwrite)
         if pairs is not None:
-            store_listed(counts, pairs, spark)
+            store_listed(counts, pairs)
     return Run(store.root)
 
 
 def add_phrases(run: PathLike, phrases: Phrases, *, spark: SparkSession | None = None) -> Run:
     """Make two-word phrases targets of a counted run, at any count above 0. Nothing is counted again."""
     store = RunStore.open(run, spark)
-    store_listed(Counts(store), split_phrases(read_phrases(phrases), normalizer(store)), spark)
+    store_listed(Counts(store), split_phrases(read_phrases(phrases), normalizer(store)))
     return Run(store.root)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import progress
 from addcomp_spark.bias.measure import DEFAULT_TRANSFORMS, measure_bias, parse_vector_options
 from addcomp_spark.corpus.ingest import Corpus
-from addcomp_spark.count import count_corpus
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.count import Counting, count
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.stored import DEFAULT_NAME
 from addcomp_spark.embeddings.train import embed
@@ -44,7 +46,9 @@ def run_pipeline(
     """
     parse_vector_options(transforms, normalize)
     has_datasets = check_datasets(evaluate, spark)
-    run = count_corpus(corpus, out, overwrite=overwrite, spark=spark, **counting)
+    own = {field.name: counting.pop(field.name) for field in fields(Counting) if field.name in counting}
+    options = Counting(**own), CorpusOptions(**counting)
+    run = count(corpus, out, *options, overwrite=overwrite, spark=spark, with_halves=True)
     counts = Counts(RunStore.open(run, spark))
     schemes = [scheme.name for scheme in counts.schemes() if counts.matrix(scheme.phrase).shape[0] > 1]
     result: dict[str, Any] = {"bias": [], "embedding": None, "phrases": [], "scores": []}

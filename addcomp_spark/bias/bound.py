@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from addcomp_spark.counting.tables import Targets
+from addcomp_spark.counting.targets import Targets
 
 _CONTROL_SEED = 0
 

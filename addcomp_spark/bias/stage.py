@@ -4,16 +4,16 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.bias import bound
-from addcomp_spark.bias.distances import Pairing, distances
+from addcomp_spark.bias.distances import distances
 from addcomp_spark.bias.summary import summarize, summarize_order
 from addcomp_spark.counting.kinds import KINDS, Scheme
-from addcomp_spark.counting.tables import Targets
+from addcomp_spark.counting.targets import Targets
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_arrays, write_arrays, write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
 from addcomp_spark.vectors.natural import Space
-from addcomp_spark.vectors.stored import Vectors
+from addcomp_spark.vectors.stored import Vectors, bigram_triples
 
 Columns = dict[str, np.ndarray]
 
@@ -45,17 +45,19 @@ def load_space(vectors: Vectors, scheme: Scheme) -> Space:
     store, name = vectors.counts.store, layout.bias(scheme.name, vectors.normalize, vectors.transform.name)
     if not store.has(name):
         return vectors.fit(scheme)[0]
-    stored = read_arrays(store.root / name / layout.SPACE_FILE)
+    stored = read_arrays(store.stored(name) / layout.SPACE_FILE)
     return Space(stored["offset"], float(stored["scale"]), bool(stored["is_centred"]))
 
 
 def _biases(vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets) -> Columns:
     own = np.arange(len(phrases))
-    reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_labelled else np.full(len(own), -1)
+    reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(own), -1)
     natural, composed = np.stack([own, own, reverses]), np.stack([own, bound.control_partners(phrases), own])
     exists = (natural >= 0) & (composed >= 0)
     biases = np.full(exists.shape, np.nan)
-    biases[exists] = distances(vectors, scheme, space, phrases, Pairing(natural[exists], composed[exists]))
+    triples = bigram_triples(vectors.counts, scheme, natural[exists], phrases.take(composed[exists]))
+    parts = [vectors.source(kind) for kind in scheme.parts]
+    biases[exists] = distances(vectors.source(scheme.phrase), parts, triples, space)
     return dict(zip(("bias", "control_bias", "reversed_bias"), biases, strict=True))
 
 

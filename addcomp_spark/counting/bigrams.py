@@ -1,36 +1,64 @@
-"""Finding the bigram targets. A word's neighbours are its contexts at distance 1, so the counter serves."""
+"""Finding the bigram targets, by counting a matrix with a row for each s and a column for each t."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark.corpus.blocks import StoredBlock
-from addcomp_spark.counting.tables import Lexicon, Targets, require_room
-from addcomp_spark.counting.tally import Tally, find_words, run_tally
+from addcomp_spark.counting.contexts import Contexts
+from addcomp_spark.counting.finders import Occurrences
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.summing import MatrixCounter
+from addcomp_spark.counting.targets import Targets, require_within_limit
+from addcomp_spark.jit import kernel
 
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+
+def bigram_counter(lexicon: Lexicon, min_count: int, *, ordered: bool) -> MatrixCounter:
+    """Gives Λ as ``Targets``, by count descending and then by the ids of s and t."""
+    partners = lexicon.counts if ordered else 2 * lexicon.counts
+    bigrams = Contexts(lexicon, _PartnerFinder(lexicon, ordered), {None: (0,)}, partners)
+    return MatrixCounter(bigrams, partial(_frequent, min_count), _as_targets)
 
 
-def frequent_bigrams(
-    spark: SparkSession, blocks: Sequence[StoredBlock], lexicon: Lexicon, min_count: int, *, ordered: bool
-) -> Targets:
-    """Λ, by count descending and then by the ids of s and t."""
+@dataclass(frozen=True)
+class _PartnerFinder:
+    """For each bigram, the place of its t and the id of its s. Without order, s is the lower id."""
 
-    def keep_frequent(first: int, rows: csr_array) -> np.ndarray:
-        cells = np.flatnonzero(rows.data >= min_count)
-        s = first + np.searchsorted(rows.indptr, cells, side="right") - 1
-        t, counts = rows.indices[cells], rows.data[cells]
-        if not ordered:
-            counts = np.where(s == t, counts // 2, counts)  # "s s" is seen from both of its tokens.
-        return np.stack([s, t, counts])[:, (counts >= min_count) & (ordered | (s <= t))]
+    lexicon: Lexicon
+    ordered: bool
 
-    neighbours = Tally(lexicon, find_words, {None: (1,) if ordered else (-1, 1)}, lexicon.counts)
-    s, t, counts = np.concatenate(run_tally(spark, blocks, neighbours, keep_frequent), axis=1)
-    require_room("bigrams", len(counts))
+    def __call__(self, shard: Shard, gap: int) -> Occurrences:
+        stream = shard.stream(self.lexicon, gap)
+        places, words = np.empty(len(stream), np.uint32), np.empty(len(stream), np.int32)
+        found = _find_partners(stream, shard.breaks(gap), self.ordered, places, words)
+        return places[:found], words[:found]
+
+
+def _frequent(min_count: int, first: int, rows: csr_array) -> np.ndarray:
+    cells = np.flatnonzero(rows.data >= min_count)
+    s = first + np.searchsorted(rows.indptr, cells, side="right") - 1
+    return np.stack([s, rows.indices[cells], rows.data[cells]])
+
+
+def _as_targets(frequent: list[np.ndarray]) -> Targets:
+    s, t, counts = np.concatenate(frequent, axis=1)
+    require_within_limit("bigrams", len(counts))
     order = np.lexsort((t, s, -counts))
     return Targets(s[order], t[order], counts[order], np.zeros(len(order), bool))
+
+
+@kernel
+def _find_partners(
+    stream: np.ndarray, breaks: np.ndarray, ordered: bool, places: np.ndarray, words: np.ndarray
+) -> int:
+    found = 0
+    for place in range(1, len(stream)):
+        before, word = stream[place - 1], stream[place]
+        is_swapped = not ordered and word < before
+        places[found], words[found] = place - is_swapped, word if is_swapped else before
+        found += before >= 0 and word >= 0 and not breaks[place]
+    return found

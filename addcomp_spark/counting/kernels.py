@@ -4,7 +4,7 @@ Rows are CSR triples (counts, columns, starts). For the shuffle they are packed 
 integers: a row's number of cells, then for each cell its distance from the last column, doubled, plus one
 if a count other than 1 follows.
 
-Arrays are made outside the kernels, which then compile several times sooner. Room that is never written
+Arrays are made outside the kernels, which then compile several times sooner. Space that is never written
 takes no memory. Indices are cast to unsigned to spare Numba's test for negative ones.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from addcomp_spark.counting.prefetch import prefetch
 from addcomp_spark.jit import kernel
 
-Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+SparseRows = tuple[np.ndarray, np.ndarray, np.ndarray]
 # The sums by column, the columns touched so far, and a fine and a coarse bitmap for sorting those.
 Accumulator = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
@@ -39,10 +39,15 @@ def gather(
     offsets: np.ndarray,
     first_columns: np.ndarray,
     width: int,
-) -> Rows:
-    """Count the contexts round each target's positions. Each offset has its label's first column."""
+    extra_words: np.ndarray | None = None,
+) -> SparseRows:
+    """Count the contexts round each target's positions. Each offset has its label's first column.
+
+    A target with ``extra_words`` is longer than the offsets assume, so those after it move on by that many.
+    """
+    extra = np.zeros(len(starts) - 1, np.int64) if extra_words is None else extra_words
     rows = empty_rows(len(starts) - 1, np.minimum(np.diff(starts) * len(offsets), width).sum())
-    _gather(stream, positions, starts, offsets, first_columns, new_accumulator(width), rows)
+    _gather(stream, positions, starts, offsets, first_columns, extra, new_accumulator(width), rows)
     return trimmed(*rows)
 
 
@@ -51,7 +56,7 @@ def pack(counts: np.ndarray, columns: np.ndarray, starts: np.ndarray) -> np.ndar
     return packed[: _pack(counts, columns, starts, packed)]
 
 
-def add_packed(packed: np.ndarray, cursors: np.ndarray, height: int, width: int) -> Rows:
+def add_packed(packed: np.ndarray, cursors: np.ndarray, height: int, width: int) -> SparseRows:
     """The sum of packed matrices of one shape, which lie end to end and begin at ``cursors``."""
     rows = empty_rows(height, min(len(packed), height * width))
     _add_packed(packed, cursors, new_accumulator(width), rows)
@@ -63,11 +68,11 @@ def new_accumulator(width: int) -> Accumulator:
     return np.zeros(width + 1, np.int64), np.empty(width + 1, np.uint32), fine, coarse
 
 
-def empty_rows(height: int, cells: int) -> Rows:
+def empty_rows(height: int, cells: int) -> SparseRows:
     return np.empty(cells, np.int64), np.empty(cells, np.int32), np.zeros(height + 1, np.int64)
 
 
-def trimmed(counts: np.ndarray, columns: np.ndarray, starts: np.ndarray) -> Rows:
+def trimmed(counts: np.ndarray, columns: np.ndarray, starts: np.ndarray) -> SparseRows:
     return counts[: starts[-1]], columns[: starts[-1]], starts
 
 
@@ -88,15 +93,19 @@ def _gather(
     stream: np.ndarray,
     positions: np.ndarray,
     starts: np.ndarray,
-    offsets: np.ndarray,
+    usual_offsets: np.ndarray,
     first_columns: np.ndarray,
+    extra_words: np.ndarray,
     accumulator: Accumulator,
-    rows: Rows,
+    rows: SparseRows,
 ) -> None:
     sums, touched, _, _ = accumulator
-    spare, earliest, latest = len(sums) - 1, min(offsets), max(offsets)
+    spare, earliest, latest = len(sums) - 1, min(usual_offsets), max(usual_offsets)
+    offsets = usual_offsets.copy()
     sums[spare] = 1  # Tokens that are no contexts land here, which is quicker than a branch round them.
     for row in range(len(starts) - 1):
+        for i, offset in enumerate(usual_offsets):
+            offsets[i] = offset + extra_words[row] if offset > 0 else offset
         found = np.int64(0)
         for occurrence in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             position = positions[occurrence]
@@ -113,7 +122,7 @@ def _gather(
 
 
 @kernel
-def _add_packed(packed: np.ndarray, cursors: np.ndarray, accumulator: Accumulator, rows: Rows) -> None:
+def _add_packed(packed: np.ndarray, cursors: np.ndarray, accumulator: Accumulator, rows: SparseRows) -> None:
     sums, touched, _, _ = accumulator
     for row in range(len(rows[2]) - 1):
         found = np.int64(0)
@@ -132,7 +141,7 @@ def _add_packed(packed: np.ndarray, cursors: np.ndarray, accumulator: Accumulato
 
 
 @kernel
-def drain(accumulator: Accumulator, found: np.int64, rows: Rows, row: int) -> None:
+def drain(accumulator: Accumulator, found: np.int64, rows: SparseRows, row: int) -> None:
     """Move the touched cells into the row, in column order."""
     (sums, touched, fine, coarse), (counts, columns, starts) = accumulator, rows
     one, end = np.uint64(1), np.uint64(starts[row])

@@ -28,6 +28,11 @@ class Kind:
     is_labelled: bool
 
     @property
+    def is_ordered(self) -> bool:
+        """Whether "s t" and "t s" are two targets. Only contexts with labels can tell them apart."""
+        return self.is_labelled
+
+    @property
     def labels(self) -> tuple[str | None, ...]:
         return LABELS if self.is_labelled else (None,)
 
@@ -65,8 +70,12 @@ class Scheme:
     second: str
 
     @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.first, self.second)))
+
+    @property
     def kinds(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.first, self.second, self.phrase)))
+        return (*self.parts, self.phrase)
 
 
 SCHEMES = {

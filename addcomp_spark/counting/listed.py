@@ -6,32 +6,25 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import takewhile
 
 import numpy as np
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.blocks import stored_blocks
+from addcomp_spark.counting.contexts import Contexts
+from addcomp_spark.counting.finders import OccurrenceCounter, PhraseFinder
 from addcomp_spark.counting.kinds import KINDS, Kind
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.stream import Share, share_out, to_stream
-from addcomp_spark.counting.tables import Targets
-from addcomp_spark.counting.tally import Tally, find_bigrams, store_tally
-from addcomp_spark.engine.jobs import map_tasks, parallelism
-from addcomp_spark.engine.session import get_session
-from addcomp_spark.errors import InputError
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.counting.targets import Targets
+from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
 
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
-_EXAMPLES = 5
-
-
-def store_listed(counts: Counts, phrases: Sequence[tuple[str, str]], spark: SparkSession | None) -> None:
+def store_listed(counts: Counts, phrases: Sequence[tuple[str, str]], spark: object = None) -> None:
     """Append the phrases, whose words are normalised already, to each bigram kind that is counted."""
     kinds = [kind for kind in KINDS.values() if kind.is_bigram and counts.has(kind.name)]
     if not kinds:
@@ -44,32 +37,26 @@ def store_listed(counts: Counts, phrases: Sequence[tuple[str, str]], spark: Spar
         -1, 2
     )
     if unknown := [f"{s} {t}" for s, t in distinct if s not in ids or t not in ids]:
-        progress.log.warning(
-            "%d of %d listed phrases have a word outside the lexicon and are left out: %s%s",
-            *(
-                len(unknown),
-                len(distinct),
-                ", ".join(unknown[:_EXAMPLES]),
-                ", ..." * (len(unknown) > _EXAMPLES),
-            ),
-        )
+        message = "%d of %d listed phrases have a word outside the lexicon and are left out: %s"
+        progress.log.warning(message, len(unknown), len(distinct), some_of(unknown))
     with counts.store.writing():
         for kind in kinds:
-            _store_kind(counts, kind, np.unique(pairs if kind.is_labelled else np.sort(pairs), axis=0), spark)
+            _store_kind(counts, kind, np.unique(pairs if kind.is_ordered else np.sort(pairs), axis=0))
 
 
-def _store_kind(counts: Counts, kind: Kind, pairs: np.ndarray, spark: SparkSession | None) -> None:
+def _store_kind(counts: Counts, kind: Kind, pairs: np.ndarray) -> None:
     store, title = counts.store, f"Counting listed {kind.name} phrases"
     settings = {"phrases": hashlib.sha256(json.dumps(pairs.tolist()).encode()).hexdigest()}
-    earlier = counts.stages(kind.name, listed=True)
-    known = counts.targets(kind.name, listed=True)
-    new = pairs[known.find(*pairs.T, ordered=kind.is_labelled) < 0]
-    if not len(new) or any(store.settings(name) == settings for name in earlier):
+    # The stages before this list's own, if it has one already: that may need a repair.
+    lists = list(takewhile(lambda name: store.settings(name) != settings, counts.listed_stages(kind.name)))
+    earlier, known = [layout.counts(kind.name), *lists], counts.bigrams(kind.name, lists)
+    new = pairs[known.find(*pairs.T, ordered=kind.is_ordered) < 0]
+    if not len(new):
         progress.log.info("%s: already done", title)
         return
 
     def build(folder: Location) -> Stats:
-        targets = _seen(get_session(spark), counts, kind, new)
+        targets = _seen(counts, kind, new)
         stats = {"targets": len(targets), "unseen": len(new) - len(targets), "cells": 0, "parts": []}
         if stats["unseen"]:
             progress.log.warning("%d listed %s phrases never occur", stats["unseen"], kind.name)
@@ -77,27 +64,18 @@ def _store_kind(counts: Counts, kind: Kind, pairs: np.ndarray, spark: SparkSessi
             return stats
         file = folder / layout.targets(kind.name) / layout.part(len(known), layout.LISTED)
         write_table(file, targets.to_table(counts.lexicon, len(known)))
-        tally = Tally.of_kind(kind, counts.lexicon, targets, counts.window)
-        job = get_session(spark), stored_blocks(store), tally, folder / layout.counts(kind.name)
-        return stats | store_tally(*job, first_id=len(known), prefix=layout.LISTED).stats()
+        contexts = Contexts.of_kind(kind, counts.lexicon, targets, counts.window)
+        [matrix] = scan(store, [contexts.into(folder / layout.counts(kind.name), len(known), layout.LISTED)])
+        return stats | matrix.stats()
 
     store.ensure(
         Stage(layout.listed(kind.name, len(earlier)), title, settings, earlier, adds_files=True), build
     )
 
 
-def _seen(spark: SparkSession, counts: Counts, kind: Kind, pairs: np.ndarray) -> Targets:
+def _seen(counts: Counts, kind: Kind, pairs: np.ndarray) -> Targets:
     """The pairs that occur, with their counts, in the order of their ids."""
-    lexicon = counts.lexicon
     wanted = Targets(pairs[:, 0], pairs[:, 1], np.zeros(len(pairs), np.int64), np.ones(len(pairs), bool))
-
-    def count(share: Share) -> np.ndarray:
-        found = [
-            find_bigrams(wanted, kind.is_labelled, to_stream(b, lexicon, gap=1))[1] for b in share.read()
-        ]
-        return np.bincount(np.concatenate(found), minlength=len(wanted))
-
-    totals = np.sum(
-        map_tasks(spark, share_out(stored_blocks(counts.store), parallelism(spark)), count), axis=0
-    )
+    finder = PhraseFinder.of_bigrams(counts.lexicon, wanted, ordered=kind.is_ordered)
+    [totals] = scan(counts.store, [OccurrenceCounter(finder, len(wanted))])
     return replace(wanted, counts=totals).take(np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from addcomp_spark.counting.kinds import KINDS, SCHEMES, Scheme
-from addcomp_spark.counting.tables import Lexicon, Targets
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.targets import Targets
 from addcomp_spark.errors import require_choice
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -45,17 +46,22 @@ class Counts:
         self.store.require(layout.counts(kind), remedy)
         yield layout.counts(kind)
         if listed:
-            yield from self.store.stages(f"{layout.LISTED}/kind={kind}")
+            yield from self.listed_stages(kind)
+
+    def listed_stages(self, kind: str) -> list[str]:
+        return self.store.stages(f"{layout.LISTED}/kind={kind}")
 
     def targets(self, kind: str, *, listed: bool = False) -> Targets:
         if not self.store.has(layout.targets(kind)):
             self.stages(kind)  # Raises, with the remedy.
         if not KINDS[kind].is_bigram:
             return Targets.of_words(self.lexicon)
-        table = self.store.table(layout.targets(kind))
-        return Targets.from_table(
-            table if listed else table.filter(~table["listed"].to_numpy()), self.lexicon
-        )
+        return self.bigrams(kind, self.listed_stages(kind) if listed else [])
+
+    def bigrams(self, kind: str, lists: Sequence[str]) -> Targets:
+        """Λ, and the phrases that these listed stages add."""
+        table = self.store.table(layout.targets(kind), stages=[layout.targets(kind), *lists])
+        return Targets.from_table(table, self.lexicon)
 
     def matrix(self, kind: str, *, listed: bool = False) -> StoredMatrix:
         """Rows are target ids. The column of a context is label × lexicon size + id, with N = 0, F = 1."""
@@ -63,5 +69,5 @@ class Counts:
 
         records = [self.store.record(stage) for stage in self.stages(kind, listed=listed)]
         parts = [part for record in records for part in record.stats["parts"]]
-        folder = self.store.root / layout.counts(kind)
+        folder = self.store.stored(layout.counts(kind))
         return StoredMatrix.from_stats(folder, parts, len(self.lexicon), KINDS[kind].is_labelled)

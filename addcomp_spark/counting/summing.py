@@ -1,23 +1,20 @@
-"""Summing the sparse matrices that tasks make, one bucket of whole targets to each reducer."""
+"""Counting a sparse matrix: every shard's rows are summed, one bucket of whole targets to each reducer."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting import kernels
-from addcomp_spark.engine.jobs import map_reduce
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from addcomp_spark.counting.matrix_writer import PartWriter
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.storage.location import Location
 
 # The most cells that a bucket can end with, which bounds a reducer's memory and a partition's size.
 BUCKET_CELLS = 24_000_000
@@ -29,51 +26,68 @@ LEAST_ARRIVALS = 500_000
 BUFFER_BYTES = 64 << 20
 
 
-@dataclass(frozen=True)
-class Buckets:
-    """Runs of consecutive targets, in a matrix with ``width`` columns."""
+class Cooccurrences(Protocol):
+    """What a matrix counts. It has a row for each target."""
 
-    bounds: Sequence[tuple[int, int]]
-    width: int
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+
+    @property
+    def most_pairs(self) -> np.ndarray:
+        """For each target, a limit on the (target, context) pairs that the corpus holds."""
+
+    def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterable[kernels.SparseRows]:
+        """The shard's counts for each run of targets in turn, sorted and with no zero among them."""
+
+
+@dataclass(frozen=True)
+class MatrixCounter:
+    cooccurrences: Cooccurrences
+    # In a reducer: what to keep of a bucket, given its first target and its rows.
+    keep: Callable[[int, csr_array], Any]
+    # On the driver: the result, given what was kept of each bucket.
+    finish: Callable[[list[Any]], Any] = list
 
     @staticmethod
-    def plan(pairs: np.ndarray, width: int, senders: int, cores: int) -> Buckets:
-        """Even buckets, given the most pairs that each target can have.
+    def into(
+        folder: Location,
+        cooccurrences: Cooccurrences,
+        *,
+        is_labelled: bool = False,
+        first_id: int = 0,
+        prefix: str = "part",
+    ) -> MatrixCounter:
+        """One that writes Parquet files into a stage's working folder, and gives the ``StoredMatrix``."""
+        words = cooccurrences.width // 2 if is_labelled else cooccurrences.width
+        writer = PartWriter.into(folder, words, is_labelled, first_id)
+        return MatrixCounter(cooccurrences, writer.write, partial(writer.commit, prefix=prefix))
 
-        A sender adds up its own pairs first, so it sends at most ``width`` cells even for "the".
-        """
-        cells, arrivals = np.minimum(pairs, width), np.minimum(pairs, width * senders)
-        loads = np.cumsum(np.maximum(cells / BUCKET_CELLS, arrivals / BUCKET_ARRIVALS))
-        total = loads[-1] if len(loads) else 0
-        waves = max(2, int(np.ceil(total / cores)))
-        count = max(int(np.ceil(total)), min(waves * cores, int(arrivals.sum()) // LEAST_ARRIVALS), 1)
-        inner = np.searchsorted(loads, total * np.arange(1, count) / count, side="right")
-        edges = np.unique([0, *inner, len(pairs)]).tolist()
-        return Buckets(list(pairwise(edges)) or [(0, 0)], width)
+    def buckets(self, shards: int, cores: int) -> list[range]:
+        return plan_buckets(self.cooccurrences.most_pairs, self.cooccurrences.width, shards, cores)
+
+    def count(self, shard: Shard, buckets: Sequence[range]) -> Iterator[bytes | None]:
+        for counts, columns, starts in self.cooccurrences.rows(shard, buckets):
+            yield kernels.pack(counts, columns, starts).tobytes() if len(counts) else None
+
+    def add(self, bucket: range, pieces: Iterator[bytes]) -> Any:
+        return self.keep(bucket.start, add_pieces(pieces, (len(bucket), self.cooccurrences.width)))
 
 
-def sum_matrices(
-    spark: SparkSession,
-    items: Sequence[Item],
-    produce: Callable[[Item], Iterable[kernels.Rows]],
-    buckets: Buckets,
-    finish: Callable[[int, csr_array], Result],
-) -> list[Result]:
-    """``produce`` gives an item's rows for each bucket in turn, sorted and with no zero among them.
+def plan_buckets(pairs: np.ndarray, width: int, shards: int, cores: int) -> list[range]:
+    """Runs of consecutive targets that are about equal work, given the most pairs that each can have.
 
-    ``finish`` runs in the reducer, on a bucket's first target and its summed rows.
+    A shard adds up its own pairs first, so it sends at most ``width`` cells even for "the".
     """
-
-    def scatter(item: Item) -> Iterator[tuple[int, bytes]]:
-        for bucket, rows in enumerate(produce(item)):
-            if len(rows[0]):
-                yield bucket, kernels.pack(*rows).tobytes()
-
-    def gather(bucket: int, pieces: Iterator[bytes]) -> Result:
-        first, stop = buckets.bounds[bucket]
-        return finish(first, add_pieces(pieces, (stop - first, buckets.width)))
-
-    return map_reduce(spark, items, scatter, len(buckets.bounds), gather)
+    cells, arrivals = np.minimum(pairs, width), np.minimum(pairs, width * shards)
+    loads = np.cumsum(np.maximum(cells / BUCKET_CELLS, arrivals / BUCKET_ARRIVALS))
+    total = loads[-1] if len(loads) else 0
+    waves = max(2, int(np.ceil(total / cores)))
+    worthwhile = min(waves * cores, int(arrivals.sum()) // LEAST_ARRIVALS)
+    count = max(int(np.ceil(total)), worthwhile, 1)
+    inner = np.searchsorted(loads, total * np.arange(1, count) / count, side="right")
+    edges = np.unique([0, *inner, len(pairs)]).tolist()
+    return [range(first, stop) for first, stop in pairwise(edges)] or [range(0)]
 
 
 def add_pieces(
@@ -90,6 +104,6 @@ def add_pieces(
     return csr_array((counts, columns, starts.astype(np.int32)), shape=shape)
 
 
-def _add(pieces: list[bytes], shape: tuple[int, int]) -> kernels.Rows:
+def _add(pieces: list[bytes], shape: tuple[int, int]) -> kernels.SparseRows:
     cursors = np.cumsum([0, *map(len, pieces)])[:-1]
     return kernels.add_packed(np.frombuffer(b"".join(pieces), np.uint8), cursors, *shape)

@@ -7,36 +7,26 @@ of being kept. Rooms and weights are whole numbers, so sums do not depend on how
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.counting import kernels
-from addcomp_spark.counting.matrix import PartWriter
+from addcomp_spark.counting.contexts import inverted_index
+from addcomp_spark.counting.finders import WordFinder
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.prefetch import prefetch
-from addcomp_spark.counting.stream import GAP, Share, share_out
-from addcomp_spark.counting.summing import Buckets, sum_matrices
-from addcomp_spark.counting.tables import Lexicon
-from addcomp_spark.counting.tally import find_words
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.counting.shards import GAP, Shard
+from addcomp_spark.counting.summing import MatrixCounter
 from addcomp_spark.embeddings.tiles import Blocks
-from addcomp_spark.engine.jobs import parallelism
-from addcomp_spark.engine.session import get_session
 from addcomp_spark.jit import kernel
 from addcomp_spark.storage.store import RunStore
 
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
 # The room of a token that is always kept.
 FULL_ROOM = 32
-# Up to this many tokens are counted on the driver in less time than Spark takes to start.
-DRIVER_TOKENS = 5_000_000
 _LOOK_AHEAD = 8
 
 
@@ -56,45 +46,32 @@ class WeightedWindow:
             [np.arange(size) for size in (len(self.lexicon), self.neighbours, self.neighbours)]
         )
 
-    def buckets(self, senders: int, cores: int) -> Buckets:
-        counts = self.lexicon.counts
-        contexts = int(2 * self.reach / np.average(self.rooms, weights=counts)) + 2
-        return Buckets.plan(counts * contexts, len(self.column_words), senders, cores)
+    @property
+    def width(self) -> int:
+        return len(self.lexicon) + 2 * self.neighbours
 
-    def rows(self, share: Share, buckets: Buckets) -> Iterator[kernels.Rows]:
-        stream = share.stream(self.lexicon, gap=1)
-        positions, words = find_words(stream)
-        positions, starts = kernels.group_positions(positions.astype(np.uint32), words, len(self.lexicon))
-        for first, stop in buckets.bounds:
-            own = starts[first : stop + 1]
-            rows = kernels.empty_rows(
-                stop - first, np.minimum(np.diff(own) * 2 * (self.reach + 1), buckets.width).sum()
-            )
+    @property
+    def most_pairs(self) -> np.ndarray:
+        counts = self.lexicon.counts
+        return counts * (int(2 * self.reach / np.average(self.rooms, weights=counts)) + 2)
+
+    def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterator[kernels.SparseRows]:
+        stream = shard.stream(self.lexicon, 1)
+        positions, starts = shard.once(inverted_index, WordFinder(self.lexicon), len(self.lexicon), 1)
+        for bucket in buckets:
+            own = starts[bucket.start : bucket.stop + 1]
+            cells = np.minimum(np.diff(own) * 2 * (self.reach + 1), self.width).sum()
+            rows = kernels.empty_rows(len(bucket), cells)
             window = self.rooms, self.reach, self.neighbours
-            _gather(stream, positions, own, window, kernels.new_accumulator(buckets.width), rows)
+            _gather(stream, positions, own, window, kernels.new_accumulator(self.width), rows)
             yield kernels.trimmed(*rows)
 
 
 @contextmanager
-def counted(store: RunStore, window: WeightedWindow, spark: SparkSession | None) -> Iterator[Blocks]:
+def counted(store: RunStore, window: WeightedWindow, spark: object = None) -> Iterator[Blocks]:
     """Count the stored corpus. The counts can be read until the block ends."""
-    blocks, width = stored_blocks(store), len(window.column_words)
-    if sum(block.tokens for block in blocks) <= DRIVER_TOKENS:
-        parts = [
-            csr_array(rows, shape=(len(rows[2]) - 1, width))
-            for rows in window.rows(Share(blocks), window.buckets(1, 1))
-        ]
-        yield lambda: parts
-        return
-    spark = get_session(spark)
-    cores = parallelism(spark)
-    shares = share_out(blocks, cores)
-    buckets = window.buckets(len(shares), cores)
     with store.scratch() as folder:
-        writer = PartWriter.into(folder, width, is_labelled=False)
-        matrix = writer.commit(
-            sum_matrices(spark, shares, partial(window.rows, buckets=buckets), buckets, writer.write)
-        )
+        [matrix] = scan(store, [MatrixCounter.into(folder, window)])
         yield lambda: (rows for _, rows in matrix.partitions())
 
 
@@ -105,7 +82,7 @@ def _gather(
     starts: np.ndarray,
     window: tuple[np.ndarray, int, int],
     accumulator: kernels.Accumulator,
-    rows: kernels.Rows,
+    rows: kernels.SparseRows,
 ) -> None:
     (rooms, reach, neighbours), (sums, touched, _, _) = window, accumulator
     for row in range(len(starts) - 1):

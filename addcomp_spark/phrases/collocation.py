@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import xlogy
 
-from addcomp_spark.counting.tables import Targets
+from addcomp_spark.counting.targets import Targets
 
 
 def collocation_measures(

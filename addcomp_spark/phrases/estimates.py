@@ -23,19 +23,18 @@ class Products:
     """For each phrase, the 4 × 4 inner products of n_A, n_B, c_A and c_B."""
 
     whole: np.ndarray
-    own_words: np.ndarray  # The part of them that comes from the contexts s and t.
+    at_own_words: np.ndarray  # The part of d_A · d_B that comes from the phrase's own words as contexts.
     is_in_both: np.ndarray  # Every estimate is NaN for a phrase that has no contexts in one half.
-    centroids: np.ndarray  # b in each half, centred and scaled as the vectors are.
 
     def take(self, rows: slice) -> Products:
-        return Products(self.whole[rows], self.own_words[rows], self.is_in_both[rows], self.centroids)
+        return Products(self.whole[rows], self.at_own_words[rows], self.is_in_both[rows])
 
     def squared_bias(self) -> np.ndarray:
         """Unbiased for ‖E d‖² at the size of a half, so by chance it can be negative."""
         return self._dot(_D_A, _D_B)
 
     def squared_bias_at_own_words(self) -> np.ndarray:
-        return np.where(self.is_in_both, self.own_words @ _D_B @ _D_A, np.nan)
+        return np.where(self.is_in_both, self.at_own_words, np.nan)
 
     def corrected_bias(self, norms: np.ndarray) -> np.ndarray:
         """The bias as Theorem 1 means it: no noise, no s or t among the contexts, and a norm of 1.

@@ -13,42 +13,63 @@ taking the phrase out of its word touches only the phrase's own cells.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark import machine
 from addcomp_spark.counting.kinds import Scheme
-from addcomp_spark.counting.matrix import StoredMatrix, stack_rows
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.tables import Targets
-from addcomp_spark.engine.threads import thread_map
+from addcomp_spark.engine.base import Engine
 from addcomp_spark.jit import kernel
-from addcomp_spark.phrases.rows import chosen_rows
-from addcomp_spark.vectors.products import Arrays
-
-# Σ count, Σ count · f and Σ u · f over a word's contexts, before q is normalised.
-Sums = tuple[float, float, float]
-
-_BYTES_PER_CELL = 12
-_WORDS_SHARE_OF_MEMORY = 0.4
+from addcomp_spark.phrases.half_products import own_columns
+from addcomp_spark.vectors.join import Sums, Triples, join
+from addcomp_spark.vectors.products import Arrays, arrays, entries
+from addcomp_spark.vectors.sources import RowSource
+from addcomp_spark.vectors.stored import bigram_triples
 
 
 def compositionality(counts: Counts, scheme: Scheme, ids: np.ndarray) -> dict[str, np.ndarray]:
-    """For these phrases, each word's literalness and the two pooled: Σ numerators / Σ denominators.
+    """``literalness`` for these bigram targets."""
+    bigrams = counts.targets(scheme.phrase, listed=True).take(ids)
+    phrases, parts = counts.matrix(scheme.phrase, listed=True), [counts.matrix(kind) for kind in scheme.parts]
+    words = np.stack([bigrams.s, bigrams.t], axis=1)
+    return literalness(phrases, parts, bigram_triples(counts, scheme, ids, bigrams), words, counts.lexicon)
 
-    Pooling lets a word count as far as its contexts are distinctive, so "the" counts for little. A word that
-    never occurs outside the phrase has no literalness (NaN), and leaves nothing to compose from (0).
+
+def literalness(
+    phrases: StoredMatrix,
+    parts: Sequence[StoredMatrix],
+    triples: Triples,
+    words: np.ndarray,
+    lexicon: Lexicon,
+    executors: Engine | None = None,
+) -> dict[str, np.ndarray]:
+    """Each part's literalness, and the two pooled: Σ numerators / Σ denominators.
+
+    ``words`` has the lexicon ids of each phrase's words, or -1. Pooling lets a part count as far as its
+    contexts are distinctive, so "the" counts for little. A part that never occurs outside the phrase has no
+    literalness (NaN), and leaves nothing to compose from (0).
     """
-    phrases = counts.targets(scheme.phrase, listed=True).take(ids)
-    sides = ((scheme.first, phrases.s), (scheme.second, phrases.t))
-    lifts = np.array([_lifts(counts, scheme.phrase, ids, phrases, kind, words) for kind, words in sides])
-    seen, expected = lifts[..., 0], np.where(lifts[..., 1] > 0, lifts[..., 1], np.nan)
+    background, own = lexicon.counts / lexicon.counts.sum(), own_columns(words, len(lexicon))
+    prepare = partial(_without_labels, len(lexicon))
+    sources = [RowSource(part, prepare) for part in parts]
+    sums = join(RowSource(phrases, prepare), sources, triples, _CueMeasure(own, background), executors)
+    size, in_part, in_corpus = (sums["outside"] + sums["change"]).T
+    tokens, in_phrase = sums["inside"].T
+    rest = 1 - np.sum(background[own], axis=1, where=own >= 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        normaliser, usual = (rest / size) ** 0.25, in_corpus / rest
+        seen = np.where(size > 0, (in_phrase / tokens - usual) * normaliser, 0)
+        expected = (in_part / size - usual) * normaliser
+    has_contexts = tokens[0] > 0
+    expected = np.where(has_contexts & (size > 0) & (expected > 0), expected, np.nan)
     first, second = seen / expected
     pooled = np.nan_to_num(seen.sum(axis=0) / expected.sum(axis=0))
-    has_contexts = ~np.isnan(seen).any(axis=0)
     return {
         "compositionality": np.where(has_contexts, pooled, np.nan),
         "literal_s": first,
@@ -56,93 +77,83 @@ def compositionality(counts: Counts, scheme: Scheme, ids: np.ndarray) -> dict[st
     }
 
 
-def _lifts(
-    counts: Counts, kind: str, ids: np.ndarray, phrases: Targets, word_kind: str, words: np.ndarray
-) -> np.ndarray:
-    """The numerator and the denominator for one word of each phrase."""
-    lifts, background = np.zeros((len(ids), 2)), counts.lexicon.counts / counts.lexicon.counts.sum()
-    own = np.stack([phrases.s, phrases.t], axis=1)
-    for held, word_rows in _word_groups(counts.matrix(word_kind), np.unique(words)):
-        is_held = np.isin(words, held)
-        for found, rows in _unlabelled(counts.matrix(kind, listed=True), np.unique(ids[is_held])):
-            pairs = np.flatnonzero(is_held & np.isin(ids, found))
-            places = np.stack([np.searchsorted(found, ids[pairs]), np.searchsorted(held, words[pairs])], 1)
-            lifts[pairs] = cue_lifts(rows, word_rows, places, own[pairs], background)
-    return lifts
-
-
-def _word_groups(matrix: StoredMatrix, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, csr_array]]:
-    """The wanted ids and their rows, as many partitions at a time as fit in memory."""
-    room = machine.memory() * _WORDS_SHARE_OF_MEMORY / _BYTES_PER_CELL
-    step = max(1, int(room / max(1, *(part.cells for part in matrix.parts))))
-    for first in range(0, len(matrix.parts), step):
-        group = replace(matrix, parts=matrix.parts[first : first + step])
-        if len(ids := wanted[(group.parts[0].first <= wanted) & (wanted < group.parts[-1].stop)]):
-            blocks = (rows for _, rows in _unlabelled(group, ids))
-            yield ids, stack_rows(blocks, (len(ids), matrix.words), group.cells, np.int64)
-
-
-def _unlabelled(matrix: StoredMatrix, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, csr_array]]:
+def _without_labels(words: int, rows: csr_array, ids: np.ndarray) -> csr_array:
     """Meaning lies in which words are near, not where: near and far counts are added up."""
-    for ids, rows in chosen_rows(matrix, wanted):
-        yield ids, rows[:, : matrix.words] + rows[:, matrix.words :] if matrix.is_labelled else rows
+    return rows if rows.shape[1] == words else rows[:, :words] + rows[:, words:]
 
 
-def cue_lifts(
-    phrases: csr_array, words: csr_array, places: np.ndarray, own: np.ndarray, background: np.ndarray
+@dataclass(frozen=True)
+class _CueMeasure:
+    """For s and for t, sums over the contexts but the phrase's own words, before q is normalised.
+
+    ``outside`` has the part's Σ count, Σ count · f and Σ u · f, and ``change`` what taking the phrase out of
+    the part does to those. ``inside`` has the phrase's Σ count and Σ count · f.
+    """
+
+    own: np.ndarray
+    background: np.ndarray
+
+    def of_parts(self, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
+        rows, own = np.stack([places.s, places.t], axis=1), self.own[chosen, None, :]
+        distinct, inverse = np.unique(rows, return_inverse=True)
+        whole = _part_sums(arrays(parts), distinct, self.background)[inverse.reshape(rows.shape)]
+        counts, shares = entries(parts, rows[:, :, None], own), self.background[own]
+        cues = (counts / shares) ** 0.25
+        at_own_words = np.stack([counts, counts * cues, shares * cues], axis=-1).sum(axis=2)
+        return {"outside": whole - at_own_words}
+
+    def of_phrases(self, phrases: csr_array, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
+        sums, own = np.empty((len(places), 2, 5)), self.own[chosen]
+        for side, rows in enumerate((places.s, places.t)):
+            order = np.argsort(rows, kind="stable")
+            sums[order, side] = _phrase_sums(
+                arrays(phrases), places.phrase[order], arrays(parts), rows[order], own[order], self.background
+            )
+        return {"change": sums[..., :3], "inside": sums[..., 3:]}
+
+
+@kernel
+def _part_sums(parts: Arrays, rows: np.ndarray, background: np.ndarray) -> np.ndarray:
+    (counts, contexts, starts), sums = parts, np.zeros((len(rows), 3))
+    for i, row in enumerate(rows):
+        for cell in range(starts[row], starts[row + 1]):
+            share = background[contexts[cell]]
+            cue = np.sqrt(np.sqrt(counts[cell] / share))
+            sums[i, 0] += counts[cell]
+            sums[i, 1] += counts[cell] * cue
+            sums[i, 2] += share * cue
+    return sums
+
+
+@kernel
+def _phrase_sums(
+    phrases: Arrays,
+    phrase_rows: np.ndarray,
+    parts: Arrays,
+    part_rows: np.ndarray,
+    own: np.ndarray,
+    background: np.ndarray,
 ) -> np.ndarray:
-    """E_p f − E_u f and E_q f − E_u f, for each (phrase row, word row) in ``places`` and its (s, t)."""
-    lifts = np.empty((len(places), 2))
-    arrays = [(rows.data, rows.indices, rows.indptr) for rows in (phrases, words)]
-
-    def work(pairs: np.ndarray) -> None:
-        lifts[pairs] = _cue_lifts(arrays[0], arrays[1], places[pairs], own[pairs], background)
-
-    thread_map(work, np.array_split(np.argsort(places[:, 1], kind="stable"), 4 * machine.cores()))
-    return lifts
-
-
-@kernel
-def _cue_lifts(
-    phrases: Arrays, words: Arrays, places: np.ndarray, own: np.ndarray, background: np.ndarray
-) -> np.ndarray:
-    lifts, word, rarity = np.zeros((len(places), 2)), np.zeros(len(background)), background**-0.25
-    sums = 0.0, 0.0, 0.0
-    for pair in range(len(places)):
-        if pair == 0 or places[pair, 1] != places[pair - 1, 1]:
-            contexts, counts = _row(words, places[pair, 1])
-            word[:], sums = 0, (0.0, 0.0, 0.0)
-            for cell, i in enumerate(contexts):
-                word[i] = counts[cell]
-                sums, _ = _changed(sums, 0, word[i], rarity[i], background[i])
-        outside, tokens, seen, rest = sums, 0.0, 0.0, 1.0
-        s, t = own[pair]
-        for i in own[pair, : 1 + (s != t)]:
-            outside, _ = _changed(outside, word[i], 0, rarity[i], background[i])
-            rest -= background[i]
-        contexts, counts = _row(phrases, places[pair, 0])
-        for cell, i in enumerate(contexts):
-            if i != s and i != t:
-                left = max(word[i] - counts[cell], 0)
-                outside, cue = _changed(outside, word[i], left, rarity[i], background[i])
-                tokens, seen = tokens + counts[cell], seen + counts[cell] * cue
-        size, expected, usual = outside
-        if not tokens:
-            lifts[pair, 0] = np.nan
-        elif size:
-            lifts[pair] = (np.array([seen / tokens, expected / size]) - usual / rest) * (rest / size) ** 0.25
-    return lifts
-
-
-@kernel
-def _row(rows: Arrays, row: int) -> tuple[np.ndarray, np.ndarray]:
-    counts, contexts, starts = rows
-    return contexts[starts[row] : starts[row + 1]], counts[starts[row] : starts[row + 1]]
-
-
-@kernel
-def _changed(sums: Sums, old: float, new: float, rarity: float, share: float) -> tuple[Sums, float]:
-    """The sums once a word's count of one context has changed, and that context's new cue."""
-    before, after = np.sqrt(np.sqrt(old)) * rarity, np.sqrt(np.sqrt(new)) * rarity
-    size, expected, usual = sums
-    return (size + new - old, expected + new * after - old * before, usual + share * (after - before)), after
+    (counts, contexts, starts), (part_counts, part_contexts, part_starts) = phrases, parts
+    sums, part = np.zeros((len(phrase_rows), 5)), np.zeros(len(background))
+    is_own = np.zeros(len(background) + 1, np.bool_)  # The last place takes the id -1.
+    for i, row in enumerate(phrase_rows):
+        if i == 0 or part_rows[i] != part_rows[i - 1]:
+            part[:] = 0
+            for cell in range(part_starts[part_rows[i]], part_starts[part_rows[i] + 1]):
+                part[part_contexts[cell]] = part_counts[cell]
+        for word in own[i]:
+            is_own[word] = True
+        for cell in range(starts[row], starts[row + 1]):
+            if not is_own[contexts[cell]]:
+                old, share = part[contexts[cell]], background[contexts[cell]]
+                new = max(old - counts[cell], 0)
+                old_cue, cue = np.sqrt(np.sqrt(old / share)), np.sqrt(np.sqrt(new / share))
+                sums[i, 0] += new - old
+                sums[i, 1] += new * cue - old * old_cue
+                sums[i, 2] += share * (cue - old_cue)
+                sums[i, 3] += counts[cell]
+                sums[i, 4] += counts[cell] * cue
+        for word in own[i]:
+            is_own[word] = False
+    return sums

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -60,7 +61,7 @@ def rank_phrases(
         known = _lexicon_word(counts, word)
         wanted &= (pc.field("s") == known) | (pc.field("t") == known)
     vectors = Vectors(counts, parse_transform(transform))
-    table = ranking_table(vectors, choose_scheme(counts, kind, spark), spark).filter(wanted)
+    table = ranking_table(vectors, choose_scheme(counts, kind)).filter(wanted)
     direction = "ascending" if (sort in _RISING) != reverse else "descending"
     return table.sort_by([(sort, direction), ("id", "ascending")]).slice(0, top or None)
 
@@ -68,17 +69,20 @@ def rank_phrases(
 def phrase_evidence(run: PathLike, *, kind: str | None, transform: str) -> dict[str, Any]:
     """The stage's statistics, which hold the tables of evidence."""
     counts = Counts(RunStore.open(run))
-    stage = store_phrases(
-        Vectors(counts, parse_transform(transform)), choose_scheme(counts, kind, None), None
-    )
+    stage = store_phrases(Vectors(counts, parse_transform(transform)), choose_scheme(counts, kind))
     return counts.store.stats(stage)
 
 
-def ranking_table(vectors: Vectors, scheme: Scheme, spark: SparkSession | None) -> pa.Table:
-    return vectors.counts.store.table(f"{store_phrases(vectors, scheme, spark)}/{RANKING}")
+def ranking_table(vectors: Vectors, scheme: Scheme) -> pa.Table:
+    return vectors.counts.store.table(f"{store_phrases(vectors, scheme)}/{RANKING}")
 
 
-def choose_scheme(counts: Counts, kind: str | None, spark: SparkSession | None) -> Scheme:
+def ranked_kinds(kinds: Collection[str]) -> tuple[str, ...]:
+    """Of the kinds that a run counts, those that its default ranking stands on."""
+    return next((scheme.kinds for scheme in PHRASE_KINDS.values() if set(scheme.kinds) <= set(kinds)), ())
+
+
+def choose_scheme(counts: Counts, kind: str | None, spark: object = None) -> Scheme:
     """The scheme of a bigram kind that is counted. Its word kinds are counted now if they are missing."""
     if kind is None:
         counted = [name for name in PHRASE_KINDS if counts.has(name)]
@@ -90,7 +94,7 @@ def choose_scheme(counts: Counts, kind: str | None, spark: SparkSession | None) 
         kind = max(counted, key=lambda name: counts.has(*PHRASE_KINDS[name].kinds))
     scheme = PHRASE_KINDS[require_choice("kind", kind, PHRASE_KINDS)]
     counts.stages(kind)  # Raises, with the remedy.
-    store_kinds(counts, [name for name in scheme.kinds if not counts.has(name)], spark)
+    store_kinds(counts, [name for name in scheme.kinds if not counts.has(name)])
     return scheme
 
 

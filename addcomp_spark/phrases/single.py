@@ -18,6 +18,7 @@ from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.phrases.ranking import DEFAULT_TRANSFORM, choose_scheme, ranking_table
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import sparse_part
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
@@ -84,16 +85,16 @@ class _Found:
 
 def _find(run: PathLike, phrase: str, kind: str | None, transform: str, spark: SparkSession | None) -> _Found:
     counts = Counts(RunStore.open(run, spark))
-    vectors, scheme = Vectors(counts, parse_transform(transform)), choose_scheme(counts, kind, spark)
+    vectors, scheme = Vectors(counts, parse_transform(transform)), choose_scheme(counts, kind)
     id_ = _target(counts, scheme, phrase)
-    table = ranking_table(vectors, scheme, spark)
+    table = ranking_table(vectors, scheme)
     place = pc.index(table["id"], id_).as_py()
     row = {"rank": place + 1, "of": len(table)} | table.slice(place, 1).to_pylist()[0]
     ids = counts.lexicon.ids
     targets = (scheme.phrase, id_), (scheme.first, ids[row["s"]]), (scheme.second, ids[row["t"]])
     rows = vstack([counts.matrix(name, listed=True).rows([i]) for name, i in targets], format="csr")
     natural, first, second = load_space(vectors, scheme).dense(sparse_part(rows, vectors.transform))
-    return _Found(vectors, row, rows, natural, (first + second) / 2)
+    return _Found(vectors, row, rows, natural, ADDITIVE.compose(first, second))
 
 
 def _target(counts: Counts, scheme: Scheme, phrase: str) -> int:
@@ -101,7 +102,7 @@ def _target(counts: Counts, scheme: Scheme, phrase: str) -> int:
     if len(words) != 2:
         raise InputError(f"{phrase!r} is not two words. Put a phrase in quotes, or use --word for one word.")
     s, t = (np.array([counts.lexicon.id_of(word)]) for word in words)
-    (id_,) = counts.targets(scheme.phrase, listed=True).find(s, t, ordered=KINDS[scheme.phrase].is_labelled)
+    (id_,) = counts.targets(scheme.phrase, listed=True).find(s, t, ordered=KINDS[scheme.phrase].is_ordered)
     if id_ < 0:
         raise InputError(
             f"{phrase!r} occurs fewer than {counts.min_count} times, so it was not counted. If it occurs at "

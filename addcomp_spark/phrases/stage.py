@@ -2,34 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark import progress
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.stage import load_space, store_bias
+from addcomp_spark.counting.halves import Halves, half_stage_names, half_stages
 from addcomp_spark.counting.kinds import KINDS, Scheme
-from addcomp_spark.counting.tables import Targets
+from addcomp_spark.counting.scan import store_counted
+from addcomp_spark.counting.targets import Targets
 from addcomp_spark.phrases import evidence
 from addcomp_spark.phrases.collocation import collocation_measures
 from addcomp_spark.phrases.estimates import RELIABLE_COUNT, Products, is_stored, root
 from addcomp_spark.phrases.evidence import Columns
-from addcomp_spark.phrases.halves import Halves, half_stages, store_halves
+from addcomp_spark.phrases.half_products import HalfVectors, own_columns
 from addcomp_spark.phrases.literalness import compositionality
-from addcomp_spark.phrases.products import HalfVectors
 from addcomp_spark.phrases.spelling import usual_order
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
-from addcomp_spark.vectors.stored import Vectors
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+from addcomp_spark.vectors.stored import Vectors, bigram_triples
 
 RANKING = "ranking"
 COMPOSE, STORE = "compose", "store"
@@ -38,23 +32,24 @@ MEASURES = (
     *("weight", "natural_error", "composed_error", "blended_error"),
     *("bound", "bias", "noise", "denoised_bias", "corrected_bias"),
 )
-_STEPS = 3
 
 
-def store_phrases(vectors: Vectors, scheme: Scheme, spark: SparkSession | None) -> str:
+def store_phrases(vectors: Vectors, scheme: Scheme) -> str:
     """Ensure the stage and those that it needs, and return its name."""
     counts, transform = vectors.counts, vectors.transform.name
     store, bias = counts.store, layout.bias(scheme.name, vectors.normalize, transform)
     settings = {"kind": scheme.phrase, "transform": transform}
     title = f"Ranking {scheme.phrase} phrases ({transform})"
-    stage = Stage(layout.phrases(**settings), title, settings, [bias, *half_stages(counts, *scheme.kinds)])
+    stage = Stage(
+        layout.phrases(**settings), title, settings, [bias, *half_stage_names(counts, *scheme.kinds)]
+    )
 
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
         columns, tables = _measure(vectors, scheme, phrases, store.table(bias))
         for part, rows in tables.items():
             write_table(folder / part / layout.part(0), pa.Table.from_pylist(rows))
-        words = phrases if KINDS[scheme.phrase].is_labelled else usual_order(counts, phrases, spark)
+        words = phrases if KINDS[scheme.phrase].is_ordered else usual_order(counts, phrases)
         spelled = words.to_table(counts.lexicon)
         table = phrases.to_table(counts.lexicon).add_column(
             0, "phrase", pc.binary_join_element_wise(spelled["s"], spelled["t"], " ")
@@ -64,11 +59,9 @@ def store_phrases(vectors: Vectors, scheme: Scheme, spark: SparkSession | None) 
         sizes = {"phrases": phrases.frequent, "listed": len(phrases) - phrases.frequent, "store": to_store}
         return settings | sizes | tables
 
-    if not store.is_current(stage):
-        with store.writing():
-            store_bias(vectors, scheme)
-            store_halves(counts, scheme.kinds, spark)
-            store.ensure(stage, build)
+    store_bias(vectors, scheme)
+    store_counted(store, [half for kind in scheme.kinds for half in half_stages(counts, kind)])
+    store.ensure(stage, build)
     return stage.name
 
 
@@ -76,16 +69,21 @@ def _measure(
     vectors: Vectors, scheme: Scheme, phrases: Targets, bias: pa.Table
 ) -> tuple[Columns, dict[str, evidence.Rows]]:
     counts, ids, frequent = vectors.counts, np.arange(len(phrases)), slice(phrases.frequent)
-    halves = HalfVectors(Halves(counts), scheme, vectors.transform, load_space(vectors, scheme))
-    words_of = np.concatenate([ids, control_partners(phrases)[frequent]])
-    both = halves.products(np.concatenate([ids, ids[frequent]]), phrases.take(words_of))
+    parts = [Halves.of_kind(counts, kind) for kind in scheme.parts]
+    space = load_space(vectors, scheme)
+    halves = HalfVectors(Halves.of_kind(counts, scheme.phrase), parts, vectors.transform, space)
+
+    def products(of: HalfVectors, natural: np.ndarray, composed: np.ndarray) -> Products:
+        words, labels = phrases.take(composed), len(KINDS[scheme.phrase].labels)
+        own = own_columns(np.stack([words.s, words.t], axis=1), len(counts.lexicon), labels)
+        return of.products(bigram_triples(counts, scheme, natural, words), own)
+
+    partners = control_partners(phrases)[frequent]
+    both = products(halves, np.append(ids, ids[frequent]), np.append(ids, partners))
     true, control = both.take(slice(len(ids))), both.take(slice(len(ids), None))
-    progress.advance(1, _STEPS)
-    first_half = replace(halves, halves=Halves(counts, within_first=True))
-    quarters = first_half.products(ids[frequent], phrases.take(ids[frequent]))
-    progress.advance(2, _STEPS)
-    norms = halves.denoised_norms(true)
-    ordered = KINDS[scheme.phrase].is_labelled
+    quarters = products(halves.within_first(), ids[frequent], ids[frequent])
+    norms = halves.denoised_norms(true, phrases.frequent)
+    ordered = KINDS[scheme.phrase].is_ordered
     columns = {name: bias[name].to_numpy() for name in ("count", "bound", "bias")}
     columns |= _estimates(true, columns["bias"], norms)
     columns |= collocation_measures(phrases, counts.lexicon.counts, counts.tokens, ordered=ordered)

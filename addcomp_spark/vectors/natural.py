@@ -43,12 +43,9 @@ class Space:
 
     def norms(self, parts: csr_array) -> np.ndarray:
         squares = row_squares(parts) - 2 * (parts @ self.offset) + self.offset @ self.offset
-        return self.lengths(squares, row_sums(parts) - self.offset.sum())
-
-    def lengths(self, squares: np.ndarray, sums: np.ndarray) -> np.ndarray:
-        """The length, once centred and scaled, of vectors with these sums of squares and of entries."""
-        centred = squares - self.is_centred * sums**2 / len(self.offset)
-        return self.scale * np.sqrt(np.maximum(centred, 0))
+        if self.is_centred:
+            squares -= (row_sums(parts) - self.offset.sum()) ** 2 / len(self.offset)
+        return self.scale * np.sqrt(np.maximum(squares, 0))
 
 
 def pmi_offset(word_counts: np.ndarray, width: int) -> np.ndarray:

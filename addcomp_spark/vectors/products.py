@@ -1,16 +1,15 @@
-"""Sums and inner products of chosen rows of sparse matrices.
-
-``row_squares`` and ``row_dots`` add in the same order, so the distance between equal rows is exactly 0.
-"""
+"""Sums, entries and inner products of chosen rows of sparse matrices."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark import machine
-from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.jit import kernel
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def arrays(rows: csr_array) -> Arrays:
+    return rows.data, rows.indices, rows.indptr
 
 
 def row_sums(rows: csr_array) -> np.ndarray:
@@ -25,19 +24,31 @@ def row_squares(rows: csr_array) -> np.ndarray:
 
 
 def row_dots(x: csr_array, x_rows: np.ndarray, y: csr_array, y_rows: np.ndarray) -> np.ndarray:
-    """x[i] · y[j] for each pair. Each row of ``y`` is spread out once, so give it the longer rows."""
-    order = np.argsort(y_rows, kind="stable")
-    dots = np.empty(len(order))
+    """x[i] · y[j] for each pair. Each row of ``y`` is spread out once, so give it the longer rows.
 
-    def work(pairs: np.ndarray) -> None:
-        dots[pairs] = _dots(_arrays(x), x_rows[pairs], _arrays(y), y_rows[pairs], y.shape[1])
-
-    thread_map(work, np.array_split(order, 4 * machine.cores()))
+    Terms are always added in the order of the columns, so the distance between equal rows is exactly 0.
+    """
+    x_rows, y_rows = np.broadcast_arrays(x_rows, y_rows)
+    order = np.argsort(y_rows, axis=None, kind="stable")
+    dots = np.empty(x_rows.shape)
+    dots.flat[order] = _dots(arrays(x), x_rows.ravel()[order], arrays(y), y_rows.ravel()[order], y.shape[1])
     return dots
 
 
-def _arrays(rows: csr_array) -> Arrays:
-    return rows.data, rows.indices, rows.indptr
+def dots_within(rows: csr_array, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+    """rows[i] · rows[j]. Each distinct pair is multiplied once, along the shorter of its two rows."""
+    lengths, height = np.diff(rows.indptr), rows.shape[0]
+    is_shorter = (lengths[i] < lengths[j]) | ((lengths[i] == lengths[j]) & (i < j))
+    keys = np.where(is_shorter, i * height + j, j * height + i)
+    distinct, places = np.unique(keys, return_inverse=True)
+    shorter, longer = np.divmod(distinct, height)
+    return row_dots(rows, shorter, rows, longer)[places].reshape(keys.shape)
+
+
+def entries(rows: csr_array, i: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """rows[i, columns], with 0 for the column -1. SciPy would scan each row whole."""
+    i, columns = np.broadcast_arrays(i, columns)
+    return _entries(arrays(rows), i.flatten(), columns.flatten()).reshape(i.shape)
 
 
 @kernel
@@ -68,3 +79,15 @@ def _dots(x: Arrays, x_rows: np.ndarray, y: Arrays, y_rows: np.ndarray, width: i
             for cell in range(np.uint64(y_starts[j]), np.uint64(y_starts[j + 1])):
                 spread[np.uint32(y_columns[cell])] = 0
     return dots
+
+
+@kernel
+def _entries(rows: Arrays, i: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    values, columns, starts = rows
+    found = np.zeros(len(i))
+    for pair in range(len(i)):
+        first, stop = starts[i[pair]], starts[i[pair] + 1]
+        cell = first + np.searchsorted(columns[first:stop], wanted[pair])
+        if cell < stop and columns[cell] == wanted[pair]:
+            found[pair] = values[cell]
+    return found

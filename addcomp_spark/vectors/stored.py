@@ -4,18 +4,40 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting.kinds import Scheme
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.counting.targets import Targets
 from addcomp_spark.errors import InputError
+from addcomp_spark.vectors.join import Triples
 from addcomp_spark.vectors.natural import Space, pmi_offset, sparse_part
+from addcomp_spark.vectors.sources import RowSource, StoredCounts
 from addcomp_spark.vectors.transforms import Transform
 
 # A mean norm this far below the centroid's is rounding error: all of Λ has one and the same vector.
 _LEAST_SPREAD = 1e-6
+
+
+def natural_rows(
+    counts: StoredCounts, transform: Transform, occurrences: np.ndarray | None = None
+) -> RowSource:
+    """The sparse parts of natural vectors. Pass each target's ``occurrences`` to normalise by them."""
+    return RowSource(counts, partial(_sparse_part, transform, occurrences))
+
+
+def _sparse_part(
+    transform: Transform, occurrences: np.ndarray | None, rows: csr_array, ids: np.ndarray
+) -> csr_array:
+    return sparse_part(rows, transform, None if occurrences is None else occurrences[ids])
+
+
+def bigram_triples(counts: Counts, scheme: Scheme, ids: np.ndarray, words: Targets) -> Triples:
+    """Phrase ``ids[i]`` with the i-th two ``words``, for a join with the kinds ``scheme.parts``."""
+    return Triples(ids, words.s, words.t + len(counts.lexicon) * scheme.parts.index(scheme.second))
 
 
 @dataclass(frozen=True)
@@ -24,36 +46,35 @@ class Vectors:
     transform: Transform
     normalize: str = "contexts"
 
-    def partitions(self, kind: str, *, listed: bool = False) -> Iterator[tuple[slice, csr_array]]:
-        """The sparse parts of each partition in turn, with the ids of its rows."""
-        occurrences = self._occurrences(kind)
-        for ids, rows in self.counts.matrix(kind, listed=listed).partitions():
-            yield ids, sparse_part(rows, self.transform, None if occurrences is None else occurrences[ids])
+    def source(self, kind: str) -> RowSource:
+        """The sparse parts of a kind's targets, listed ones too."""
+        occurrences = None
+        if self.normalize == "occurrences":
+            occurrences = self.counts.targets(kind, listed=True).counts
+        return natural_rows(self.counts.matrix(kind, listed=True), self.transform, occurrences)
+
+    def partitions(self, kind: str) -> Iterator[tuple[slice, csr_array]]:
+        return self.source(kind).map(lambda rows, ids: (slice(ids[0], ids[-1] + 1), rows))
 
     def rows(self, kind: str, ids: Sequence[int] | np.ndarray) -> csr_array:
         """The sparse parts of these targets."""
-        occurrences = self._occurrences(kind)
-        rows = self.counts.matrix(kind, listed=True).rows(ids)
-        return sparse_part(rows, self.transform, None if occurrences is None else occurrences[ids])
+        return self.source(kind).read(np.asarray(ids, np.int64))
 
     def fit(self, scheme: Scheme) -> tuple[Space, np.ndarray]:
         """b and c from two passes over Λ, and the norm of every phrase, listed ones too."""
         size, width = self.counts.matrix(scheme.phrase).shape
         if size < 2:
             raise self._too_few(scheme, f"has {size} {scheme.phrase} bigrams")
-        centroid = sum(parts.sum(axis=0) for _, parts in self.partitions(scheme.phrase)) / size
+        phrases = self.source(scheme.phrase)
+        centroid = sum(phrases.map(lambda rows, _: rows.sum(axis=0), np.arange(size))) / size
         spaces = [Space(np.asarray(centroid), 1.0, is_centred=True)]
         if self.transform.name == "pmi":  # It takes its c from ln.
             spaces.append(Space(pmi_offset(self.counts.lexicon.counts, width), 1.0, is_centred=False))
-        partitions = self.partitions(scheme.phrase, listed=True)
-        norms = np.hstack([[space.norms(parts) for space in spaces] for _, parts in partitions])
+        norms = np.hstack(list(phrases.map(lambda rows, _: [space.norms(rows) for space in spaces])))
         mean_norm = norms[0, :size].mean()
         if not mean_norm > _LEAST_SPREAD * np.linalg.norm(centroid):
             raise self._too_few(scheme, f"has the same contexts for all its {scheme.phrase} bigrams")
         return replace(spaces[-1], scale=1 / mean_norm), norms[-1] / mean_norm
-
-    def _occurrences(self, kind: str) -> np.ndarray | None:
-        return self.counts.targets(kind, listed=True).counts if self.normalize == "occurrences" else None
 
     def _too_few(self, scheme: Scheme, cause: str) -> InputError:
         return InputError(

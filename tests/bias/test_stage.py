@@ -5,7 +5,7 @@ from addcomp_spark import InputError, count_corpus, measure_bias, open_run
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.summary import summarize
 from addcomp_spark.counting import summing
-from addcomp_spark.counting.tables import Targets
+from addcomp_spark.counting.targets import Targets
 from tests.bias.dense import FUNCTIONS, SCHEMES, Dense
 from tests.support import sentences_of, write_corpus
 

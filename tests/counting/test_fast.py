@@ -9,9 +9,9 @@ import pytest
 from scipy.sparse import csr_array
 
 from addcomp_spark import context_pairs, count_corpus, open_run
-from addcomp_spark.counting import kernels, stream, summing
+from addcomp_spark.counting import kernels, shards, summing
 from addcomp_spark.counting.kinds import KINDS
-from addcomp_spark.counting.lexicon import default_min_count
+from addcomp_spark.counting.word_counts import default_min_count
 from tests.support import MIN_COUNT, sentences_of, write_corpus
 
 AWKWARD = ["null", "nan", "NA", "<unk>", "a_b", "a", "b", "=1+1", "<script>", "é", "z", "Z", "\uff5e", "😀"]
@@ -46,9 +46,9 @@ def test_fast_and_plain_counters_agree(spark, tmp_path, monkeypatch, seed):
     documents = random_documents(rng)
     options = {"min_count": int(rng.integers(1, 6)), "window": [5, 2, 6][seed]}
     frame = spark.createDataFrame([(s,) for s in sentences_of(documents)], "tokens array<string>")
-    monkeypatch.setattr(stream, "TASK_TOKENS", int(rng.integers(200, 2000)))
+    monkeypatch.setattr(shards, "SHARD_TOKENS", int(rng.integers(200, 2000)))
     monkeypatch.setattr(summing, "BUCKET_CELLS", int(rng.integers(3000, 8000)))
-    if seed == 0:  # Counted before left, right cannot be made by transposing it.
+    if seed == 0:  # The other kinds are added to a counted run.
         count_corpus(frame, tmp_path / "run", kinds="right", **options)
     count_corpus(frame.repartition(1 + 2 * seed) if seed else frame, tmp_path / "run", **options)
     for kind in KINDS:
@@ -107,7 +107,7 @@ def test_packed_pieces_add_up_past_32_bits(width, buffer_bytes):
 def test_the_most_frequent_word_does_not_make_its_bucket_a_straggler():
     width, senders = 100_000, 300
     pairs = (2e9 / np.arange(1, width + 1)).astype(np.int64)
-    bounds = summing.Buckets.plan(pairs, width, senders, cores=64).bounds
+    bounds = [(b.start, b.stop) for b in summing.plan_buckets(pairs, width, senders, cores=64)]
     assert [stop for _, stop in bounds] == [*(first for first, _ in bounds[1:]), width]
     arrivals = [np.minimum(pairs[first:stop], width * senders).sum() for first, stop in bounds]
     cells = [np.minimum(pairs[first:stop], width).sum() for first, stop in bounds]

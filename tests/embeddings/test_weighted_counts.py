@@ -1,9 +1,7 @@
 import numpy as np
-import pytest
 from scipy.sparse import vstack
 
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings import weighted_counts
 from addcomp_spark.embeddings.weighted_counts import FULL_ROOM, WeightedWindow, counted
 from addcomp_spark.storage.store import RunStore
 from tests.support import sentences_of
@@ -25,13 +23,11 @@ def plain_counts(sentences, window):
     return counts
 
 
-@pytest.mark.parametrize("driver_tokens", [0, 10**9], ids=["on Spark", "on the driver"])
-def test_the_weighted_window_equals_its_definition(monkeypatch, spark, run, documents, driver_tokens):
-    monkeypatch.setattr(weighted_counts, "DRIVER_TOKENS", driver_tokens)
+def test_the_weighted_window_equals_its_definition(run, documents):
     store = RunStore.open(run)
     lexicon = Counts(store).lexicon
     rooms = np.random.default_rng(0).integers(1, FULL_ROOM + 1, len(lexicon))
     window = WeightedWindow(lexicon, rooms, 3 * FULL_ROOM, neighbours=20)
-    with counted(store, window, spark) as blocks:
+    with counted(store, window) as blocks:
         found = vstack(list(blocks())).toarray()
     np.testing.assert_array_equal(found, plain_counts(sentences_of(documents), window))

@@ -17,7 +17,7 @@ def samples(bias, noise, how_many, seed=0):
 
 def products(first, second):
     vectors = np.array([first, second, 0 * first, 0 * first])
-    return Products((vectors @ vectors.T)[None], np.zeros((1, 4, 4)), np.array([True]), np.zeros((2, WIDTH)))
+    return Products((vectors @ vectors.T)[None], np.zeros(1), np.array([True]))
 
 
 @pytest.mark.parametrize(("bias", "noise"), [(0, 1), (0.5, 1), (1, 0.5), (1, 0)])
@@ -50,7 +50,7 @@ def test_the_held_out_half_plays_no_part_in_the_weight():
 
 
 def test_a_phrase_missing_from_one_half_is_composed():
-    halves = Products(np.ones((1, 4, 4)), np.zeros((1, 4, 4)), np.array([False]), np.zeros((2, 3)))
+    halves = Products(np.ones((1, 4, 4)), np.zeros(1), np.array([False]))
     whole = halves.doubled(np.ones(1))
     assert whole.weight() == 0
     assert np.isnan([whole.noise(), whole.error(1), halves.corrected_bias(np.ones(1))]).all()

@@ -62,7 +62,7 @@ def diagnose(
     """
     chosen = list(CHECKS) if checks is None else name_list("check", checks, CHECKS)
     require_at_least("--seed", seed, 0)
-    study = Study(Counts(RunStore.open(run, spark)), seed, spark)
+    study = Study(Counts(RunStore.open(run, spark)), seed)
     stages = {}
     for name in chosen:
         if not (obstacle := CHECKS[name].obstacle(study)):

@@ -8,20 +8,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array, vstack
 
-from addcomp_spark.corpus.blocks import stored_blocks
+from addcomp_spark.counting.contexts import Contexts
+from addcomp_spark.counting.finders import Occurrences, PhraseFinder
 from addcomp_spark.counting.kinds import KINDS
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.tables import Targets
-from addcomp_spark.counting.tally import Tally, find_bigrams, run_tally
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.summing import MatrixCounter
+from addcomp_spark.counting.targets import Targets
 from addcomp_spark.vectors.products import row_sums
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 Piece = tuple[csr_array, np.ndarray]
 
@@ -63,14 +63,13 @@ class Exclusions:
     word_ids: np.ndarray
 
     @staticmethod
-    def count(
-        spark: SparkSession, counts: Counts, phrases: Targets, words: Columns, contexts: np.ndarray
-    ) -> Exclusions:
-        find, offsets = partial(_find_beside_partner, phrases), KINDS["word"].offsets(counts.window)
-        tally = Tally(counts.lexicon, find, offsets, np.tile(phrases.counts, 2))
-        blocks = stored_blocks(counts.store)
-        pieces = run_tally(spark, blocks, tally, lambda _, rows: Columns.cut(contexts, rows))
-        return Exclusions(words, Columns.stack(pieces), np.concatenate([phrases.s, phrases.t]))
+    def count(counts: Counts, phrases: Targets, words: Columns, contexts: np.ndarray) -> Exclusions:
+        finder = partial(_find_beside_partner, counts.lexicon, phrases)
+        offsets = KINDS["word"].offsets(counts.window)
+        beside = Contexts(counts.lexicon, finder, offsets, np.tile(phrases.counts, 2))
+        counter = MatrixCounter(beside, lambda _, rows: Columns.cut(contexts, rows), Columns.stack)
+        [columns] = scan(counts.store, [counter])
+        return Exclusions(words, columns, np.concatenate([phrases.s, phrases.t]))
 
     def column(self, place: int) -> np.ndarray:
         return self.words.column(place)[self.word_ids] - self.beside_partner.column(place)
@@ -80,8 +79,9 @@ class Exclusions:
         return self.words.totals[self.word_ids] - self.beside_partner.totals
 
 
-def _find_beside_partner(phrases: Targets, stream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    firsts, ids = find_bigrams(phrases, False, stream)
+def _find_beside_partner(lexicon: Lexicon, phrases: Targets, shard: Shard, gap: int) -> Occurrences:
+    stream = shard.stream(lexicon, gap)
+    firsts, ids = PhraseFinder.of_bigrams(lexicon, phrases, ordered=False)(shard, gap)
     # The t of "s t s" is in two occurrences of the phrase, but is one token.
     is_new = np.ones(len(ids), bool)
     is_new[1:] = (np.diff(firsts) > 1) | (np.diff(ids) != 0)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark.engine.session import get_session
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.papers.diagnostics import spearman
 from addcomp_spark.papers.diagnostics.exclusion import Columns, Exclusions
@@ -56,7 +55,7 @@ def _exclusion_panels(
     ids = np.flatnonzero(phrases.s != phrases.t)
     if len(ids) < LEAST_TARGETS:
         return {}
-    exclusions = Exclusions.count(get_session(study.spark), study.counts, phrases.take(ids), word, contexts)
+    exclusions = Exclusions.count(study.counts, phrases.take(ids), word, contexts)
     totals, phrase_totals = np.maximum(exclusions.totals, 1), np.maximum(unordered.totals[ids], 1)
 
     def correlate(place: int) -> tuple[float, float]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -11,22 +11,18 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.corpus.sampling import sample_sentences
-from addcomp_spark.counting.bigrams import frequent_bigrams
+from addcomp_spark.counting.bigrams import bigram_counter
+from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.kinds import KINDS
-from addcomp_spark.counting.lexicon import build_lexicon, default_min_count
 from addcomp_spark.counting.matrix import StoredMatrix
-from addcomp_spark.counting.stream import Share, share_out
-from addcomp_spark.counting.tally import Tally, store_tally
-from addcomp_spark.engine.jobs import map_tasks, parallelism
-from addcomp_spark.engine.session import get_session
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.word_counts import WordCounter, default_min_count
 from addcomp_spark.errors import InputError
 from addcomp_spark.papers.diagnostics.norms import LAMBDAS, spread_of_norms
 from addcomp_spark.papers.diagnostics.study import LEAST_TARGETS, Findings, Study, plain_table
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 FRACTIONS = (0.01, 0.1, 1.0)
 
@@ -44,7 +40,9 @@ def _measure(study: Study, fraction: float) -> pa.Table:
     with progress.step(f"Norms on {fraction:.0%} of the sentences"), study.counts.store.scratch() as folder:
         blocks = stored_blocks(study.counts.store)
         if fraction < 1:
-            blocks = _sample(get_session(study.spark), blocks, fraction, study.seed, folder / "tokens")
+            [blocks] = scan(
+                study.counts.store, [_Sampler(TaskFolder(folder / "tokens"), fraction, study.seed)]
+            )
         tokens = sum(block.tokens for block in blocks)
         min_count = default_min_count(tokens)
         if fraction == 1 and min_count == study.counts.min_count and study.usable("unordered"):
@@ -59,23 +57,32 @@ def _measure(study: Study, fraction: float) -> pa.Table:
     return plain_table(fraction=[fraction] * len(LAMBDAS), **columns, power=LAMBDAS, **spread)
 
 
-def _sample(
-    spark: SparkSession, blocks: Sequence[StoredBlock], fraction: float, seed: int, folder: Location
-) -> list[StoredBlock]:
-    """Written out once, which spares the three passes of a count from reading the whole corpus."""
-    files = TaskFolder(folder)
+@dataclass(frozen=True)
+class _Sampler:
+    """Writes a sample as blocks of its own, which spares the three scans of a count the whole corpus."""
 
-    def write(share: Share) -> list[tuple[str, int]]:
-        written = []
-        for block in share.read():
-            if len((kept := sample_sentences(block, fraction, seed)).tokens):
-                kept.write(file := files.new_file())
-                written.append((file.name, len(kept.tokens)))
-        return written
+    files: TaskFolder
+    fraction: float
+    seed: int
 
-    shares = map_tasks(spark, share_out(blocks, parallelism(spark)), write)
-    files.commit((name, name) for share in shares for name, _ in share)
-    return [StoredBlock(folder / name, tokens) for share in shares for name, tokens in share]
+    def buckets(self, shards: int, cores: int) -> range:
+        return range(1)
+
+    def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[dict[str, int]]:
+        written = {}
+        for block in shard.blocks:
+            if len((kept := sample_sentences(block, self.fraction, self.seed)).tokens):
+                kept.write(file := self.files.new_file())
+                written[file.name] = len(kept.tokens)
+        yield written
+
+    def add(self, bucket: int, pieces: Iterator[dict[str, int]]) -> dict[str, int]:
+        return {name: tokens for piece in pieces for name, tokens in piece.items()}
+
+    def finish(self, totals: list[dict[str, int]]) -> list[StoredBlock]:
+        [written] = totals
+        self.files.commit((name, name) for name in written)
+        return [StoredBlock(self.files.folder / name, tokens) for name, tokens in written.items()]
 
 
 def _recount(
@@ -83,13 +90,13 @@ def _recount(
 ) -> StoredMatrix | None:
     if not blocks:
         return None
-    spark = get_session(study.spark)
+    store = study.counts.store
     try:
-        lexicon, _ = build_lexicon(spark, blocks, min_count)
+        [(lexicon, _)] = scan(store, [WordCounter(min_count)], blocks)
     except InputError:  # No word of the sample reaches its threshold.
         return None
-    phrases = frequent_bigrams(spark, blocks, lexicon, min_count, ordered=False)
+    [phrases] = scan(store, [bigram_counter(lexicon, min_count, ordered=False)], blocks)
     if len(phrases) < LEAST_TARGETS:
         return None
-    tally = Tally.of_kind(KINDS["unordered"], lexicon, phrases, study.counts.window)
-    return store_tally(spark, blocks, tally, folder)
+    contexts = Contexts.of_kind(KINDS["unordered"], lexicon, phrases, study.counts.window)
+    return scan(store, [contexts.into(folder)], blocks)[0]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,9 +13,6 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import Stats
 from addcomp_spark.vectors.products import row_sums
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 # A correlation, a fitted line or a deviation says nothing about fewer.
 LEAST_TARGETS = 3
@@ -35,7 +31,6 @@ class Findings:
 class Study:
     counts: Counts
     seed: int = 0
-    spark: SparkSession | None = None
 
     def obstacle(self, kind: str) -> str | None:
         """Why nothing can be said about a kind of target, with the remedy."""

@@ -36,7 +36,7 @@ def explain_paraphrase(
     (docs/explain.md). If ``status`` is "too rare", the terms are None and there are no contexts.
     """
     counts, options = _open(run, spark), Options(smoothing, min_picks)
-    return _as_one(_paraphrases(counts, questions.typed_paraphrase(counts, words, word), options, spark))
+    return _as_one(_paraphrases(counts, questions.typed_paraphrase(counts, words, word), options))
 
 
 def explain_paraphrases(
@@ -49,7 +49,7 @@ def explain_paraphrases(
 ) -> dict[str, Any]:
     """The tables ``items`` and ``best`` for a file, or a list, of lines like "man royal -> king"."""
     counts, options = _open(run, spark), Options(smoothing, min_picks)
-    return _paraphrases(counts, questions.read_paraphrases(counts, source), options, spark)
+    return _paraphrases(counts, questions.read_paraphrases(counts, source), options)
 
 
 def explain_analogy(
@@ -63,7 +63,7 @@ def explain_analogy(
 ) -> dict[str, Any]:
     """The error terms of an analogy such as "man king woman queen", and the table ``contexts``."""
     counts, options = _open(run, spark), Options(smoothing, min_picks)
-    return _as_one(_analogies(counts, questions.typed_analogy(counts, words), options, dim, spark))
+    return _as_one(_analogies(counts, questions.typed_analogy(counts, words), options, dim))
 
 
 def explain_analogies(
@@ -77,7 +77,7 @@ def explain_analogies(
 ) -> dict[str, Any]:
     """The tables ``items``, ``sections`` and ``success`` for an analogy file, or a list of its lines."""
     counts, options = _open(run, spark), Options(smoothing, min_picks)
-    return _analogies(counts, questions.read_analogies(counts, source), options, dim, spark)
+    return _analogies(counts, questions.read_analogies(counts, source), options, dim)
 
 
 def _open(run: PathLike, spark: SparkSession | None) -> Counts:
@@ -87,24 +87,20 @@ def _open(run: PathLike, spark: SparkSession | None) -> Counts:
     return counts
 
 
-def _paraphrases(
-    counts: Counts, asked: Questions, options: Options, spark: SparkSession | None
-) -> dict[str, Any]:
+def _paraphrases(counts: Counts, asked: Questions, options: Options) -> dict[str, Any]:
     sets = [paraphrases.set_of(question) for question in asked.items if question.ids]
-    inquiry = Inquiry(asked, store_sets(counts, sets, spark), options)
+    inquiry = Inquiry(asked, store_sets(counts, sets), options)
     return inquiry.store("paraphrases", partial(paraphrases.explain, inquiry), {})
 
 
-def _analogies(
-    counts: Counts, asked: Questions, options: Options, dim: int, spark: SparkSession | None
-) -> dict[str, Any]:
+def _analogies(counts: Counts, asked: Questions, options: Options, dim: int) -> dict[str, Any]:
     require_at_least("--dim", dim, 1)
     sets = [words for question in asked.items if question.ids for words in analogies.sets_of(question.ids)]
-    inquiry = Inquiry(asked, store_sets(counts, sets, spark), options)
+    inquiry = Inquiry(asked, store_sets(counts, sets), options)
     stage = store_embedding(inquiry, int(dim))
     return inquiry.store(
         "analogies",
-        lambda: analogies.explain(inquiry, LinearEmbedding.read(counts.store.root / stage)),
+        lambda: analogies.explain(inquiry, LinearEmbedding.read(counts.store.stored(stage))),
         {"dim": int(dim)},
         [stage],
     )

@@ -15,7 +15,6 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.engine.session import get_session
 from addcomp_spark.papers.explain.picks import SET_SIZES, WordSet, count_picks
 from addcomp_spark.papers.explain.terms import Event, Model, rho, size
 from addcomp_spark.storage import layout
@@ -25,7 +24,7 @@ from addcomp_spark.storage.store import Stage, Stats
 from addcomp_spark.vectors.products import row_sums
 
 if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+    pass
 
 _SETS = "sets"
 # NumPy's limit for a hypergeometric draw.
@@ -36,12 +35,12 @@ def digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
-def store_sets(counts: Counts, sets: Iterable[WordSet], spark: SparkSession | None) -> Evidence:
+def store_sets(counts: Counts, sets: Iterable[WordSet]) -> Evidence:
     """The stage is named for the sets, so that other options do not count them again."""
     distinct = sorted(set(sets))
 
     def build(folder: Location) -> Stats:
-        matrix, picks = count_picks(get_session(spark), counts, distinct, folder / layout.COUNTS)
+        matrix, picks = count_picks(counts, distinct, folder / layout.COUNTS)
         spelt = counts.lexicon.words.to_pylist()
         words = [[spelt[word] for word in words] for words in distinct] + [[None] * n for n in SET_SIZES]
         ids = np.arange(len(picks), dtype=np.int32)
@@ -79,7 +78,7 @@ class Evidence:
         single = sorted({(word,) for words in wanted for word in words})
         store, matrix = self.counts.store, self.counts.matrix("word")
         parts = store.stats(self.stage)["parts"]
-        picks = StoredMatrix.from_stats(store.root / self.stage / layout.COUNTS, parts, matrix.words, False)
+        picks = StoredMatrix.from_stats(store.stored(self.stage) / layout.COUNTS, parts, matrix.words, False)
         set_rows = picks.rows([self.ids[words] for words in several])
         word_rows = matrix.rows([word for (word,) in single])
         rows = {words: (set_rows, row) for row, words in enumerate(several)}

@@ -4,27 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from math import factorial, prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.counting import kernels
-from addcomp_spark.counting.matrix import PartWriter, StoredMatrix
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.matrix import StoredMatrix
+from addcomp_spark.counting.matrix_writer import PartWriter
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.stream import Share, share_out, to_stream
-from addcomp_spark.counting.summing import Buckets, add_pieces, sum_matrices
-from addcomp_spark.counting.tables import Lexicon
-from addcomp_spark.engine.jobs import parallelism
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.summing import MatrixCounter, add_pieces
 from addcomp_spark.errors import InputError
 from addcomp_spark.jit import kernel
 from addcomp_spark.storage.location import Location
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 # Lexicon ids in ascending order. A word may stand more than once.
 WordSet = tuple[int, ...]
@@ -36,19 +31,12 @@ _KEY_BITS = 21
 _HELD_PICKS = 4_000_000
 
 
-def count_picks(
-    spark: SparkSession, counts: Counts, sets: Sequence[WordSet], folder: Location
-) -> tuple[StoredMatrix, np.ndarray]:
+def count_picks(counts: Counts, sets: Sequence[WordSet], folder: Location) -> tuple[StoredMatrix, np.ndarray]:
     """In one pass: a row for each set, then one for each size with the picks of any words; and their sums."""
-    lexicon, cores = counts.lexicon, parallelism(spark)
-    shares = share_out(stored_blocks(counts.store), cores)
-    rarest = [lexicon.counts[words[-1]] for words in sets] + [len(lexicon)] * len(SET_SIZES)
-    buckets = Buckets.plan(np.array(rarest) * 2 * counts.window, len(lexicon), len(shares), cores)
-    writer = PartWriter.into(folder, len(lexicon), is_labelled=False)
-    produce = partial(Picker.of(sets, lexicon, counts.window).rows, buckets=buckets)
-    written = sum_matrices(
-        spark, shares, produce, buckets, lambda first, rows: (writer.write(first, rows), rows.sum(axis=1))
-    )
+    picker = Picker.of(sets, counts.lexicon, counts.window)
+    writer = PartWriter.into(folder, len(counts.lexicon), is_labelled=False)
+    counter = MatrixCounter(picker, lambda first, rows: (writer.write(first, rows), rows.sum(axis=1)))
+    [written] = scan(counts.store, [counter])
     parts, sums = zip(*written, strict=True)
     return writer.commit(parts), np.concatenate(sums)
 
@@ -60,7 +48,8 @@ class Picker:
     numbers: np.ndarray  # of each lexicon word, or 0 if it is in no set
     keys: np.ndarray  # ascending
     set_ids: np.ndarray  # of each key
-    orders: np.ndarray  # of each set: the ways to deal one choice of positions to its words
+    orders: np.ndarray  # of each set: the ways to give one choice of positions to its words
+    most_pairs: np.ndarray
 
     @staticmethod
     def of(sets: Sequence[WordSet], lexicon: Lexicon, window: int) -> Picker:
@@ -73,23 +62,27 @@ class Picker:
             [sum(numbers[w] << _KEY_BITS * i for i, w in enumerate(words[::-1])) for words in sets], np.int64
         )
         orders = np.array([prod(factorial(words.count(w)) for w in set(words)) for words in sets], np.int64)
-        return Picker(lexicon, window, numbers, np.sort(keys), np.argsort(keys), orders)
+        rarest = np.array([lexicon.counts[words[-1]] for words in sets] + [len(lexicon)] * len(SET_SIZES))
+        return Picker(lexicon, window, numbers, np.sort(keys), np.argsort(keys), orders, 2 * window * rarest)
 
-    def rows(self, share: Share, buckets: Buckets) -> Iterator[kernels.Rows]:
+    @property
+    def width(self) -> int:
+        return len(self.lexicon)
+
+    def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterator[kernels.SparseRows]:
         of_any = np.zeros((len(SET_SIZES), len(self.lexicon)), np.int64)
-        streams = (to_stream(block, self.lexicon, gap=self.window) for block in share.read())
-        pieces = (piece for stream in streams for piece in self._pieces(stream, of_any))
+        pieces = self._pieces(shard.stream(self.lexicon, self.window), of_any)
         of_sets = add_pieces(pieces, (len(self.keys), len(self.lexicon)))
         of_sets.data *= np.repeat(self.orders, np.diff(of_sets.indptr))
         picks = vstack([of_sets, csr_array(of_any)], format="csr")
-        for first, stop in buckets.bounds:
-            rows = picks[first:stop]
+        for bucket in buckets:
+            rows = picks[bucket.start : bucket.stop]
             yield rows.data, rows.indices.astype(np.int32), rows.indptr.astype(np.int64)
 
     def _pieces(self, stream: np.ndarray, of_any: np.ndarray) -> Iterator[bytes]:
         centre, here = self.window, np.zeros(1, np.int64)
         while centre < len(stream) - self.window:
-            centres, sets, centre = _scan(
+            centres, sets, centre = _find_picks(
                 stream, centre, self.window, (self.numbers, self.keys, self.set_ids), of_any, _HELD_PICKS
             )
             index = kernels.group_positions(centres, sets, len(self.keys))
@@ -97,7 +90,7 @@ class Picker:
 
 
 @kernel
-def _scan(
+def _find_picks(
     stream: np.ndarray,
     centre: int,
     window: int,
@@ -107,8 +100,8 @@ def _scan(
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """The centre and the set of each choice of positions, and the centre at which there were enough."""
     numbers, keys, set_ids = wanted
-    room = enough + (2 * window) ** 3
-    centres, sets, found = np.empty(room, np.uint32), np.empty(room, np.int32), 0
+    capacity = enough + (2 * window) ** 3
+    centres, sets, found = np.empty(capacity, np.uint32), np.empty(capacity, np.int32), 0
     seen, has_triples = np.empty(2 * window, np.int64), np.any(keys >> 2 * _KEY_BITS)
     while centre < len(stream) - window and found < enough:
         if stream[centre] >= 0:

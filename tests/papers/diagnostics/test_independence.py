@@ -52,7 +52,7 @@ def plain(sentences, counts):
 def test_exclusion_counts_equal_brute_force(spark, counts, plain):
     (ids, expected), contexts = plain, np.array([0, 2, 5])
     words = Columns.stack([Columns.cut(contexts, counts.matrix("word").load())])
-    found = Exclusions.count(spark, counts, counts.targets("unordered").take(ids), words, contexts)
+    found = Exclusions.count(counts, counts.targets("unordered").take(ids), words, contexts)
     assert np.array_equal([found.column(place) for place in range(3)], expected[:, contexts].T)
     assert np.array_equal(found.totals, expected.sum(axis=1))
 

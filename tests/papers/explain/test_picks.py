@@ -8,7 +8,7 @@ from addcomp_spark import count_corpus, explain_paraphrases
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.counting import summing
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.stream import Share
+from addcomp_spark.counting.shards import Shard
 from addcomp_spark.papers.explain import picks
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
@@ -44,7 +44,7 @@ def expected_rows(plain, sets):
 def test_counts_equal_brute_force_over_several_buckets(spark, crowded, tmp_path, monkeypatch):
     monkeypatch.setattr(summing, "BUCKET_CELLS", 60)
     (counts, plain), sets = crowded, all_sets([2, 3])
-    matrix, totals = picks.count_picks(spark, counts, sets, locate(tmp_path / "picks"))
+    matrix, totals = picks.count_picks(counts, sets, locate(tmp_path / "picks"))
     assert len(list(matrix.partitions())) > 1
     assert np.array_equal(matrix.load().toarray(), expected := expected_rows(plain, sets))
     assert np.array_equal(totals, expected.sum(axis=1))
@@ -54,9 +54,9 @@ def test_counts_equal_brute_force_over_several_buckets(spark, crowded, tmp_path,
 def test_a_task_that_adds_up_its_picks_often_counts_the_same(crowded, sizes, monkeypatch):
     monkeypatch.setattr(picks, "_HELD_PICKS", 50)
     (counts, plain), sets = crowded, all_sets(sizes)[1::2]
-    buckets = summing.Buckets([(0, len(sets) + 2)], len(counts.lexicon))
+    buckets = [range(len(sets) + 2)]
     picker = picks.Picker.of(sets, counts.lexicon, counts.window)
-    (rows,) = picker.rows(Share(stored_blocks(counts.store)), buckets)
+    (rows,) = picker.rows(Shard(stored_blocks(counts.store)), buckets)
     assert np.array_equal(csr_array(rows).toarray(), expected_rows(plain, sets))
 
 

@@ -5,12 +5,12 @@ import pyarrow as pa
 
 from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.corpus.export import as_text
-from addcomp_spark.counting.tables import Lexicon
-from addcomp_spark.phrases.dealing import QUARTERS, Quarter
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.quarters import QUARTERS, Quarter
 from tests.support import sentences_of
 
 
-def deal(documents, passage_tokens=10_000):
+def split(documents, passage_tokens=10_000):
     """Each quarter as a list of documents, which are strings."""
     sentences = sentences_of(documents)
     words, tokens = np.unique(np.concatenate(sentences), return_inverse=True)
@@ -24,21 +24,21 @@ def deal(documents, passage_tokens=10_000):
 
 
 def test_every_document_goes_whole_to_one_quarter(documents):
-    quarters = deal(documents)
+    quarters = split(documents)
     whole = Counter("\n".join(map(" ".join, document)) for document in documents)
     assert Counter(text for quarter in quarters for text in quarter) == whole
     assert all(0.15 < len(quarter) / len(documents) < 0.35 for quarter in quarters)
 
 
 def test_the_order_of_documents_does_not_matter(documents):
-    assert deal(documents[::-1]) == [quarter[::-1] for quarter in deal(documents)]
+    assert split(documents[::-1]) == [quarter[::-1] for quarter in split(documents)]
 
 
 def test_copies_of_a_document_stay_together(documents):
-    assert all(set(Counter(quarter).values()) == {2} for quarter in deal(documents * 2))
+    assert all(set(Counter(quarter).values()) == {2} for quarter in split(documents * 2))
 
 
-def test_a_single_long_line_is_dealt_out_in_passages():
+def test_a_single_long_line_is_split_into_passages():
     line = [f"w{number}" for number in range(80)]
     passages = [" ".join(line[first : first + 10]) for first in range(0, 80, 10)]
-    assert sorted(deal([[line]], passage_tokens=10)) == sorted(passages[first::4] for first in range(4))
+    assert sorted(split([[line]], passage_tokens=10)) == sorted(passages[first::4] for first in range(4))

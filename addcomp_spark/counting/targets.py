@@ -1,54 +1,19 @@
-"""The lexicon and the targets, in memory and as tables."""
+"""The targets of a kind, in memory and as a table."""
 
 from __future__ import annotations
 
-import difflib
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 
 # The driver and every task hold the lexicon and a kind's targets.
 MOST_TARGETS = 20_000_000
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """Words by id: count descending, then code-point order."""
-
-    words: pa.Array
-    counts: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.counts)
-
-    @cached_property
-    def ids(self) -> dict[str, int]:
-        return {word: id_ for id_, word in enumerate(self.words.to_pylist())}
-
-    def id_of(self, word: str) -> int:
-        if word not in self.ids:
-            near = difflib.get_close_matches(word, self.ids, n=5)
-            raise InputError(
-                f"{word!r} is not in the lexicon." + (f" Near spellings: {', '.join(near)}." if near else "")
-            )
-        return self.ids[word]
-
-    def lookup(self, words: pa.Array | pa.ChunkedArray) -> np.ndarray:
-        """The int32 id of each word, or -1."""
-        return pc.index_in(words, self.words.cast(words.type)).fill_null(-1).to_numpy()
-
-    def to_table(self) -> pa.Table:
-        return pa.table([np.arange(len(self)), self.words, self.counts], schema=layout.LEXICON_SCHEMA)
-
-    @staticmethod
-    def from_table(table: pa.Table) -> Lexicon:
-        return Lexicon(table["word"].combine_chunks(), table["count"].to_numpy())
 
 
 @dataclass(frozen=True)
@@ -98,7 +63,7 @@ def pair_keys(s: np.ndarray, t: np.ndarray) -> np.ndarray:
     return s.astype(np.int64) << 32 | t
 
 
-def require_room(what: str, count: int) -> None:
+def require_within_limit(what: str, count: int) -> None:
     if count > MOST_TARGETS:
         raise InputError(
             f"{count:,} {what} reach the threshold; the limit is {MOST_TARGETS:,}. Raise --min-count."

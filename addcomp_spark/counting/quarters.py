@@ -1,4 +1,4 @@
-"""Dealing the corpus into four seeded quarters, a document at a time.
+"""Splitting the corpus into four seeded quarters, a document at a time.
 
 An article repeats its own phrases in its own words, so two parts of a corpus are independent samples only if
 no document lies in both. A document goes by a hash of its words, which keeps its copies with it and does not
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.counting.tables import Lexicon
+from addcomp_spark.counting.lexicon import Lexicon
 
 QUARTERS = 4
 SEED = 0

@@ -1,0 +1,102 @@
+"""A shard: the token blocks that one task reads, and the arrays that counters make of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.jit import kernel
+
+Made = TypeVar("Made")
+# Picks the sentences of a block that are to count. It must depend on the block alone.
+Selection = Callable[[TokenBlock], TokenBlock]
+
+UNKNOWN = -1  # A word outside the lexicon, which keeps its position.
+GAP = -2
+# A task counts this many tokens at once. More would shuffle fewer cells, but take more memory.
+SHARD_TOKENS = 13_000_000
+
+
+class Shard:
+    """Its blocks are read once, and whatever one counter makes of them is kept for the next."""
+
+    def __init__(self, stored: Sequence[StoredBlock]) -> None:
+        self.stored = stored
+        self._made: dict[Hashable, Any] = {}
+
+    @cached_property
+    def blocks(self) -> list[TokenBlock]:
+        return [block.read() for block in self.stored]
+
+    def once(self, make: Callable[..., Made], *arguments: Any) -> Made:
+        """``make(shard, *arguments)``, worked out only the first time. The arguments are hashable."""
+        key = make, arguments
+        if key not in self._made:
+            self._made[key] = make(self, *arguments)
+        return self._made[key]
+
+    def select(self, selection: Selection) -> Shard:
+        return self.once(_selected, selection)
+
+    def stream(self, lexicon: Lexicon, gap: int) -> np.ndarray:
+        """Int32 lexicon ids with ``gap`` GAPs round each sentence, so offsets up to that need no checks."""
+        return self.once(_stream, lexicon, gap)
+
+    def breaks(self, gap: int) -> np.ndarray:
+        """For each place of a stream, whether a break stands before it."""
+        return self.once(_breaks, gap)
+
+
+def divide(blocks: Sequence[StoredBlock], cores: int) -> list[list[StoredBlock]]:
+    """Shards of even size, enough of them to fill whole waves of tasks and to keep each within its limit."""
+    needed = max(1, -(-sum(block.tokens for block in blocks) // SHARD_TOKENS))
+    count = min(len(blocks), -(-needed // cores) * cores)
+    shards: list[list[StoredBlock]] = [[] for _ in range(count)]
+    sizes = np.zeros(count, np.int64)
+    for block in sorted(blocks, key=lambda block: -block.tokens):
+        lightest = int(sizes.argmin())
+        shards[lightest].append(block)
+        sizes[lightest] += max(1, block.tokens)
+    return shards
+
+
+def _selected(shard: Shard, selection: Selection) -> Shard:
+    selected = Shard(shard.stored)
+    selected.blocks = [selection(block) for block in shard.blocks]
+    return selected
+
+
+def _stream(shard: Shard, lexicon: Lexicon, gap: int) -> np.ndarray:
+    stream, place = np.full(_places(shard, gap), GAP, np.int32), gap
+    for block in shard.blocks:
+        ids = np.take(lexicon.lookup(block.words), block.tokens)
+        place = _copy_sentences(ids, block.sentence_lengths, stream, place, gap)
+    return stream
+
+
+def _breaks(shard: Shard, gap: int) -> np.ndarray:
+    breaks, place = np.ones(_places(shard, gap), bool), gap
+    for block in shard.blocks:
+        place = _copy_sentences(block.breaks, block.sentence_lengths, breaks, place, gap)
+    return breaks
+
+
+def _places(shard: Shard, gap: int) -> int:
+    return gap + sum(len(block.tokens) + gap * len(block.sentence_lengths) for block in shard.blocks)
+
+
+@kernel
+def _copy_sentences(values: np.ndarray, lengths: np.ndarray, out: np.ndarray, place: int, gap: int) -> int:
+    """Each sentence's values, with a gap after it. Returns the place of the next sentence."""
+    read = 0
+    for length in lengths:
+        for i in range(length):
+            out[np.uint64(place + i)] = values[np.uint64(read + i)]
+        read += length
+        place += length + gap
+    return place

@@ -1,0 +1,64 @@
+"""Stored counts as a source of rows, read a partition at a time on as many threads as memory allows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from addcomp_spark import machine
+from addcomp_spark.counting.matrix import Part
+from addcomp_spark.engine.ahead import map_ahead
+
+Result = TypeVar("Result")
+
+# While a partition is read and transformed, each of its cells is held in several forms.
+_WORKING_BYTES_PER_CELL = 48
+_WORKING_SHARE_OF_MEMORY = 0.25
+
+
+class StoredCounts(Protocol):
+    """A ``StoredMatrix``, with one row for each target, or ``Halves``, with two."""
+
+    @property
+    def parts(self) -> Sequence[Part]: ...
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    @property
+    def cells(self) -> int: ...
+
+    def rows(self, ids: np.ndarray) -> csr_array: ...
+
+
+@dataclass(frozen=True)
+class RowSource:
+    counts: StoredCounts
+    # From the counts of some targets, and their ids, to the rows that are wanted. It must pickle.
+    prepare: Callable[[csr_array, np.ndarray], csr_array]
+
+    def __len__(self) -> int:
+        return self.counts.shape[0]
+
+    def read(self, ids: np.ndarray) -> csr_array:
+        return self.prepare(self.counts.rows(ids), ids)
+
+    def map(
+        self,
+        work: Callable[[csr_array, np.ndarray], Result],
+        ids: np.ndarray | None = None,
+        threads: int | None = None,
+    ) -> Iterator[Result]:
+        """``work(rows, ids)`` by partition: all its targets, or those in the sorted ``ids``."""
+        wanted = np.arange(len(self)) if ids is None else ids
+        batches = [held for part in self.counts.parts if len(held := part.among(wanted))]
+        return map_ahead(lambda held: work(self.read(held), held), batches, threads or self._threads())
+
+    def _threads(self) -> int:
+        partition_bytes = self.counts.cells / len(self.counts.parts) * _WORKING_BYTES_PER_CELL
+        affordable = machine.memory() * _WORKING_SHARE_OF_MEMORY / max(partition_bytes, 1)
+        return max(1, min(machine.cores(), int(affordable)))
