@@ -31,6 +31,11 @@ SIMULATIONS = "simulations"
 SPECTRA = "spectra"
 HALVES = "halves"
 PHRASES = "phrases"
+NGRAMS = "ngrams"
+TERMS = "terms"
+KEPT_TERMS, DROPPED_TERMS = "kept_terms", "dropped_terms"
+TERM_CONTEXTS = "term_contexts"
+TERM_BIAS = "term_bias"
 
 # Parquet readers pass over names that start with an underscore.
 SPACE_FILE = "_space.npz"
