@@ -56,13 +56,13 @@ def spark_environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
 @contextmanager
 def standalone(folder: Path, workers: int) -> Iterator[Cluster]:
     """A master, and workers of one core each."""
-    port = _free_port()
+    port = free_port()
     url = f"spark://{_HOST}:{port}"
     with ExitStack() as stack:
 
         def start(name: str, program: str, *arguments: object) -> psutil.Process:
             launcher = SPARK_HOME / "bin/spark-class", f"org.apache.spark.deploy.{program}"
-            command = [*launcher, "--host", _HOST, "--webui-port", _free_port(), *arguments]
+            command = [*launcher, "--host", _HOST, "--webui-port", free_port(), *arguments]
             quiet = {"SPARK_DAEMON_JAVA_OPTS": "-XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false"}
             log = stack.enter_context((folder / f"{name}.log").open("w"))
             process = psutil.Popen(
@@ -76,7 +76,7 @@ def standalone(folder: Path, workers: int) -> Iterator[Cluster]:
             return process
 
         start("master", "master.Master", "--port", port)
-        _await_port(port)
+        await_port(port)
         options = "--cores", 1, "--memory", "2g", "--work-dir"
         names = [f"worker-{number}" for number in range(workers)]
         yield Cluster(url, [start(name, "worker.Worker", *options, folder / name, url) for name in names])
@@ -90,17 +90,17 @@ def read_events(events: Path, name: str) -> list[dict[str, Any]]:
     return [event for event in map(json.loads, lines) if event["Event"] == f"SparkListener{name}"]
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind((_HOST, 0))
         return probe.getsockname()[1]
 
 
-def _await_port(port: int) -> None:
+def await_port(port: int) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
         with socket.socket() as probe:
             if probe.connect_ex((_HOST, port)) == 0:
                 return
         time.sleep(0.2)
-    raise TimeoutError("The Spark master did not start")
+    raise TimeoutError(f"Nothing listens on port {port}")

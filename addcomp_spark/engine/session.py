@@ -23,8 +23,7 @@ _requested: dict[str, str] = {}
 def configured(settings: Mapping[str, str]) -> Iterator[None]:
     """Give these settings to a session that starts within the block, and stop it at the end."""
     was_running = _active() is not None
-    with _requesting(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # We use no pandas.
+    with _requesting(settings):
         try:
             # YARN fails an application whose driver does not soon start a session, needed or not.
             if is_submitted() and _jvm_settings().get("spark.submit.deployMode") == "cluster":
@@ -111,7 +110,9 @@ def _requesting(settings: Mapping[str, str]) -> Iterator[None]:
     outer = dict(_requested)
     _requested.update(settings)
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # We use none.
+            yield
     finally:
         _requested.clear()
         _requested.update(outer)

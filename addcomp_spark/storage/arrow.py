@@ -48,7 +48,7 @@ class ArrowLocation(RemoteLocation):
 
     @property
     def _path(self) -> str:
-        return self.text.partition("://")[2]
+        return _path_of(self)
 
     def _entry(self, info: Any) -> Entry:
         location = self._at(self.text.removesuffix(self._path) + info.path)
@@ -82,20 +82,25 @@ class ArrowLocation(RemoteLocation):
         """An object store needs none."""
 
     def move_to(self, destination: Location) -> None:
-        target = str(destination).partition("://")[2]
-        try:
-            self._system.move(self._path, target)
-        except FileNotFoundError:  # A folder is no object, so its files move one by one.
-            if not (files := list(self.files())):
-                raise
-            for file in files:
-                file.location.move_to(destination / file.location.relative_to(self))
+        entry = self.stat()
+        if entry and entry.is_folder:  # A folder is no object, so its files move one by one.
+            for file in self.files():
+                self._move_file(file.location, destination / file.location.relative_to(self))
             self.delete()
+        else:
+            self._move_file(self, destination)
+
+    def _move_file(self, source: Location, destination: Location) -> None:
+        self._system.move(_path_of(source), _path_of(destination))
 
     def delete(self) -> None:
         if entry := self.stat():
             with suppress(FileNotFoundError):
                 (self._system.delete_dir if entry.is_folder else self._system.delete_file)(self._path)
+
+
+def _path_of(location: Location) -> str:
+    return str(location).partition("://")[2]
 
 
 def _s3_options() -> dict[str, str]:

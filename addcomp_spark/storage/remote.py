@@ -85,7 +85,8 @@ class RemoteLocation(Location):
         entry = start.stat()
         if entry is None or start == self:
             return [entry] if entry else []
-        return self._listed(set(_matching(entry, self.relative_to(start).split("/"))))
+        pattern = self.relative_to(start).split("/")
+        return self._listed(set(_matching(entry, [*pattern, "*"] if pattern[-1] == "**" else pattern)))
 
     def open(self) -> BinaryIO:
         stream, size = self._open()

@@ -1,0 +1,98 @@
+"""A client with no Java, and a Spark Connect server whose workers lack the package."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from chispa import assert_df_equality
+from pyarrow import fs
+from pyspark.sql import SparkSession
+from pyspark.sql.types import LongType
+
+from addcomp_spark import InputError, count_corpus, open_run
+from addcomp_spark.engine import connect_client
+from addcomp_spark.engine.columns import column_function
+from addcomp_spark.engine.spark import SparkEngine
+from addcomp_spark.engine.threads import ThreadEngine
+from tests.engine.servers.programs import connect_server, free_port
+from tests.support import MIN_COUNT, assert_same_tables
+
+
+@pytest.fixture(scope="module")
+def url(s3, bare_python, tmp_path_factory):
+    with connect_server(tmp_path_factory.mktemp("connect"), bare_python, s3.environment) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def remote(url):
+    with SparkSession.builder.remote(url).create() as session:
+        yield session
+    del os.environ["SPARK_CONNECT_MODE_ENABLED"]
+
+
+def test_the_main_job_in_an_object_store(url, s3, corpus, options, local_run, tmp_path):
+    s3.system.create_dir("connect")
+    fs.copy_files(str(corpus), "connect/corpus", destination_filesystem=s3.system)
+    command = [sys.executable, "-m", "addcomp_spark", "run", "s3a://connect/corpus", "--out=s3://connect/run"]
+    no_java = os.environ | s3.environment | {"PATH": "", "JAVA_HOME": "/no/java"}
+    subprocess.run([*command, *options, f"--remote={url}"], env=no_java, check=True)
+    (tmp_path / "run").mkdir()
+    fs.copy_files("connect/run", str(tmp_path / "run"), source_filesystem=s3.system)
+    assert_same_tables(tmp_path / "run", local_run)
+
+
+def test_a_dataframe_is_counted_onto_a_shared_mount(remote, documents, local_run, tmp_path):
+    sentences = [(sentence,) for document in documents[:180] for sentence in document]
+    frame = remote.createDataFrame(sentences, "words array<string>")
+    run = count_corpus(frame, tmp_path / "run", min_count=MIN_COUNT, kinds="word", spark=remote)
+    assert run.table("lexicon") == open_run(local_run).table("lexicon")
+    found, expected = (r.dataframe("counts/kind=word", spark=remote) for r in (run, open_run(local_run)))
+    assert_df_equality(found, expected, ignore_row_order=True)
+
+
+def test_tasks_give_what_threads_give(remote):
+    large = np.arange(1_000_000)
+
+    def scatter(item):
+        return [(number % 3 * 2, number) for number in range(item)]
+
+    def gather(bucket, pieces):
+        return bucket, Counter(pieces)
+
+    spark, threads = SparkEngine(remote), ThreadEngine()
+    assert spark.cores == 2
+    assert np.array_equal(spark.map([3, 5], lambda item: large * item), [large * 3, large * 5])
+    assert spark.map([], str) == []
+    for items in ([7, 0, 4], []):
+        assert spark.map_shuffle(items, scatter, 6, gather) == threads.map_shuffle(items, scatter, 6, gather)
+
+
+def test_a_column_function_may_hold_a_large_value(remote):
+    squares = np.arange(1_000_000) ** 2
+    square = column_function(remote, lambda number: int(squares[number]), LongType())
+    assert [row[0] for row in remote.range(4).select(square("id")).collect()] == [0, 1, 4, 9]
+
+
+def test_a_tasks_input_error_is_raised_as_one(remote):
+    def refuse(_):
+        raise InputError("That is no corpus.")
+
+    with pytest.raises(InputError, match=r"^That is no corpus\.$"):
+        SparkEngine(remote).map([0], refuse)
+
+
+def test_a_file_system_that_needs_java_is_refused(remote):
+    with pytest.raises(InputError, match="With Spark Connect"):
+        open_run("hdfs:///run", spark=remote)
+
+
+def test_no_server_or_a_wrong_url_is_told_at_once(monkeypatch):
+    monkeypatch.setattr(connect_client, "CONNECT_SECONDS", 0.5)
+    with pytest.raises(InputError, match="No Spark Connect server answers"):
+        connect_client.connect(f"sc://127.0.0.1:{free_port()}", {})
+    with pytest.raises(InputError, match="sc://HOST"):
+        connect_client.connect("127.0.0.1:15002", {})
