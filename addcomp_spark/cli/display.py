@@ -16,6 +16,7 @@ from rich.progress import (
 )
 
 from addcomp_spark import progress
+from addcomp_spark.cli.terminal import visible
 
 
 @contextmanager
@@ -37,11 +38,8 @@ def showing_progress(*, quiet: bool) -> Iterator[None]:
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # While a bar is live, sys.stderr is a proxy that prints above it.
-        print(
-            "Warning: " * (record.levelno >= logging.WARNING) + record.getMessage(),
-            file=sys.stderr,
-            flush=True,
-        )
+        message = "Warning: " * (record.levelno >= logging.WARNING) + record.getMessage()
+        print(visible(message, sys.stderr), file=sys.stderr, flush=True)
 
 
 class _Bar:
@@ -63,7 +61,7 @@ class _Bar:
                 self.bar.remove_task(task)
             if title is None:
                 return self.bar.stop()
-            self.bar.add_task(title, total=None)
+            self.bar.add_task(visible(title, sys.stderr), total=None)
             self.bar.start()
         for task in self.bar.task_ids:
             # A bar that fills up stops its clock, and a step may run several jobs.

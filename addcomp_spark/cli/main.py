@@ -9,9 +9,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from addcomp_spark import __version__, machine
-from addcomp_spark.cli.config import read_config, spark_settings
+from addcomp_spark.cli.config import as_flags, read_config, spark_settings
 from addcomp_spark.cli.display import showing_progress
-from addcomp_spark.engine.session import configured
+from addcomp_spark.cli.terminal import visible
+from addcomp_spark.engine.session import configured, provisional
 from addcomp_spark.errors import InputError
 
 COMMANDS = {
@@ -39,6 +40,9 @@ _PATH_ERRORS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirec
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
+
+    def format_help(self) -> str:
+        return visible(super().format_help(), sys.stdout)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -74,21 +78,22 @@ def _interruptible() -> Iterator[None]:
 
 
 def _fail(message: object, status: int) -> int:
-    print(f"addcomp: {message}", file=sys.stderr)
+    print(visible(f"addcomp: {message}", sys.stderr), file=sys.stderr)
     return status
 
 
 def _run(argv: list[str]) -> None:
-    command = _chooser().parse_args(argv[:1]).command
-    parser = _command_parser(command)
+    parser = _command_parser(_chooser().parse_args(argv[:1]).command)
     args, config = parser.parse_intermixed_args(argv[1:]), {}
     if args.config:
-        config = read_config(args.config)
-        args = parser.parse_intermixed_args([*_config_arguments(config, parser, args.config), *argv[1:]])
+        with provisional(spark_settings({}, args)):  # The file may be on HDFS or S3.
+            config = read_config(args.config)
+        flags = as_flags(config, args.config, parser, others=map(_command_parser, COMMANDS))
+        args = parser.parse_intermixed_args([*flags, *argv[1:]])
     if args.memory:
         machine.parse_size(args.memory)
         os.environ[machine.MEMORY_VARIABLE] = args.memory
-    with showing_progress(quiet=args.quiet), configured(spark_settings(config, args.conf, args.master)):
+    with showing_progress(quiet=args.quiet), configured(spark_settings(config, args)):
         args.execute(args)
 
 
@@ -119,22 +124,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         "--memory", metavar="SIZE", help="memory to stay within, such as 6g (default: half of it)"
     )
     shared.add_argument("--master", metavar="URL", help="the Spark master (default: local[*])")
+    shared.add_argument("--remote", metavar="URL", help="a Spark Connect server, such as sc://HOST:15002")
     shared.add_argument("--conf", metavar="KEY=VALUE", action="append", default=[], help="a Spark setting")
     shared.add_argument("--config", metavar="FILE", help="a properties file of Spark settings and options")
     return parser
-
-
-def _config_arguments(config: dict[str, str], parser: argparse.ArgumentParser, file: str) -> list[str]:
-    """The file's options as flags. Those that only other commands take are passed over."""
-    arguments = []
-    for key, value in config.items():
-        flag = f"--{key}"
-        if action := parser._option_string_actions.get(flag):
-            if action.nargs == 0 and value not in ("true", "false"):
-                raise InputError(f"{file}: {key} must be true or false, not {value!r}.")
-            arguments += [f"{flag}={value}"] if action.nargs != 0 else [flag] * (value == "true")
-        elif not key.startswith("spark.") and all(
-            flag not in _command_parser(command)._option_string_actions for command in COMMANDS
-        ):
-            raise InputError(f"{file}: {key} is neither a Spark setting nor an option of any command.")
-    return arguments

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from addcomp_spark.cli.terminal import STEERING, visible
 from addcomp_spark.report import content
 from addcomp_spark.report.content import Column
 
@@ -21,13 +21,13 @@ _PIPE_WIDTH = 250
 
 
 def emit(args: argparse.Namespace, result: Result, show: Callable[[Result], None]) -> None:
-    if args.json:
-        plain = json.loads(
-            json.dumps(result, default=lambda array: array.tolist()), parse_constant=lambda _: None
-        )
-        print(json.dumps(plain, indent=1, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"))
-    else:
-        show(result)
+    if not args.json:
+        return show(result)
+    with_nulls = json.loads(
+        json.dumps(result, default=lambda array: array.tolist()), parse_constant=lambda _: None
+    )
+    text = json.dumps(with_nulls, indent=1, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
+    print(STEERING.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def show_tables(*tables: content.Table) -> None:
@@ -44,7 +44,9 @@ def print_table(
 ) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading, _, spec in columns:
-        table.add_column(Text(heading), justify="right" if spec else "left", overflow="fold")
+        table.add_column(
+            Text(visible(heading, sys.stdout)), justify="right" if spec else "left", overflow="fold"
+        )
     for row in rows:
         table.add_row(*(Text(cell(row.get(key), spec)) for _, key, spec in columns))
     if title:
@@ -54,18 +56,11 @@ def print_table(
 
 
 def say(text: str, *, style: str = "") -> None:
-    _console().print(Text(_visible(text), style=style), soft_wrap=True)
+    _console().print(Text(visible(text, sys.stdout), style=style), soft_wrap=True)
 
 
 def cell(value: Any, spec: str = "") -> str:
-    return _visible(content.cell(value, spec))
-
-
-def _visible(text: str) -> str:
-    """Control characters must not steer the terminal, nor letters fail in a narrow encoding."""
-    encoding = sys.stdout.encoding or "utf-8"
-    escaped = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
-    return escaped.encode(encoding, "backslashreplace").decode(encoding)
+    return visible(content.cell(value, spec), sys.stdout)
 
 
 def _console() -> Console:

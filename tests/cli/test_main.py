@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from addcomp_spark import measure_bias
-from addcomp_spark.cli.config import read_config, spark_settings
-from addcomp_spark.cli.main import COMMANDS, _command_parser, _config_arguments, main
+from addcomp_spark.cli.config import as_flags, options_of, read_config, spark_settings
+from addcomp_spark.cli.main import COMMANDS, _command_parser, main
 from tests.support import MIN_COUNT, assert_same_tables, write_corpus
 
 COMMAND = [sys.executable, "-m", "addcomp_spark"]
@@ -118,11 +118,27 @@ def test_flags_come_before_the_config_file(addcomp, run, tmp_path):
         )
     (tmp_path / "c.conf").write_text("min-cuont 3\n")
     assert "min-cuont" in one_message(addcomp("bias", run, "--config", tmp_path / "c.conf", status=2))
-    config = {"spark.master": "a", "spark.x": "1", "spark.y": "1"}
-    assert spark_settings(config, ["spark.x=2=3"], "b") == {
-        "spark.master": "b",
-        "spark.x": "2=3",
-        "spark.y": "1",
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], {"spark.master": "a", "spark.x": "1"}),
+        (["--conf", "spark.x=2=3", "--master", "b"], {"spark.master": "b", "spark.x": "2=3"}),
+        (["--remote", "sc://b"], {"spark.remote": "sc://b", "spark.x": "1"}),
+    ],
+)
+def test_flags_come_before_the_files_spark_settings(flags, expected):
+    args = _command_parser("info").parse_args(["run", *flags])
+    assert spark_settings({"spark.master": "a", "spark.x": "1", "json": "true"}, args) == expected
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_config_file_can_set_every_option(command):
+    parser = _command_parser(command)
+    actions = parser._option_string_actions.items()
+    assert options_of(parser) == {
+        flag[2:]: action.nargs == 0 for flag, action in actions if flag not in ("-h", "--help")
     }
 
 
@@ -131,7 +147,7 @@ def test_flags_come_before_the_config_file(addcomp, run, tmp_path):
 )
 def test_the_shipped_settings_parse(name, key, value):
     parser = _command_parser("run")
-    flags = _config_arguments(read_config(CONF / f"{name}.conf"), parser, name)
+    flags = as_flags(read_config(CONF / f"{name}.conf"), name, parser, [])
     assert getattr(parser.parse_args(["corpus", "--out", "run", *flags]), key) == value
 
 
