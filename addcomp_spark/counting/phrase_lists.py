@@ -13,6 +13,9 @@ from addcomp_spark.tabular.sheet import NUMBER, Sheet, filled_rows, make_sheet, 
 # A file of phrases, or the phrases themselves.
 Phrases = str | os.PathLike[str] | Iterable[str | Sequence[str]]
 
+# A longer line is a sentence that has strayed into the list.
+MOST_WORDS = 30
+
 # Column names, in order of preference.
 _PAIR_NAMES = ("s t", "word1 word2", "w1 w2", "firstword secondword", "modifier head")
 _PHRASE_NAMES = (
@@ -39,6 +42,18 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
         progress.log.info("%s: the phrases start in line %d, below a header", source, sheet.rows[0].line)
     texts = zip(sheet.rows, phrase_texts(sheet), strict=True)
     return {f"{source}, line {row.line}": phrase for row, phrase in texts if phrase}
+
+
+def listed_words(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[list[str]]:
+    words = {place: phrase_words(phrase, normalize) for place, phrase in phrases.items()}
+    if faulty := [
+        f"{place}: {phrases[place]!r}" for place in words if not 2 <= len(words[place]) <= MOST_WORDS
+    ]:
+        raise InputError(
+            f"A listed phrase has from 2 to {MOST_WORDS} words, and {len(faulty):,} of {len(words):,} do not. "
+            f"Remove them: {some_of(faulty, '; ')}"
+        )
+    return list(words.values())
 
 
 def split_phrases(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[tuple[str, str]]:
