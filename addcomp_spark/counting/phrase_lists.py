@@ -46,11 +46,10 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
 
 def listed_words(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[list[str]]:
     words = {place: phrase_words(phrase, normalize) for place, phrase in phrases.items()}
-    if faulty := [
-        f"{place}: {phrases[place]!r}" for place in words if not 2 <= len(words[place]) <= MOST_WORDS
-    ]:
+    faulty = [f"{place}: {phrases[place]!r}" for place in words if not 2 <= len(words[place]) <= MOST_WORDS]
+    if faulty:
         raise InputError(
-            f"A listed phrase has from 2 to {MOST_WORDS} words, and {len(faulty):,} of {len(words):,} do not. "
+            f"A listed phrase has 2 to {MOST_WORDS} words, and {len(faulty):,} of {len(words):,} do not. "
             f"Remove them: {some_of(faulty, '; ')}"
         )
     return list(words.values())

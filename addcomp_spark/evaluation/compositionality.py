@@ -1,9 +1,5 @@
 """Scoring the compositionality of phrases against people's ratings, beside what their counts alone give."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from addcomp_spark import progress
@@ -19,28 +15,23 @@ from addcomp_spark.phrases.estimates import RELIABLE_COUNT
 from addcomp_spark.phrases.literalness import compositionality
 from addcomp_spark.phrases.ranking import choose_scheme
 
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
 SCORE, BASELINE, DIFFERENCE = "compositionality", "count alone", "difference"
 # The fewest occurrences that a phrase needs in each section.
 SECTIONS = {f"seen {RELIABLE_COUNT} times": RELIABLE_COUNT, ALL: 1}
 
 
-def list_phrases(
-    counts: Counts, dataset: RatedPhrases, spark: SparkSession | None
-) -> dict[int, tuple[str, str]]:
+def list_phrases(counts: Counts, dataset: RatedPhrases) -> dict[int, tuple[str, str]]:
     """Make the phrases of two words targets of the run, and return them by their place in the data set."""
     normalize = normalizer(counts.store)
     words = [phrase_words(phrase, normalize) for (phrase,) in dataset.items]
     pairs = {place: (pair[0], pair[1]) for place, pair in enumerate(words) if len(pair) == 2}
-    store_listed(counts, list(pairs.values()), spark)
+    store_listed(counts, list(pairs.values()))
     return pairs
 
 
-def score_compositionality(counts: Counts, dataset: RatedPhrases, spark: SparkSession | None) -> list[Result]:
+def score_compositionality(counts: Counts, dataset: RatedPhrases) -> list[Result]:
     """Spearman's ρ for the score, for the count alone, and their difference under a paired bootstrap."""
-    occurrences, scores = _measure(counts, dataset, spark)
+    occurrences, scores = _measure(counts, dataset)
     results = []
     for section, least in SECTIONS.items():
         kept = (occurrences >= least) & ~np.isnan(scores)
@@ -59,12 +50,10 @@ def score_compositionality(counts: Counts, dataset: RatedPhrases, spark: SparkSe
     return results
 
 
-def _measure(
-    counts: Counts, dataset: RatedPhrases, spark: SparkSession | None
-) -> tuple[np.ndarray, np.ndarray]:
+def _measure(counts: Counts, dataset: RatedPhrases) -> tuple[np.ndarray, np.ndarray]:
     """Each phrase's count and score: 0 and NaN if it is not two lexicon words that occur together."""
-    scheme = choose_scheme(counts, None, spark)
-    pairs, size = list_phrases(counts, dataset, spark), len(dataset.items)
+    scheme = choose_scheme(counts, None)
+    pairs, size = list_phrases(counts, dataset), len(dataset.items)
     if len(pairs) < size:
         progress.log.warning("%d rated phrases are not two words, and are left out", size - len(pairs))
     s, t = (np.array([counts.lexicon.ids.get(pair[i], -1) for pair in pairs.values()], int) for i in (0, 1))

@@ -59,18 +59,22 @@ def evaluate(
         compared = _compared(store, for_vectors, chosen, seeds, tensor)
     rows: Scores = []
     for dataset in read:
-        rows += (
-            _compositionality(store, dataset, spark) if isinstance(dataset, RatedPhrases) else compared.pop(0)
-        )
+        rows += _compositionality(store, dataset) if isinstance(dataset, RatedPhrases) else compared.pop(0)
     return rows
 
 
-def check_datasets(datasets: Paths, spark: SparkSession | None) -> bool:
-    """Whether any are named. Call it before long work, so that a faulty file costs nothing."""
-    files = named_files(datasets, spark)
-    for file in files:
-        read_dataset(file)
-    return bool(files)
+def check_datasets(datasets: Paths, spark: SparkSession | None) -> list[Dataset]:
+    """Read them before long work, so that a faulty file costs nothing."""
+    return list(map(read_dataset, named_files(datasets, spark)))
+
+
+def list_rated_phrases(store: RunStore, datasets: Sequence[Dataset]) -> None:
+    """Listing a phrase renews the bias and the ranking, so it is best done before them."""
+    for dataset in datasets:
+        if isinstance(dataset, RatedPhrases):
+            from addcomp_spark.evaluation.compositionality import list_phrases  # It brings Numba.
+
+            list_phrases(Counts(store), dataset)
 
 
 def named_files(paths: Paths, spark: SparkSession | None) -> list[Location]:
@@ -108,10 +112,10 @@ def _compared(
     return found
 
 
-def _compositionality(store: RunStore, dataset: RatedPhrases, spark: SparkSession | None) -> Scores:
+def _compositionality(store: RunStore, dataset: RatedPhrases) -> Scores:
     from addcomp_spark.evaluation.compositionality import score_compositionality  # It brings Numba.
 
-    rows = [result.row() for result in score_compositionality(Counts(store), dataset, spark)]
+    rows = [result.row() for result in score_compositionality(Counts(store), dataset)]
     store_rows(
         store, [(comparison_stage(dataset.name, [], {"scores": digest(rows)}, [layout.LEXICON]), rows)]
     )

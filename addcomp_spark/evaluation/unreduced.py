@@ -18,6 +18,7 @@ from addcomp_spark.errors import require_choice
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Term, Vocabulary
+from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import Space
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
@@ -72,7 +73,7 @@ class UnreducedSystem(System):
         if self._scheme.first == self._scheme.second:
             return first, first, first
         second = self._natural.rows(self._scheme.second, ids)
-        return (first + second) / 2, first, second
+        return ADDITIVE.compose(first, second), first, second
 
 
 @dataclass(frozen=True)

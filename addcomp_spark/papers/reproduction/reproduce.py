@@ -67,7 +67,7 @@ def reproduce(
     lemmas = count_corpus(corpus, root / layout.LEMMAS_RUN, **shared, **asdict(lemmatized))
 
     if PHRASES in found:
-        _list_phrases(lemmas, found[PHRASES], spark)
+        _list_phrases(Counts(RunStore.open(lemmas, spark)), found[PHRASES])
     for scheme, transforms in plan.TRANSFORMS.items():
         measure_bias(lemmas, schemes=scheme, transforms=transforms, spark=spark)
     diagnose(lemmas, checks=plan.LEMMA_CHECKS, overwrite=overwrite, spark=spark)
@@ -94,12 +94,11 @@ def reproduce(
     return write_comparison(Results(RunStore.open(surface, spark), counts.store, found, scored, spectra))
 
 
-def _list_phrases(run: Run, found: Found, spark: SparkSession | None) -> None:
+def _list_phrases(counts: Counts, found: Found) -> None:
     """Figure 14 needs their counts, however low."""
-    counts = Counts(RunStore.open(run, spark))
     split = normalizer(counts.store)
     phrases = [split(phrase) for item in found.dataset.items for phrase in item]
     known = [
         (words[0], words[1]) for words in phrases if len(words) == 2 and {*words} <= counts.lexicon.ids.keys()
     ]
-    store_listed(counts, known, spark)
+    store_listed(counts, known)
