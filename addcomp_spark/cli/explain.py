@@ -9,7 +9,7 @@ import pyarrow as pa
 from addcomp_spark.cli.output import emit, print_table, say, show_tables
 from addcomp_spark.errors import InputError
 from addcomp_spark.papers.explain import ask
-from addcomp_spark.papers.explain.inquiry import DEFAULT_MIN_PICKS, DEFAULT_SMOOTHING, EXPLAINED
+from addcomp_spark.papers.explain.explainer import DEFAULT_MIN_PICKS, DEFAULT_SMOOTHING, EXPLAINED
 from addcomp_spark.papers.explain.paraphrases import DIRECTIONS
 from addcomp_spark.report.content import Column
 from addcomp_spark.report.sections.explanations import (

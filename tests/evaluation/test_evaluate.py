@@ -13,7 +13,6 @@ from addcomp_spark.evaluation import analogies, choosing, comparison, systems, u
 from addcomp_spark.evaluation.coverage import cover
 from addcomp_spark.evaluation.datasets import Analogies
 from addcomp_spark.evaluation.stored_scores import stored_comparisons
-from addcomp_spark.evaluation.word_pairs import table_5
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.store import RunStore
 from tests.support import TOPICS
@@ -242,9 +241,3 @@ def test_bad_options_get_a_message(embedded_run, tmp_path, options, message):
 def test_a_run_without_embeddings_says_how_to_make_one(shared_run, tmp_path):
     with pytest.raises(InputError, match="addcomp embed"):
         evaluate(shared_run, pair_file(tmp_path))
-
-
-def test_table_5_has_eight_pairs_for_each_phrase_that_the_lexicon_covers(embedded_run, monkeypatch):
-    monkeypatch.setattr("addcomp_spark.evaluation.word_pairs.TABLE_5", ["tax law", "pose problem"])
-    expected = open_embedding(embedded_run, "nearfar").similar("tax law", among="pairs", top=8)
-    assert table_5(embedded_run, "nearfar") == {"tax law": expected, "pose problem": []}

@@ -11,11 +11,11 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.papers.explain import summary, terms
 from addcomp_spark.papers.explain.evidence import Events
-from addcomp_spark.papers.explain.inquiry import (
+from addcomp_spark.papers.explain.explainer import (
     EXPLAINED,
     REPEATED_WORD,
     UNKNOWN_WORD,
-    Inquiry,
+    Explainer,
     Row,
     Tables,
     schema,
@@ -44,9 +44,9 @@ def sets_of(ids: Ids) -> tuple[WordSet, WordSet]:
     return tuple(sorted((a_star, b))), tuple(sorted((b_star, a)))
 
 
-def explain(inquiry: Inquiry, embedding: LinearEmbedding) -> Tables:
-    questions, lexicon = inquiry.questions.items, inquiry.evidence.counts.lexicon
-    rows = [_describe(inquiry, question) for question in questions]
+def explain(explainer: Explainer, embedding: LinearEmbedding) -> Tables:
+    questions, lexicon = explainer.questions.items, explainer.evidence.counts.lexicon
+    rows = [_describe(explainer, question) for question in questions]
     asked = [row for row in rows if "ids" in row]
     answers, ranks = embedding.answer(np.array([row["ids"] for row in asked], np.int64))
     for row, answer, rank in zip(asked, lexicon.words.take(answers).to_pylist(), ranks, strict=True):
@@ -56,25 +56,25 @@ def explain(inquiry: Inquiry, embedding: LinearEmbedding) -> Tables:
     for start in range(0, len(explained), _SPARSE_BATCH):
         batch = explained[start : start + _SPARSE_BATCH]
         sets = [words for row in batch for words in (*sets_of(row["ids"]), *row["control"])]
-        events = inquiry.evidence.load(inquiry.model, sets)
+        events = explainer.evidence.load(explainer.model, sets)
         for first in range(0, len(batch), _DENSE_BATCH):
             vectors = _decompose(events, embedding, batch[first : first + _DENSE_BATCH])
             progress.advance(start + first, len(explained))
     items = pa.Table.from_pylist(rows, ITEMS)
-    if not inquiry.questions.is_typed:
+    if not explainer.questions.is_typed:
         return {"items": items, "sections": summary.by_section(items), "success": summary.by_success(items)}
     return {"items": items} | (
         {"contexts": pa.table({"context": lexicon.words, **vectors[0]})} if explained else {}
     )
 
 
-def _describe(inquiry: Inquiry, question: Question) -> Row:
+def _describe(explainer: Explainer, question: Question) -> Row:
     row: Row = {"section": question.section, **dict(zip(_WORDS, question.words, strict=True))}
     if not question.ids or len(set(question.ids)) < len(_WORDS):
         return row | {"status": REPEATED_WORD if question.ids else UNKNOWN_WORD}
     sets = sets_of(question.ids)
-    row["picks"], row["picks_star"] = map(inquiry.evidence.picks, sets)
-    return row | {"ids": question.ids, "status": inquiry.status(*sets)}
+    row["picks"], row["picks_star"] = map(explainer.evidence.picks, sets)
+    return row | {"ids": question.ids, "status": explainer.status(*sets)}
 
 
 def _add_controls(rows: list[Row]) -> None:

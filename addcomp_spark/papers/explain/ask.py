@@ -9,7 +9,7 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.papers.explain import analogies, paraphrases, questions
 from addcomp_spark.papers.explain.evidence import store_sets
-from addcomp_spark.papers.explain.inquiry import DEFAULT_MIN_PICKS, DEFAULT_SMOOTHING, Inquiry, Options
+from addcomp_spark.papers.explain.explainer import DEFAULT_MIN_PICKS, DEFAULT_SMOOTHING, Explainer, Options
 from addcomp_spark.papers.explain.linear import LinearEmbedding, store_embedding
 from addcomp_spark.papers.explain.questions import Questions, Source, Words
 from addcomp_spark.storage.locate import PathLike
@@ -89,18 +89,18 @@ def _open(run: PathLike, spark: SparkSession | None) -> Counts:
 
 def _paraphrases(counts: Counts, asked: Questions, options: Options) -> dict[str, Any]:
     sets = [paraphrases.set_of(question) for question in asked.items if question.ids]
-    inquiry = Inquiry(asked, store_sets(counts, sets), options)
-    return inquiry.store("paraphrases", partial(paraphrases.explain, inquiry), {})
+    explainer = Explainer(asked, store_sets(counts, sets), options)
+    return explainer.store("paraphrases", partial(paraphrases.explain, explainer), {})
 
 
 def _analogies(counts: Counts, asked: Questions, options: Options, dim: int) -> dict[str, Any]:
     require_at_least("--dim", dim, 1)
     sets = [words for question in asked.items if question.ids for words in analogies.sets_of(question.ids)]
-    inquiry = Inquiry(asked, store_sets(counts, sets), options)
-    stage = store_embedding(inquiry, int(dim))
-    return inquiry.store(
+    explainer = Explainer(asked, store_sets(counts, sets), options)
+    stage = store_embedding(explainer, int(dim))
+    return explainer.store(
         "analogies",
-        lambda: analogies.explain(inquiry, LinearEmbedding.read(counts.store.stored(stage))),
+        lambda: analogies.explain(explainer, LinearEmbedding.read(counts.store.stored(stage))),
         {"dim": int(dim)},
         [stage],
     )

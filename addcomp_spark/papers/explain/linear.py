@@ -9,7 +9,7 @@ import numpy as np
 
 from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
 from addcomp_spark.embeddings.tiles import Tiles, deal
-from addcomp_spark.papers.explain.inquiry import Inquiry
+from addcomp_spark.papers.explain.explainer import Explainer
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Readable
 from addcomp_spark.storage.files import read_arrays, write_arrays
@@ -56,12 +56,12 @@ class LinearEmbedding:
         return answers, ranks
 
 
-def store_embedding(inquiry: Inquiry, dim: int) -> str:
+def store_embedding(explainer: Explainer, dim: int) -> str:
     """The name of its stage."""
-    counts, smoothing = inquiry.evidence.counts, float(inquiry.options.smoothing)
+    counts, smoothing = explainer.evidence.counts, float(explainer.options.smoothing)
 
     def build(folder: Location) -> Stats:
-        rows, model = counts.matrix("word"), inquiry.model
+        rows, model = counts.matrix("word"), explainer.model
         axes = deal(counts.lexicon.counts, counts.lexicon.counts)
         parts = Tiles.cut(lambda: (model.sparse_parts(some)[1] for _, some in rows.partitions()), *axes)
         pmi = CentredMatrix(parts, np.full(rows.shape[1], -np.log(smoothing)), is_centred=False)

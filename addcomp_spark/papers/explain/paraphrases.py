@@ -10,7 +10,7 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.papers.explain import terms
 from addcomp_spark.papers.explain.evidence import Events
-from addcomp_spark.papers.explain.inquiry import EXPLAINED, UNKNOWN_WORD, Inquiry, Row, Tables, schema
+from addcomp_spark.papers.explain.explainer import EXPLAINED, UNKNOWN_WORD, Explainer, Row, Tables, schema
 from addcomp_spark.papers.explain.picks import WordSet
 from addcomp_spark.papers.explain.questions import Question
 
@@ -35,9 +35,9 @@ def set_of(question: Question) -> WordSet:
     return tuple(sorted(question.ids[: len(question.ids) - question.has_target]))
 
 
-def explain(inquiry: Inquiry) -> Tables:
-    questions, lexicon = inquiry.questions.items, inquiry.evidence.counts.lexicon
-    rows = [_describe(inquiry, question) for question in questions]
+def explain(explainer: Explainer) -> Tables:
+    questions, lexicon = explainer.questions.items, explainer.evidence.counts.lexicon
+    rows = [_describe(explainer, question) for question in questions]
     chosen = [
         (row, question) for row, question in zip(rows, questions, strict=True) if row["status"] == EXPLAINED
     ]
@@ -45,18 +45,18 @@ def explain(inquiry: Inquiry) -> Tables:
     tables, step = {}, max(1, _CELLS_A_BATCH // len(lexicon))
     for start in range(0, len(chosen), step):
         batch = chosen[start : start + step]
-        words, events = _choose_words(inquiry, batch, best)
+        words, events = _choose_words(explainer, batch, best)
         for (row, question), word in zip(batch, words, strict=True):
             figures, vectors = _decompose(events, set_of(question), word)
             row |= figures
-            if inquiry.questions.is_typed:
+            if explainer.questions.is_typed:
                 tables["contexts"] = pa.table({"context": lexicon.words, **vectors})
         progress.advance(start + len(batch), len(chosen))
     ranked = [row for rows_of_set in best.values() for row in rows_of_set]
     return {"items": pa.Table.from_pylist(rows, ITEMS), "best": pa.Table.from_pylist(ranked, BEST), **tables}
 
 
-def _describe(inquiry: Inquiry, question: Question) -> Row:
+def _describe(explainer: Explainer, question: Question) -> Row:
     size = len(question.words) - question.has_target
     row: Row = {"words": " ".join(question.words[:size]), "word": " ".join(question.words[size:]) or None}
     row |= {"is_chosen": not question.has_target, "status": UNKNOWN_WORD}
@@ -64,18 +64,18 @@ def _describe(inquiry: Inquiry, question: Question) -> Row:
         sets = {"picks": set_of(question)} | (
             {"word_picks": question.ids[size:]} if question.has_target else {}
         )
-        row |= {name: inquiry.evidence.picks(words) for name, words in sets.items()}
-        row["status"] = inquiry.status(*sets.values())
+        row |= {name: explainer.evidence.picks(words) for name, words in sets.items()}
+        row["status"] = explainer.status(*sets.values())
     return row
 
 
 def _choose_words(
-    inquiry: Inquiry, batch: list[tuple[Row, Question]], best: dict[str, list[Row]]
+    explainer: Explainer, batch: list[tuple[Row, Question]], best: dict[str, list[Row]]
 ) -> tuple[list[int], Events]:
     """Rank all words for each set. Where no word was named, the best by KL(W ‖ w) stands in."""
-    evidence, sets = inquiry.evidence, [set_of(question) for _, question in batch]
+    evidence, sets = explainer.evidence, [set_of(question) for _, question in batch]
     words, spelt = [], evidence.counts.lexicon.words
-    for (row, question), kl in zip(batch, _divergences(inquiry, sets), strict=True):
+    for (row, question), kl in zip(batch, _divergences(explainer, sets), strict=True):
         word = question.ids[-1] if question.ids and question.has_target else -1
         own = kl[:, word].copy()
         kl[:, set_of(question)] = np.inf
@@ -85,14 +85,14 @@ def _choose_words(
         row["word"], row["word_picks"] = spelt[word].as_py(), evidence.picks((word,))
         best[row["words"]] = list(_best(row["words"], kl, spelt))
         words.append(word)
-    return words, evidence.load(inquiry.model, [*sets, *((word,) for word in words)])
+    return words, evidence.load(explainer.model, [*sets, *((word,) for word in words)])
 
 
-def _divergences(inquiry: Inquiry, sets: list[WordSet]) -> np.ndarray:
+def _divergences(explainer: Explainer, sets: list[WordSet]) -> np.ndarray:
     """By set, direction and word. Words that never have a neighbour are infinitely far."""
-    model, events = inquiry.model, inquiry.evidence.load(inquiry.model, sets)
+    model, events = explainer.model, explainer.evidence.load(explainer.model, sets)
     induced = np.array([events.of(*words).induced for words in sets])
-    partitions = inquiry.evidence.counts.matrix("word").partitions()
+    partitions = explainer.evidence.counts.matrix("word").partitions()
     kl = np.hstack([model.divergences(rows, induced) for _, rows in partitions])
     kl[:, model.totals == 0] = np.inf
     return kl.transpose(2, 0, 1)

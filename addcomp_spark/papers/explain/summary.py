@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.stats import rankdata
 
-from addcomp_spark.papers.explain.inquiry import EXPLAINED, TOO_RARE, Row, schema
+from addcomp_spark.papers.explain.explainer import EXPLAINED, TOO_RARE, Row, schema
 
 _TERMS = ("error", "rho", "sigma", "tau", "residual")
 FIGURES = (

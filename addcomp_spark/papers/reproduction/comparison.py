@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from addcomp_spark.papers.reproduction import plan, tables
+from addcomp_spark.papers.reproduction import plan, side_by_side
 from addcomp_spark.papers.reproduction.datasets import ANALOGIES, PHRASES, Found, remedy
 from addcomp_spark.papers.reproduction.frequencies import frequency_parts
 from addcomp_spark.report.content import Document, Figure, Row, Section, Table
@@ -76,22 +76,22 @@ def _items(results: Results) -> Iterator[tuple[str, Parts]]:
     examples = [part for part in tails if isinstance(part, Figure) and part.name == diagnostics.EXAMPLES]
     yield "Figure 6", [part for part in tails if part not in examples]
     yield "Figure 7", examples
-    yield "Table 4", [*_check(lemmas, "chi-square"), tables.printed_table_4()]
+    yield "Table 4", [*_check(lemmas, "chi-square"), side_by_side.printed_table_4()]
     yield "Figure 8", _check(lemmas, "norms")
     yield "Figure 9", _check(results.surface, plan.SURFACE_CHECK)
     ordinary, nearfar = (_summaries(lemmas, scheme) for scheme in plan.TRANSFORMS)
     yield "Figure 10", [bias.ordinary_figure(lemmas, ordinary), bias.summary_table(ordinary)]
     for item, summary in zip(("Figure 11", "Figure 12"), nearfar, strict=True):
         yield item, [bias.nearfar_figure(lemmas, summary), bias.order_table([summary])]
-    yield "Table 5", [tables.table_5(lemmas)]
+    yield "Table 5", [side_by_side.table_5(lemmas)]
     reduced = embeddings.embedding_summaries(lemmas, plan.FIGURE_13)
     yield "Figure 13", [embeddings.reduced_figure(lemmas, reduced), embeddings.embeddings_table(reduced)]
     yield "Figure 15", [embeddings.spectrum_figure(results.spectra)]
     if PHRASES in results.datasets:
         yield "Figure 14", frequency_parts(lemmas, results.datasets[PHRASES].dataset)
-        yield "Table 6", [tables.table_6(results.scores[PHRASES])]
+        yield "Table 6", [side_by_side.table_6(results.scores[PHRASES])]
     if analogies := {name: results.scores[name] for name in ANALOGIES if name in results.datasets}:
-        yield "Table 7", [tables.table_7(analogies)]
+        yield "Table 7", [side_by_side.table_7(analogies)]
 
 
 def _check(store: RunStore, check: str) -> Parts:
