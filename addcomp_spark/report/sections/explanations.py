@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from addcomp_spark.papers.explain.inquiry import EXPLAINED
+from addcomp_spark.papers.explain.explainer import EXPLAINED
 from addcomp_spark.papers.explain.summary import ALL
 from addcomp_spark.report.content import BLUE, GREEN, GREY, RED, Chart, Figure, Row, Section, Table, cell
 from addcomp_spark.storage import layout

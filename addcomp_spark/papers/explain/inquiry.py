@@ -1,1 +1,0 @@
-from addcomp_spark.papers.explain.explainer import EXPLAINED as EXPLAINED
