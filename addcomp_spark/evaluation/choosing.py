@@ -6,13 +6,13 @@ from functools import cache
 from itertools import repeat
 from typing import Any
 
-from addcomp_spark.corpus.compression import compression_of
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.stored import Embedding, embedding_names, load_embedding, stage_name
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.outside import outside_system
 from addcomp_spark.evaluation.systems import DenseSystem, System
+from addcomp_spark.evaluation.vector_files import check_vector_file
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
@@ -85,7 +85,7 @@ def _unreduced(counts: Counts, choice: str, vocabulary: Vocabulary) -> LazySyste
 
 
 def _outside(store: RunStore, file: Location, name: str) -> LazySystem:
-    compression_of(file)  # Raises if it cannot be read.
+    check_vector_file(file)
     entry, keep_case = file.stat(), store.stats(layout.TOKENS)["has_upper_case"]
     assert entry is not None
     load = cache(lambda: outside_system(file, name, normalizer(store), keep_case=keep_case))

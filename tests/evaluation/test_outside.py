@@ -1,4 +1,5 @@
 import gzip
+import pickle
 from functools import partial
 
 import numpy as np
@@ -7,8 +8,9 @@ from gensim.models import KeyedVectors
 
 from addcomp_spark import InputError
 from addcomp_spark.corpus.compression import unpacked
-from addcomp_spark.evaluation import outside
-from addcomp_spark.evaluation.outside import outside_system, read_vectors
+from addcomp_spark.evaluation import vector_files
+from addcomp_spark.evaluation.outside import outside_system
+from addcomp_spark.evaluation.vector_files import read_vectors
 from addcomp_spark.storage.locate import locate
 
 KEYS = ["Paris", "nan", "1990", "paris", "New_York", "né", "\u00a0", "#"]
@@ -45,7 +47,7 @@ def saved(tmp_path, data):
     ids=range(10),
 )
 def test_the_format_is_found_from_the_content(tmp_path, monkeypatch, data):
-    monkeypatch.setattr(outside, "unpacked", partial(unpacked, size=50))
+    monkeypatch.setattr(vector_files, "unpacked", partial(unpacked, size=50))
     keys, vectors = zip(*read_vectors(saved(tmp_path, data)), strict=True)
     assert list(keys) == KEYS
     assert np.array_equal(vectors, VECTORS)
@@ -53,6 +55,14 @@ def test_the_format_is_found_from_the_content(tmp_path, monkeypatch, data):
 
 def test_a_glove_key_may_hold_spaces(tmp_path):
     assert [key for key, _ in read_vectors(saved(tmp_path, "a 1 2\n. . . 3 4\n"))] == ["a", ". . ."]
+
+
+@pytest.mark.parametrize("key", ["", " ", "\t", "\r", "\ufeff", "\x85", "\u2028", "\u3000", "\x1c"])
+def test_a_key_that_is_blank_costs_no_other_vector(tmp_path, key):
+    system = outside_system(
+        saved(tmp_path, f"3 2\na 1 0\n{key} 3 4\nb 0 1\n"), "v", str.split, keep_case=False
+    )
+    assert system.encoder("ab")("ab").tolist() == [[1, 0], [0, 1]]
 
 
 def test_case_is_folded_onto_the_first_spelling_and_joined_keys_are_found(tmp_path):
@@ -78,9 +88,12 @@ def test_case_is_folded_onto_the_first_spelling_and_joined_keys_are_found(tmp_pa
         ("a 1 2\nb 3 4 5\n", "line 2: a word and 2 numbers"),
         ("a 1 2\nb 3 nan\n", "'b' holds NaN"),
         ("some plain words\n", "does not start like"),
+        (b"PK\x03\x04\x14\0", "zip archive. Unpack"),
+        ((793712314).to_bytes(4, "little") + bytes(60), r"fastText model. Give the \.vec file"),
+        (pickle.dumps({}), "save_word2vec_format"),
         ("", "does not start like"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_damaged_file_gets_a_message(tmp_path, data, message):
     with pytest.raises(InputError, match=message):
