@@ -123,13 +123,14 @@ def _store_frame(
     engine, text = SparkEngine(frame.sparkSession), frames.text_of(frame, options)
 
     def build(folder: Location) -> Stats:
-        rows = folder.parent / "rows"
-        frames.write_parquet(text, rows)
-        found = (
-            examine(file, replace(options, text_column="text")) for file in list_files([rows], None).files
-        )
-        survey = Survey([source for source in found if isinstance(source, Source)], {})
-        return {**_read(survey, options, folder, engine, check), "files": 0, "formats": {"dataframe": 1}}
+        with store.scratch() as scratch:
+            rows = scratch / "rows"
+            frames.write_parquet(text, rows)
+            found = (
+                examine(file, replace(options, text_column="text")) for file in list_files([rows], None).files
+            )
+            survey = Survey([source for source in found if isinstance(source, Source)], {})
+            return {**_read(survey, options, folder, engine, check), "files": 0, "formats": {"dataframe": 1}}
 
     _ensure(store, options, {"DataFrame": frames.fingerprint(text)}, build, overwrite)
 

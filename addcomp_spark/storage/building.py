@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 
 from addcomp_spark import progress
 from addcomp_spark.engine.base import Engine
@@ -56,10 +56,8 @@ def build_stages(
     for name, found in faults.items():
         for path, fault in list(found.items())[:1]:
             progress.log.warning("%s is %s, so %s is made again", run.root / path, fault, name)
-    writer.announce(names[0])
     title, started = title_of(stages), time.monotonic()
-    with progress.step(title) if title else nullcontext(), ExitStack() as stack:
-        folders = {name: stack.enter_context(writer.scratch()) for name in names}
+    with progress.step(title) if title else nullcontext(), writer.building(stages) as folders:
         results = build(folders)
         seconds = round((time.monotonic() - started) / len(stages), 1)
         for stage, stats in zip(stages, results, strict=True):

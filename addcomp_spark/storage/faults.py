@@ -29,7 +29,7 @@ def files_below(root: Location, folder: str = "") -> dict[str, Entry]:
         entries = list((root / folder if folder else root).files())
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    return dict(sorted((str(e.location)[len(str(root)) + 1 :].replace("\\", "/"), e) for e in entries))
+    return dict(sorted((entry.location.relative_to(root), entry) for entry in entries))
 
 
 def faults_of(files: Stored, effort: Effort, engine: Engine) -> dict[str, str]:

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import TYPE_CHECKING
 
 import psutil
 
@@ -17,9 +16,6 @@ from addcomp_spark import progress
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import LocalLocation, Location
-
-if TYPE_CHECKING:
-    from addcomp_spark.storage.hadoop import HadoopLocation
 
 HEARTBEAT_SECONDS = 5.0
 # A holder on another machine is taken for dead after this many missed heartbeats.
@@ -34,7 +30,7 @@ class Lock:
 def lock_run(root: Location) -> AbstractContextManager[Lock]:
     if isinstance(root, LocalLocation):
         return _kernel_lock(root)
-    return _lease(root / layout.LOCK)  # type: ignore[arg-type]
+    return _lease(root / layout.LOCK)
 
 
 def _busy(root: Location) -> InputError:
@@ -60,12 +56,12 @@ class _Lease(Lock):
     holder that was only stalled finds the higher number before it next writes the manifest.
     """
 
-    def __init__(self, folder: HadoopLocation, number: int) -> None:
+    def __init__(self, folder: Location, number: int) -> None:
         self.folder, self.number = folder, number
         self.claim, self.state = folder / str(number), folder / f"{number}.state"
 
     @staticmethod
-    def latest(folder: HadoopLocation) -> _Lease:
+    def latest(folder: Location) -> _Lease:
         names = [entry.location.name for entry in folder.children()]
         return _Lease(folder, max((int(name) for name in names if name.isdigit()), default=0))
 
@@ -99,7 +95,7 @@ class _Lease(Lock):
 
 
 @contextmanager
-def _lease(folder: HadoopLocation) -> Iterator[Lock]:
+def _lease(folder: Location) -> Iterator[Lock]:
     folder.make_folder()
     previous = _Lease.latest(folder)
     lease = _Lease(folder, previous.number + 1)

@@ -3,14 +3,16 @@ import signal
 import subprocess
 import sys
 
+import pyarrow as pa
 import pytest
 
 from addcomp_spark import InputError, open_run
 from addcomp_spark.storage.attempts import TaskFolder
+from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.location import LocalLocation
 from addcomp_spark.storage.store import RunStore, Stage
-from tests.storage.toy import contents, ensure, failing_after, values
+from tests.storage.toy import contents, ensure, failing_after, read_only, values
 
 
 def test_changed_settings_are_named_and_nothing_is_touched(root):
@@ -96,18 +98,27 @@ def test_a_setting_that_is_newer_than_a_record_counts_as_its_assumed_value(root)
         RunStore.open(root).is_current(stage("blue"))
 
 
-def test_a_read_only_run_refuses_only_what_would_write(root, monkeypatch):
-    def refuse(*arguments, **options):
-        raise OSError(errno.EROFS, "Read-only file system")
-
-    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
-    for name in ("create", "move_to", "delete"):
-        monkeypatch.setattr(LocalLocation, name, refuse)
-    ensure(root, "first", 1)
-    with pytest.raises(InputError, match="is read-only"):
-        ensure(root, "new", 4)
+def test_a_read_only_run_refuses_only_what_would_write(root):
+    with read_only():
+        ensure(root, "first", 1)
+        with pytest.raises(InputError, match="is read-only"):
+            ensure(root, "new", 4)
 
 
 def test_queries_need_no_module_that_windows_lacks(root):
     script = "import sys; sys.modules['fcntl'] = None; from addcomp_spark.cli.main import main; "
     subprocess.run([sys.executable, "-c", script + "sys.exit(main(sys.argv[1:]))", "info", root], check=True)
+
+
+def test_on_an_object_store_a_new_stage_is_built_in_place_and_a_failed_one_is_cleared(root, monkeypatch):
+    def fail(folder):
+        write_table(folder / "part.parquet", pa.table({"value": [0]}))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(LocalLocation, "is_object_store", True)
+    monkeypatch.setattr(LocalLocation, "move_to", pytest.fail)
+    with pytest.raises(KeyboardInterrupt):
+        RunStore.open(root).ensure(Stage("failed", ""), fail)
+    ensure(root, "new", 4)
+    assert values(root) == {"first": 1, "second": 2, "apart": 3, "new": 4}
+    assert not (root / "failed").exists()

@@ -1,5 +1,6 @@
 """Runs whose stages hold one number each, and ways to harm them."""
 
+import errno
 from contextlib import contextmanager, suppress
 
 import pyarrow as pa
@@ -67,3 +68,17 @@ def failing_after(allowed, failure):
         for name in ("create", "move_to", "delete"):
             patch.setattr(LocalLocation, name, failing(getattr(LocalLocation, name)))
         yield calls
+
+
+@contextmanager
+def read_only():
+    """Permissions would not do, since they do not bind root."""
+
+    def refuse(*arguments, **options):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("filelock.FileLock.acquire", refuse)
+        for name in ("create", "move_to", "delete"):
+            patch.setattr(LocalLocation, name, refuse)
+        yield
