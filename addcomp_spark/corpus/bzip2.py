@@ -8,6 +8,8 @@ import bz2
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from addcomp_spark.corpus.compression import Damaged
+
 _BLOCK, _END = 0x314159265359, 0x177245385090
 _MARK_BITS, _CHECKSUM_BITS = 48, 32
 _HEADER = b"BZh9"
@@ -21,22 +23,23 @@ _SHIFTED = [(mark, bit, (mark << 8 - bit).to_bytes(7)[1:6]) for mark in (_BLOCK,
 def blocks_from(stream: BinaryIO, offset: int) -> Iterator[tuple[int, bytes]]:
     """The byte offset and content of every block that starts at or after ``offset``."""
     marks = _marks(stream, offset)
-    start, mark = next(marks, (0, _END))
-    retried = False
+    start, mark = next(marks, (0, None))
+    is_retry = False
     for end, next_mark in marks:
         if mark == _END and end - start > _BETWEEN_STREAMS:
-            raise OSError("Invalid data stream")
+            raise Damaged("a block has no mark")
         if mark == _BLOCK:
-            try:
-                yield start // 8, _unpacked(stream, start, end)
-            except (OSError, ValueError):
-                if retried:
-                    raise OSError("Invalid data stream") from None
-                retried = True  # Once in 2^48 bits, packed data looks like a mark.
-                continue
-        start, mark, retried = end, next_mark, False
-    if mark == _BLOCK:
-        raise OSError("Invalid data stream") if retried else EOFError
+            content = _unpacked(_as_whole_file(stream, start, end))
+            if content is None and is_retry:
+                raise Damaged("a block does not unpack")
+            is_retry = content is None
+            if content is None:
+                continue  # Once in 2^48 bits, packed data looks like a mark.
+            yield start // 8, content
+        start, mark = end, next_mark
+    last_byte = (start + _MARK_BITS + _CHECKSUM_BITS - 1) // 8
+    if mark == _BLOCK or (mark == _END and len(_read(stream, last_byte, 2)) != 1):
+        raise Damaged("it does not end with a whole stream")
 
 
 def _marks(stream: BinaryIO, offset: int) -> Iterator[tuple[int, int]]:
@@ -53,15 +56,23 @@ def _marks(stream: BinaryIO, offset: int) -> Iterator[tuple[int, int]]:
         offset += _READ_BYTES
 
 
-def _unpacked(stream: BinaryIO, start: int, end: int) -> bytes:
-    length = end - start
+def _unpacked(packed: bytes) -> bytes | None:
+    try:
+        return bz2.decompress(packed)
+    except (OSError, ValueError):
+        return None
+
+
+def _as_whole_file(stream: BinaryIO, start: int, end: int) -> bytes:
+    """The block between these bit positions, with a header and an end."""
+    length = max(end - start, _MARK_BITS + _CHECKSUM_BITS)
     data = _read(stream, start // 8, -(-end // 8) - start // 8)
     bits = int.from_bytes(data) >> -end % 8 & (1 << length) - 1
     # The checksum of a stream of one block is that of the block, which follows its mark.
     checksum = bits >> length - _MARK_BITS - _CHECKSUM_BITS & (1 << _CHECKSUM_BITS) - 1
     bits = (bits << _MARK_BITS | _END) << _CHECKSUM_BITS | checksum
     length += _MARK_BITS + _CHECKSUM_BITS
-    return bz2.decompress(_HEADER + (bits << -length % 8).to_bytes(-(-length // 8)))
+    return _HEADER + (bits << -length % 8).to_bytes(-(-length // 8))
 
 
 def _read(stream: BinaryIO, offset: int, size: int) -> bytes:

@@ -15,11 +15,12 @@ from typing import BinaryIO
 
 from addcomp_spark.corpus import bzip2
 from addcomp_spark.corpus.compression import PIECE_BYTES, reading, unpacked
-from addcomp_spark.corpus.decoding import as_utf8
-from addcomp_spark.corpus.formats.base import Malformed
+from addcomp_spark.corpus.decoding import read_lines, recoded
+from addcomp_spark.corpus.formats.base import Format, Malformed
 from addcomp_spark.corpus.sources import Source
 
 LONGEST_RECORD = 1 << 30
+_LAST_BYTES = 200
 
 Numbered = Iterator[tuple[int, bytes]]
 
@@ -38,16 +39,30 @@ def chunk_at(source: Source, number: int, chunk_bytes: int) -> bytes:
     step = -(-source.size // segment_count(source, chunk_bytes))
     with reading(source.file) as stream:
         pieces = (_bzip2_pieces if source.compression else _plain_pieces)(stream, number, step)
-        return _joined(_own(pieces, source.format.boundaries, number))
+        return _joined(_own(_checking_end(pieces, source.format), source.format.boundaries, number))
 
 
 def chunks_in_turn(source: Source, chunk_bytes: int, first: int = 0, stride: int = 1) -> Numbered:
     """Every ``stride``th chunk of any file, found by reading it from the start."""
-    pieces = unpacked(source.file, min(PIECE_BYTES, chunk_bytes))
-    records = source.format.records(pieces if source.is_native else as_utf8(pieces, source.encoding))
-    for number, group in groupby(_assigned(records, source.format.boundaries, chunk_bytes), itemgetter(0)):
+    pieces = _pieces_from_start(source, min(PIECE_BYTES, chunk_bytes))
+    assigned = _assigned(pieces, source.format.boundaries, chunk_bytes)
+    for number, group in groupby(_checking_end(assigned, source.format), itemgetter(0)):
         if number % stride == first:
             yield number, _joined(piece for _, piece in group)
+
+
+def _pieces_from_start(source: Source, size: int) -> Iterator[bytes]:
+    if source.format.is_sequential:
+        return source.format.records(read_lines(source.file, source.encoding))
+    return unpacked(source.file, size) if source.is_native else recoded(source.file, source.encoding, size)
+
+
+def _checking_end(pieces: Numbered, format_: Format) -> Numbered:
+    last_bytes = b""
+    for number, piece in pieces:
+        last_bytes = (last_bytes + piece[-_LAST_BYTES:])[-_LAST_BYTES:]
+        yield number, piece
+    format_.check_end(last_bytes)
 
 
 def _assigned(pieces: Iterable[bytes], boundaries: Sequence[re.Pattern[bytes]], chunk_bytes: int) -> Numbered:

@@ -1,20 +1,21 @@
 """A file's bytes, unpacked if its first bytes say that it is gzip, bzip2, xz or zstd."""
 
-import bz2
 import gzip
 import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO, Protocol
 
-import zstandard
+import pyarrow as pa
+import pyzstd
+import xz
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.storage.location import Location
 
 PIECE_BYTES = 1 << 20
+SUFFIX = r"\.(gz|bz2|xz|zstd?)"
 
 _SIGNATURES = {
     "gzip": rb"\x1f\x8b",
@@ -22,31 +23,52 @@ _SIGNATURES = {
     "xz": rb"\xfd7zXZ\x00",
     "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
-_ZSTD_WINDOW = 1 << 31  # What `zstd --long=31` needs.
-_ZSTD_READ_BYTES = 1 << 14
+# Not Python's bz2 and lzma, which take a damaged second stream for the end of the file.
+_UNPACKERS: dict[str, Callable[[Any], Any]] = {
+    "gzip": gzip.open,
+    "bzip2": lambda stream: pa.CompressedInputStream(stream, "bz2"),
+    "xz": xz.open,
+    # The window of `zstd --long=31`.
+    "zstd": lambda stream: pyzstd.open(stream, level_or_option={pyzstd.DParameter.windowLogMax: 31}),
+}
+_ARROWS_FAULTS = ("bz2 decompress failed", "Truncated compressed stream")
 
 
-def compression_of(file: Location) -> str | None:
+class Readable(Protocol):
+    """A file on any file system, or inside an archive. ``str()`` gives the form to show to users."""
+
+    @property
+    def name(self) -> str: ...
+
+    def open(self) -> BinaryIO: ...
+
+
+class Damaged(Exception):
+    """Packed bytes do not unpack. ``reading`` adds the file's name and the remedy."""
+
+
+def compression_of(file: Readable) -> str | None:
     with reading(file) as stream:
         return _compression(stream)
 
 
-def unpacked(file: Location, size: int = PIECE_BYTES) -> Iterator[bytes]:
+def unpacked(file: Readable, size: int = PIECE_BYTES) -> Iterator[bytes]:
     """The content in pieces of ``size`` bytes, but for the last."""
-    with reading(file) as stream:
-        compression = _compression(stream)
-        if compression == "zstd":
-            yield from _in_pieces(_zstd_frames(stream), size)
-        else:
-            openers = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
-            content = openers[compression](stream) if compression else stream  # type: ignore[operator]
-            while piece := content.read(size):
-                yield piece
+    with open_unpacked(file) as content:
+        while piece := content.read(size):
+            yield piece
 
 
 @contextmanager
-def reading(file: Location) -> Iterator[BinaryIO]:
-    """The open file. What goes wrong with it or with its compression becomes an ``InputError``."""
+def open_unpacked(file: Readable) -> Iterator[BinaryIO]:
+    with reading(file) as stream:
+        compression = _compression(stream)
+        yield _UNPACKERS[compression](stream) if compression else stream
+
+
+@contextmanager
+def reading(file: Readable) -> Iterator[BinaryIO]:
+    """The open file. What is wrong with it or with its compression becomes an ``InputError``."""
     try:
         with file.open() as stream:
             yield stream
@@ -56,13 +78,10 @@ def reading(file: Location) -> Iterator[BinaryIO]:
         raise InputError(f"{file} is a folder. Name a file.") from None
     except PermissionError:
         raise InputError(f"{file} may not be read. Check its permissions.") from None
-    except EOFError:
-        raise InputError(f"{file} is truncated: the archive ends early. Copy or download it again.") from None
-    except (OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError) as error:
-        # bz2 has no exception of its own. Other OSErrors may pass, so they are left for Spark to retry.
-        if type(error) is OSError and str(error) != "Invalid data stream":
-            raise
-        raise InputError(f"{file} is damaged ({error}). Copy or download it again.") from None
+    except Exception as error:
+        if not _is_damage(error):
+            raise  # A fault of the disk or the network may pass, so it is left for Spark to retry.
+        raise InputError(f"{file} is truncated or damaged ({error}). Copy or download it again.") from None
 
 
 def _compression(stream: BinaryIO) -> str | None:
@@ -71,24 +90,6 @@ def _compression(stream: BinaryIO) -> str | None:
     return next((name for name, signature in _SIGNATURES.items() if re.match(signature, start)), None)
 
 
-def _zstd_frames(stream: BinaryIO) -> Iterator[bytes]:
-    """zstandard's own reader takes a truncated file for a whole one."""
-    decompressor, frame = zstandard.ZstdDecompressor(max_window_size=_ZSTD_WINDOW), None
-    while packed := stream.read(_ZSTD_READ_BYTES):
-        while packed:
-            frame = frame or decompressor.decompressobj()
-            yield frame.decompress(packed)
-            packed, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
-    if frame is not None:
-        raise EOFError
-
-
-def _in_pieces(parts: Iterator[bytes], size: int) -> Iterator[bytes]:
-    held = bytearray()
-    for part in parts:
-        held += part
-        while len(held) >= size:
-            yield bytes(held[:size])
-            del held[:size]
-    if held:
-        yield bytes(held)
+def _is_damage(error: Exception) -> bool:
+    faults = Damaged, EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, xz.XZError, pyzstd.ZstdError
+    return isinstance(error, faults) or str(error).startswith(_ARROWS_FAULTS)

@@ -1,69 +1,69 @@
-"""From bytes in any encoding, with any line ends, to valid UTF-8 with line feeds."""
+"""From bytes to text with line feeds, and the report of bytes that do not decode."""
 
 import codecs
 import io
-import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, TextIO
 
-import pyarrow as pa
+import charset_normalizer
 
-from addcomp_spark.corpus.compression import unpacked
+from addcomp_spark.corpus.compression import Readable, open_unpacked, unpacked
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.locate import PathLike, locate
-from addcomp_spark.storage.location import Location
 
 UTF8 = "utf-8"
 HEAD_BYTES = 1 << 16
+# Stands for bytes that do not decode. As a lone surrogate, no valid text holds it.
+UNDECODED = "\udcff"
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", UTF8)
-_MARK = "\ufeff"
-_DECLARED = re.compile(rb"""<\?xml[^>]* encoding=["']((?:iso-8859|windows)-\d+)["']""", re.IGNORECASE)
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
-_DOS_END_OF_FILE = b"\x1a"
-# Stands for undecodable bytes until they are counted. As a lone surrogate, no valid text holds it.
-_UNDECODED = "\udcff"
-codecs.register_error("addcomp-mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+_UNICODE = ("utf_8", "utf_16", "utf_32")
+# Almost any bytes are valid in these. But text in them holds zero bytes, and other text does not.
+_WITHOUT_MARK = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
+_MARK_FAULTS = "addcomp-mark"
+codecs.register_error(_MARK_FAULTS, lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
 
 
 def read_text(path: PathLike) -> str:
     """A small file of the user's, such as a phrase list or a data set, however it was saved."""
     file = locate(path)
-    data = b"".join(unpacked(file))
-    encoding = encoding_of(data[:HEAD_BYTES])
-    text, damaged = cleaned(b"".join(as_utf8([data], encoding)))
+    encoding = encoding_of(next(unpacked(file, HEAD_BYTES), b""))
+    text, damaged = cleaned(b"".join(recoded(file, encoding, HEAD_BYTES)))
     if damaged:
         raise InputError(f"{describe_damage(file, encoding)}. Save it as UTF-8.")
     return text.decode()
 
 
 def encoding_of(head: bytes, given: str | None = None) -> str:
-    """What a file's first bytes show beyond doubt, or else the given encoding, or else UTF-8."""
-    for encoding in _MARKED:
-        if head.startswith(_MARK.encode(encoding)):
-            return encoding
-    if wide := _unmarked_utf16(head):
-        return wide
-    if given in ("utf-16", "utf-32"):
-        return f"{given}-le"
-    if not head.isascii() and is_valid(head, UTF8):
-        return UTF8
-    if not given and (declared := _DECLARED.match(head)):
-        try:
-            return codecs.lookup(declared[1].decode()).name
-        except LookupError:
-            pass
-    return given or UTF8
+    """The Unicode encoding that a file's first bytes show, or else the given encoding, or else UTF-8."""
+    sample = head if len(head) < HEAD_BYTES else _whole_characters(head)
+    candidates = ["ascii", *_UNICODE, *(_WITHOUT_MARK if b"\0" in sample else ())]
+    found = charset_normalizer.from_bytes(
+        sample, cp_isolation=candidates, threshold=1, preemptive_behaviour=False
+    ).best()
+    if found and found.encoding != "ascii":
+        return codecs.lookup(found.encoding).name
+    # Python reads these two only after a byte-order mark.
+    return f"{given}-le" if given in ("utf-16", "utf-32") else given or UTF8
 
 
-def is_valid(head: bytes, encoding: str) -> bool:
-    """Whether the bytes decode, allowing for a character that is cut off at the end."""
-    return _UNDECODED not in codecs.getincrementaldecoder(encoding)("addcomp-mark").decode(head)
+def read_lines(file: Readable, encoding: str) -> Iterator[str]:
+    """The lines of a file of any size, with their line feeds. Faulty bytes become ``UNDECODED``."""
+    with _open_text(file, encoding) as text:
+        yield from text
 
 
-def is_binary(text: str) -> bool:
-    """Random bytes hold 8% of control characters. Text may hold a stray one."""
-    return len(_CONTROLS.findall(text)) > max(1, len(text) // 100)
+def recoded(file: Readable, encoding: str, size: int) -> Iterator[bytes]:
+    """The file as UTF-8, ``size`` characters at a time. Faulty bytes stay faulty, for ``cleaned`` to find."""
+    with _open_text(file, encoding) as text:
+        while piece := text.read(size):
+            yield piece.encode(UTF8, "surrogateescape")
+
+
+def decoded_head(head: bytes, encoding: str) -> str:
+    """Without a last character that is cut off. Faulty bytes become ``UNDECODED``."""
+    text = as_text(io.BytesIO(head), encoding).read()
+    return text.removesuffix(UNDECODED).replace("\ufeff", "").removesuffix("\x1a")
 
 
 def as_utf8(pieces: Iterable[bytes], encoding: str) -> Iterator[bytes]:
@@ -78,7 +78,7 @@ def text_lines(pieces: Iterable[bytes]) -> Iterator[str]:
     """The lines of UTF-8, with their line feeds. Invalid bytes are kept, as Python's surrogate escapes."""
     held: list[str] = []
     for piece in as_utf8(pieces, UTF8):
-        *lines, rest = piece.decode(UTF8, "surrogateescape").replace(_MARK, "").split("\n")
+        *lines, rest = piece.decode(UTF8, "surrogateescape").replace("\ufeff", "").split("\n")
         for line in lines:
             yield "".join([*held, line, "\n"]) if held else f"{line}\n"
             held = []
@@ -91,48 +91,34 @@ def cleaned(lines: bytes) -> tuple[bytes, int]:
     """Whole lines as valid UTF-8 with line feeds, and how many of them held bytes that were replaced."""
     if b"\r" in lines:
         lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    lines = lines.removesuffix(_DOS_END_OF_FILE)
-    if codecs.BOM_UTF8[:1] in lines:  # Files that were joined with `cat` have marks in the middle too.
-        lines = lines.replace(codecs.BOM_UTF8, b"")
-    if _is_utf8(lines):
+    # Files that were joined with `cat` have byte-order marks in the middle. DOS ends a file with 0x1A.
+    lines = lines.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
+    text = lines.decode(UTF8, _MARK_FAULTS)
+    if UNDECODED not in text:
         return lines, 0
-    return lines.decode(UTF8, "replace").encode(), _damaged_lines([lines])[0]
+    return text.replace(UNDECODED, "\ufffd").encode(), sum(UNDECODED in line for line in text.split("\n"))
 
 
-def describe_damage(file: Location, encoding: str) -> str:
+def describe_damage(file: Readable, encoding: str) -> str:
     """Read the whole file, to say how many of its lines do not decode."""
-    count, first = _damaged_lines(as_utf8(unpacked(file), encoding))
-    lines = f"1 line (line {first})" if count == 1 else f"{count:,} lines (the first is line {first:,})"
+    numbers = (number for number, line in enumerate(read_lines(file, encoding), 1) if UNDECODED in line)
+    first, count = next(numbers, 1), 1 + sum(1 for _ in numbers)
+    lines = f"1 line (line {first:,})" if count == 1 else f"{count:,} lines (the first is line {first:,})"
     return f"{file} has bytes that are not {encoding.upper()} in {lines}"
 
 
-def _damaged_lines(pieces: Iterable[bytes]) -> tuple[int, int]:
-    """How many lines are not UTF-8, and the number of the first. Pieces hold whole characters."""
-    count, first, last, number = 0, 0, 0, 1
-    for piece in pieces:
-        if not _is_utf8(piece):
-            for place, line in enumerate(piece.split(b"\n"), number):
-                if place != last and _UNDECODED in line.decode(UTF8, "addcomp-mark"):
-                    count, first, last = count + 1, first or place, place
-        number += piece.count(b"\n")
-    return count, first
+def _whole_characters(head: bytes) -> bytes:
+    """Up to a place that is between two characters in every Unicode encoding."""
+    ends = (end for end in range(len(head) // 4 * 4, 0, -4) if head[end - 1] in b"\0\n ")
+    return head[: next(ends, None)]
 
 
-def _is_utf8(data: bytes) -> bool:
-    """Arrow's check is several times faster than decoding, and copies nothing."""
-    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
-    try:
-        pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)]).cast(pa.large_utf8())
-    except pa.ArrowInvalid:
-        return False
-    return True
+@contextmanager
+def _open_text(file: Readable, encoding: str) -> Iterator[TextIO]:
+    with open_unpacked(file) as content, as_text(content, encoding) as text:
+        yield text
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    """In any script, UTF-16's spaces and line ends have a zero byte on the same side."""
-    if b"\0" not in head:
-        return None
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    encoding = "utf-16-le" if odd > even else "utf-16-be"
-    one_sided = max(even, odd) > max(10 * min(even, odd), len(head) // 50, 1)
-    return encoding if one_sided and is_valid(head, encoding) else None
+def as_text(content: BinaryIO, encoding: str) -> TextIO:
+    """Without a first byte-order mark. Faulty bytes become ``UNDECODED``."""
+    return io.TextIOWrapper(content, "utf-8-sig" if encoding == UTF8 else encoding, _MARK_FAULTS)

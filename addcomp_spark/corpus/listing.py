@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from addcomp_spark.corpus import lakehouse
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
@@ -21,7 +22,7 @@ _ABOUT_THE_CORPUS = re.compile(
     r"(?i:readme)([._-].*)?|(LICEN[CS]E|COPYING|CHANGELOG|CITATION|NOTICE)(\.\w+)?|(?i:licen[cs]e\.md)"
 )
 _BOOKKEEPING = re.compile(
-    r"_SUCCESS|_temporary|_(common_|spark_)?metadata|_(started|committed)_\d+|_delta_log|__MACOSX"
+    r"_SUCCESS|_temporary|_(common_|spark_)?metadata|_(started|committed)_\d+|__MACOSX"
     r"|(?i:desktop\.ini|thumbs\.db|(md5|sha\d+)sums(\.txt)?)"
 )
 
@@ -56,27 +57,31 @@ class Listing:
     def add(self, location: Location, *, alone: bool) -> None:
         """A name that exists is taken literally, even if it holds a glob's signs."""
         entry = location.stat()
-        if (
-            entry
-            and not alone
-            and (location == self.run or _is_run(entry) or _ABOUT_THE_CORPUS.fullmatch(location.name))
+        if entry is None:
+            self._add_matches(location)
+        elif not alone and (
+            location == self.run or _is_run(entry) or _ABOUT_THE_CORPUS.fullmatch(location.name)
         ):
             self._meet(entry)  # The shell has expanded a pattern.
-        elif entry and _is_run(entry):
+        elif _is_run(entry):
             raise InputError(f"{location} is a run, not a corpus. `addcomp tokens` writes its text.")
-        elif entry:
-            self._take(entry, named=True)
-        elif matches := location.matches():
-            for match in matches:
-                self._meet(match)
-        elif re.search(r"[*?]", str(location)):
-            raise InputError(f"No file matches {location}. Check the pattern.")
         else:
-            raise InputError(f"{location} does not exist. Check the path.")
+            self._take(entry, named=True)
+
+    def _add_matches(self, pattern: Location) -> None:
+        matches = pattern.matches()
+        if not matches and re.search(r"[*?]", str(pattern)):
+            raise InputError(f"No file matches {pattern}. Check the pattern.")
+        if not matches:
+            raise InputError(f"{pattern} does not exist. Check the path.")
+        lakehouse.refuse_parts(match.location for match in matches)
+        for match in matches:
+            self._meet(match)
 
     def _meet(self, entry: Entry) -> None:
         if self.run and f"{entry.location}/".startswith(f"{self.run}/"):
             return
+        lakehouse.refuse_log(str(entry.location))
         if reason := _reason_to_skip(entry):
             self.skipped[str(entry.location)] = reason
         else:
@@ -100,24 +105,37 @@ def list_files(paths: Sequence[PathLike], run: Location | None, spark: SparkSess
     if not paths:
         raise InputError("No corpus is given. Name at least one file or folder.")
     listing = Listing(run)
-    for location in sorted((locate(path, spark) for path in paths), key=str):
+    locations = sorted((locate(path, spark) for path in paths), key=str)
+    lakehouse.refuse_parts(locations)
+    for location in locations:
         listing.add(location, alone=len(paths) == 1)
     for file in listing.files:
         listing.skipped.pop(str(file.location), None)
     return listing
 
 
+def reason_to_skip_member(archive: str, path: str) -> str | None:
+    """The rules of a folder, for a path inside an archive."""
+    lakehouse.refuse_log(f"{archive}/{path}")
+    *folders, name = path.split("/")
+    reasons = (_reason_by_name(folder, is_folder=True) for folder in folders if folder not in (".", ".."))
+    return next(filter(None, reasons), None) or _reason_by_name(name, is_folder=False)
+
+
 def _reason_to_skip(entry: Entry) -> str | None:
-    name = entry.location.name
+    if reason := _reason_by_name(entry.location.name, is_folder=entry.is_folder):
+        return reason
+    if entry.is_folder:
+        return "a run of addcomp" if _is_run(entry) else None
+    return "a pipe or a device" if _is_stream(entry) else None
+
+
+def _reason_by_name(name: str, *, is_folder: bool) -> str | None:
     if name.startswith("."):
         return "hidden"
     if _BOOKKEEPING.fullmatch(name):
         return "another tool's bookkeeping"
-    if entry.is_folder:
-        return "a run of addcomp" if _is_run(entry) else None
-    if _is_stream(entry):
-        return "a pipe or a device"
-    return "documentation" if _ABOUT_THE_CORPUS.fullmatch(name) else None
+    return "documentation" if not is_folder and _ABOUT_THE_CORPUS.fullmatch(name) else None
 
 
 def _is_run(entry: Entry) -> bool:

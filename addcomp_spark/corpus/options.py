@@ -10,7 +10,7 @@ AUTO = "auto"
 # The names of corpus.formats, repeated here so that options can be checked without importing any parser.
 FORMAT_NAMES = (
     *(AUTO, "tokens", "text", "lines", "wrapped", "wikiextractor", "mediawiki"),
-    *("jsonl", "csv", "tsv", "parquet", "conllu", "conll", "vertical", "bnc"),
+    *("jsonl", "csv", "csv-backslash", "tsv", "parquet", "conllu", "conll", "vertical", "bnc"),
 )
 
 

@@ -1,18 +1,18 @@
-"""Sharing out the reading. Where blocks start and end depends on the files alone, never on the cores."""
+"""Dividing the reading among tasks. Blocks depend on the files alone, never on the cores."""
 
 from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from addcomp_spark.corpus import chunks, decoding
-from addcomp_spark.corpus.formats.base import BLANK_LINE
+from addcomp_spark.corpus.formats.base import BLANK_LINE, Malformed
 from addcomp_spark.corpus.formats.parquet import Parquet
-from addcomp_spark.corpus.normalize import Tokenization
+from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Source, blaming, refuse_damage
 
 # Plain text of this size makes a block of about blocks.BLOCK_TOKENS.
@@ -73,17 +73,28 @@ class Split:
         chunk, damaged = decoding.cleaned(chunk)
         if damaged and format_.options.encoding is None:
             raise refuse_damage(self.source.file, self.source.encoding)
-        lines, labels, textless = format_.sentence_lines(chunk)
+        try:
+            lines, labels, textless = format_.sentence_lines(chunk)
+        except Malformed as error:
+            if error.line:
+                error.line += sum(earlier.count(b"\n") for earlier in self._chunks_before(number))
+            raise
         if format_.may_lack_documents and not any(offset for offset, _ in labels):
             lines = _with_documents(lines)
         return Passage((self.index, number), lines, self.source, damaged, labels, textless)
+
+    def _chunks_before(self, number: int) -> Iterator[bytes]:
+        if self.part is not None:
+            return (chunks.chunk_at(self.source, earlier, self.chunk_bytes) for earlier in range(number))
+        numbered = chunks.chunks_in_turn(self.source, self.chunk_bytes)
+        return (chunk for _, chunk in takewhile(lambda pair: pair[0] < number, numbered))
 
     def _rows(self, parquet: Parquet) -> Iterator[Passage]:
         assert self.part is not None
         for number, batches in enumerate(parquet.chunks(self.source.file, self.part, self.chunk_bytes)):
             if number % self.stride == self.turn:
-                lines = b"\n\n".join(map(parquet.cell_lines, batches))
-                yield Passage((self.index, self.part, number), lines, self.source)
+                lines, labels, textless = parquet.chunk_lines(batches)
+                yield Passage((self.index, self.part, number), lines, self.source, 0, labels, textless)
 
 
 @dataclass(frozen=True)
@@ -116,11 +127,11 @@ def plan_tasks(sources: Sequence[Source], cores: int) -> list[list[Batch]]:
     filling: dict[Tokenization, tuple[Batch, int]] = {}
     for index, source in enumerate(sources):
         for split in _splits(index, source, total, cores):
-            room, kind = split.chunk_bytes * source.format.slowness, source.format.tokenization
+            capacity, kind = split.chunk_bytes * source.format.slowness, source.format.tokenization
             batch, work = filling.get(kind, (None, 0))
-            if split.work * split.stride > room // 2:
+            if split.work * split.stride > capacity // 2:
                 batches.append(Batch([split]))
-            elif batch and work + split.work <= room:
+            elif batch and work + split.work <= capacity:
                 batch.splits.append(split)
                 filling[kind] = batch, work + split.work
             else:

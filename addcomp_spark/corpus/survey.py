@@ -1,34 +1,36 @@
-"""What a corpus holds: every file examined, the choices that hold for all of them, and what to warn of."""
+"""What a corpus holds: every file examined, and the choices that hold for all of them."""
 
 from __future__ import annotations
 
+import tempfile
+import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Any
 
-from addcomp_spark.corpus import spacing
-from addcomp_spark.corpus.formats.columns import Table
+from addcomp_spark.corpus import archives, spacing
+from addcomp_spark.corpus.archives import Member
 from addcomp_spark.corpus.formats.plain import Punctuation, Tokens
-from addcomp_spark.corpus.listing import InputFile, Listing
-from addcomp_spark.corpus.normalize import Tokenization
+from addcomp_spark.corpus.listing import InputFile, Listing, reason_to_skip_member
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.sources import Source, examine
-from addcomp_spark.engine.spark import SparkEngine
-from addcomp_spark.errors import InputError
+from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.corpus.sources import Archive, Source, blaming, examine
+from addcomp_spark.engine.base import Engine
+from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+from addcomp_spark.storage.location import Location
 
 # Up to this many files are examined on the driver, which finds faults before Spark has started.
 _FILES_ON_DRIVER = 200
-_NAMES_SHOWN = 5
+
+Finding = Source | Archive | str
 
 
 @dataclass(frozen=True)
 class Survey:
     sources: list[Source]
+    # The cause for each file that is skipped, inside an archive too.
     skipped: dict[str, str]
 
     @property
@@ -46,45 +48,65 @@ class Survey:
         return sizes.most_common(1)[0][0]
 
 
-def survey_files(listing: Listing, options: CorpusOptions, spark: SparkSession | None = None) -> Survey:
+def survey_corpus(listing: Listing, options: CorpusOptions, engine: Engine, scratch: Location) -> Survey:
+    """Archives are unpacked into the folder ``scratch``, which must last until the sources are read."""
+    findings: dict[str, Finding] = dict(listing.skipped)
     files = listing.files
-    found = list(zip(files, _examine_all(files, options, spark), strict=True))
-    skipped = listing.skipped | {str(file.location): why for file, why in found if isinstance(why, str)}
-    sources = [source for _, source in found if isinstance(source, Source)]
+    for number, (file, found) in enumerate(zip(files, _examine_all(files, options, engine), strict=True)):
+        if isinstance(found, Archive):
+            scratch.make_folder()
+            findings |= _examine_archive(found, options, engine, scratch / str(number))
+        else:
+            findings[str(file.location)] = found
+    sources = [found for found in findings.values() if isinstance(found, Source)]
+    skipped = {path: why for path, why in sorted(findings.items()) if isinstance(why, str)}
     if not sources:
-        raise InputError(_nothing_to_read(skipped, files))
-    causes = {path: why.partition(". ")[0].removeprefix("is ") for path, why in sorted(skipped.items())}
+        raise InputError(_nothing_to_read(skipped))
+    causes = {path: why.partition(". ")[0].removeprefix("is ") for path, why in skipped.items()}
     survey = Survey(_settle_plain(sources, options), causes)
     _check_spacing(survey.sources, options)
-    _announce(survey)
-    if options.text_column and not any(isinstance(source.format, Table) for source in sources):
-        log.warning("--text-column has no effect: no file was read as JSON Lines, CSV, TSV or Parquet")
+    _announce(survey, options)
+    _warn_of_copies(survey.sources)
     return survey
 
 
-def some_of(names: Sequence[object]) -> str:
-    hidden = len(names) - _NAMES_SHOWN
-    return ", ".join(map(str, names[:_NAMES_SHOWN])) + (f" and {hidden:,} more" if hidden > 0 else "")
+def survey_files(listing: Listing, options: CorpusOptions, spark: Any = None) -> Survey:
+    from addcomp_spark.engine.spark import SparkEngine
+    from addcomp_spark.storage.locate import locate
+
+    return survey_corpus(
+        listing, options, SparkEngine(spark), locate(tempfile.gettempdir()) / uuid.uuid4().hex
+    )
 
 
 def _examine_all(
-    files: Sequence[InputFile], options: CorpusOptions, spark: SparkSession | None
-) -> list[Source | str]:
-    def examine_group(group: Sequence[InputFile]) -> list[Source | str]:
+    files: Sequence[InputFile | Member], options: CorpusOptions, engine: Engine
+) -> list[Finding]:
+    def examine_group(group: Sequence[InputFile | Member]) -> list[Finding]:
         return [examine(file, options) for file in group]
 
     if len(files) <= _FILES_ON_DRIVER:
         return examine_group(files)
-    engine = SparkEngine(spark)
     size = -(-len(files) // engine.cores)
     groups = [files[start : start + size] for start in range(0, len(files), size)]
     return [found for group in engine.map(groups, examine_group) for found in group]
 
 
-def _nothing_to_read(skipped: dict[str, str], files: Sequence[InputFile]) -> str:
-    for file in files:
-        if ". " in (why := skipped[str(file.location)]):
-            return f"The corpus has no file that can be read: {file.location} {why}."
+def _examine_archive(
+    archive: Archive, options: CorpusOptions, engine: Engine, scratch: Location
+) -> dict[str, Finding]:
+    with blaming(archive.file):
+        members = archives.unpack(archive.file, scratch)
+    reasons = {str(member): reason_to_skip_member(str(archive.file), member.path) for member in members}
+    kept = [member for member in members if not reasons[str(member)]]
+    found = dict(zip(map(str, kept), _examine_all(kept, options, engine), strict=True))
+    return {path: reason or found[path] for path, reason in reasons.items()}
+
+
+def _nothing_to_read(skipped: dict[str, str]) -> str:
+    for path, why in skipped.items():
+        if ". " in why:
+            return f"The corpus has no file that can be read: {path} {why}."
     listed = some_of([f"{path} ({why.removeprefix('is ')})" for path, why in skipped.items()])
     return f"The corpus is empty: it has {f'only {listed}' if listed else 'no files'}. Name files with text."
 
@@ -113,8 +135,25 @@ def _check_spacing(sources: Sequence[Source], options: CorpusOptions) -> None:
     log.warning("%s", message)
 
 
-def _announce(survey: Survey) -> None:
-    kinds = (f"{name} ({count:,} file{'s' * (count != 1)})" for name, count in survey.formats.items())
-    log.info("Format: %s", ", ".join(kinds))
+def _announce(survey: Survey, options: CorpusOptions) -> None:
+    formats = ", ".join(f"{name} ({_files(count)})" for name, count in survey.formats.items())
+    log.info("Format: %s%s", formats, "; --format names another" if options.format == AUTO else "")
+    choices = Counter(source.format.choice for source in survey.sources if source.format.choice)
+    for choice, count in choices.items():
+        log.info("%s%s", choice, f", in {_files(count)}" if count < len(survey.sources) else "")
     if survey.skipped:
         log.warning("Skipped %s", some_of([f"{path} ({why})" for path, why in survey.skipped.items()]))
+    if options.text_column and not any(source.format.has_columns for source in survey.sources):
+        log.warning("--text-column has no effect: no file was read as a table")
+
+
+def _warn_of_copies(sources: Sequence[Source]) -> None:
+    """People unpack an archive beside itself."""
+    outside = {(source.file.name, source.size) for source in sources if not isinstance(source.file, Member)}
+    members = [source.file for source in sources if isinstance(source.file, Member)]
+    if copies := [member for member in members if (member.name, member.size) in outside]:
+        log.warning("These seem to be unpacked beside their archive, and so count twice: %s", some_of(copies))
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count:,} files"

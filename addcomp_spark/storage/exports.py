@@ -6,7 +6,7 @@ import lzma
 from collections.abc import Callable
 from typing import Any
 
-import zstandard
+import pyzstd
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
@@ -18,7 +18,7 @@ PACKERS: dict[str, Callable[[Any], Any]] = {
     "gz": lambda stream: gzip.GzipFile("", "wb", 6, stream, mtime=0),
     "bz2": lambda stream: bz2.open(stream, "wb"),  # noqa: SIM115
     "xz": lambda stream: lzma.open(stream, "wb"),  # noqa: SIM115
-    "zst": lambda stream: zstandard.open(stream, "wb", closefd=False),
+    "zst": lambda stream: pyzstd.open(stream, "wb", level_or_option={pyzstd.CParameter.checksumFlag: 1}),
 }
 # Spreadsheets run a CSV cell that starts like this, even in quotes. An apostrophe before it marks it as text.
 FORMULA = r"^('*[=+\-@])"

@@ -3,21 +3,36 @@
 import bz2
 import gzip
 import lzma
+import tempfile
+from functools import partial
 from itertools import islice
 
-import zstandard
+import pyzstd
 
 from addcomp_spark.corpus.listing import list_files
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.splits import plan_tasks
-from addcomp_spark.corpus.survey import survey_files
+from addcomp_spark.corpus.survey import survey_corpus
 from addcomp_spark.corpus.writing import read_blocks
+from addcomp_spark.engine.threads import ThreadEngine
+from addcomp_spark.storage.locate import locate
 
-PACKERS = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress, "zstd": zstandard.compress}
+PACKERS = {
+    "gzip": gzip.compress,
+    "bzip2": bz2.compress,
+    "xz": lzma.compress,
+    "zstd": partial(pyzstd.compress, level_or_option={pyzstd.CParameter.checksumFlag: 1}),
+}
+_SCRATCH = tempfile.TemporaryDirectory()
+
+
+def flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 0xFF]) + data[place + 1 :]
 
 
 def survey(*paths, **options):
-    return survey_files(list_files(paths, None), CorpusOptions(**options))
+    scratch = locate(tempfile.mkdtemp(dir=_SCRATCH.name))
+    return survey_corpus(list_files(paths, None), CorpusOptions(**options), ThreadEngine(1), scratch)
 
 
 def passages(*paths, **options):

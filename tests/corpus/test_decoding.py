@@ -59,9 +59,22 @@ def test_unicode_files_among_legacy_ones_stay_unicode(file, tmp_path):
     assert sentences(tmp_path, encoding="latin-1") == ["café"] * 3
 
 
-def test_an_xml_declaration_names_the_encoding(file):
-    text = '<?xml version="1.0" encoding="windows-1252"?>\n' + SAMPLES["bnc"]
-    assert sentences(file(text.encode("cp1252"))) == EXPECTED
+@pytest.mark.parametrize("text", ["café\n", "fine\ncafé\n", "café "])
+def test_a_short_legacy_file_is_not_taken_for_utf16(file, text):
+    with pytest.raises(InputError, match="not UTF-8"):
+        sentences(file(text.encode("cp1252") + b" "))
+    assert sentences(file(text.encode("cp1252")), encoding="cp1252") == text.strip().split("\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_the_head_may_end_inside_a_character(file, encoding, shift):
+    lines = ["x" * (shift + 1), *["\U00010428\U00010429"] * 9000]
+    assert sentences(file("\n".join(lines).encode(encoding)), encoding="cp1252") == lines
+
+
+def test_the_given_encoding_holds_for_a_file_that_starts_as_ascii(file):
+    assert sentences(file(b"a b\n" * 20_000 + b"caf\xe9\n"), encoding="cp1252")[-1] == "café"
 
 
 def test_marks_inside_joined_files_are_dropped(file):

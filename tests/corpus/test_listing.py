@@ -62,7 +62,30 @@ def test_what_cannot_be_a_corpus_is_refused_with_its_cause(file, tmp_path):
         (file("", "void"), "The corpus is empty"),
         (file(PNG, "pictures/logo"), "is not text"),
         (tmp_path / "pictures", "no file that can be read.*logo is not text"),
-        (file(b"PK\x03\x04\x14\x00", "bnc.zip"), "Unpack it"),
+        (file(b"Rar!\x1a\x07\x00", "bnc.rar"), "Unpack it"),
     ]:
         with pytest.raises(InputError, match=cause):
             survey(path)
+
+
+@pytest.mark.parametrize(
+    ("log", "kind"),
+    [
+        ("_delta_log/0.json", "Delta"),
+        (".hoodie/hoodie.properties", "Hudi"),
+        ("metadata/v1.metadata.json", "Iceberg"),
+    ],
+)
+def test_tables_that_keep_deleted_rows_are_refused(file, tmp_path, log, kind):
+    file("{}", f"lake/news/{log}")
+    part = file("PAR1", "lake/news/data/year=2020/part-0.parquet")
+    for path in (tmp_path, tmp_path / "lake/news", tmp_path / "lake/**/*.parquet", part.parent, part):
+        with pytest.raises(InputError, match=f"lake/news is a table of {kind}.*DataFrame"):
+            survey(path)
+
+
+def test_the_index_of_a_dump_is_skipped(file, tmp_path):
+    text = file("a b", "text")
+    index = file("616:10:Tea\n616:12:Hot dog\n", "enwiki-20240101-pages-articles-multistream-index.txt.bz2")
+    for paths in ([tmp_path], [text, index]):
+        assert survey(*paths).skipped == {str(index): "the index of a wiki's dump"}

@@ -19,6 +19,10 @@ JAPANESE = "今日は朝から雨が降っていたので、私たちは家で�
         ("<s> the cat </s>\n<s> a dog </s>", "tokens"),
         ("the\tcat\tsat\na\tdog\tran\n" * 20, "tokens"),
         ("Yes, he said.\nNo, she said.\nWell, they left.\nSo, it ended.\n", "text"),
+        ('Storm Hits Coast\nWhy It Failed (Again)\nMayor\'s "New Plan" Fails', "text"),
+        ("Où vas-tu ?\nJe rentre à la maison.\nQuelle idée !\n« Vraiment ? »\n", "text"),
+        ('He said : " Go ( now ) ! "\nwhat is this ?', "tokens"),
+        ("[CLS] you and I [SEP]\n" * 5, "tokens"),
         ("{ braces } are tokens", "tokens"),
     ],
 )
@@ -88,3 +92,19 @@ def test_bad_options_are_refused(options):
 
 def test_every_format_can_be_named():
     assert set(FORMAT_NAMES) == {*FORMATS, "auto", "text"}
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [
+        ("It rained. It stopped.", ["Format: text (1 file); --format", "is a paragraph", "--format wrapped"]),
+        ("It rained all day and all night\nand then it stopped.", ["is hard-wrapped", "--format lines"]),
+        ("id,Body\n1,It rained.\n", ["in column 'Body' (--text-column"]),
+        ('{"text": ["It", "rained"]}', ["lists of tokens, taken as written", "--format text"]),
+        ('{"text": ["It rained."]}', ["lists of texts, normalised", "--format tokens"]),
+    ],
+)
+def test_each_choice_is_told_with_the_flag_that_changes_it(file, caplog, content, told):
+    with caplog.at_level("INFO", "addcomp_spark"):
+        survey(file(content))
+    assert [part for part in told if part not in caplog.text] == []

@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
-from addcomp_spark.corpus.normalize import BREAK, Tokenization
+from addcomp_spark.corpus.compression import Readable
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.storage.location import Location
+from addcomp_spark.corpus.rules import Tokenization
 
 LINE_END = re.compile(rb"\n")
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
@@ -56,7 +57,7 @@ class SentenceLines(NamedTuple):
 class Head:
     """The start of a file, decoded."""
 
-    file: Location
+    file: Readable
     text: str
     is_whole: bool
 
@@ -106,9 +107,12 @@ class Format:
         """A file may be cut where a match of one of these ends. The first is the best place."""
         return (LINE_END,)
 
-    def records(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
-        """The file's content in a form that can be cut at ``boundaries``."""
-        return pieces
+    def records(self, lines: Iterator[str]) -> Iterator[bytes]:
+        """The content of a sequential file, in a form that can be cut at ``boundaries``."""
+        raise NotImplementedError
+
+    def check_end(self, last_bytes: bytes) -> None:
+        """Object if the end of the file shows that it was cut short."""
 
     def documents(self, chunk: str) -> Iterator[Document]:
         raise NotImplementedError
@@ -124,17 +128,13 @@ def as_sentence_lines(documents: Iterable[Document]) -> SentenceLines:
     for sentences, label in documents:
         if sentences is None:
             textless += 1
-        elif text := _utf8("\n".join(filter(None, sentences))):
+        # JSON's escapes can spell half a surrogate pair, which UTF-8 cannot hold.
+        elif text := "\n".join(filter(None, sentences)).encode(errors="replace"):
             if label or labels:
-                labels.append((offset, _utf8(" ".join(label.split())[:_LONGEST_LABEL]).decode()))
+                labels.append((offset, " ".join(label.split())[:_LONGEST_LABEL]))
             texts.append(text)
             offset += len(text) + 2
     return SentenceLines(b"\n\n".join(texts), labels, textless)
-
-
-def _utf8(text: str) -> bytes:
-    """JSON's escapes can spell half a surrogate pair, which UTF-8 cannot hold."""
-    return text.encode(errors="replace")
 
 
 def as_punctuation(token: str) -> str:

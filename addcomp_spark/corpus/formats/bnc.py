@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed, as_punctuation, tag_label
-from addcomp_spark.corpus.normalize import BREAK, Tokenization
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization
 
 _SIGN = re.compile(r"<bncDoc[\s>]|<w\s[^<>]*\b(hw|c5)=")
 _ROOT = re.compile(r"<bncDoc[^<>]*>")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, Malformed, before
-from addcomp_spark.corpus.normalize import Tokenization
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization
 
 _DOCUMENT_START = "-DOCSTART-"
 _SUFFIX = re.compile(r"\.(conll\w*|iob2?|bio(es)?)(\.|$)")
@@ -39,7 +39,7 @@ class Conll(Format):
             return False
         columns = list(zip(*rows, strict=True))
         words, *others = columns[1:] if _is_numbered(rows) else columns
-        if any(" " in word for word in words) or not any(map(str.islower, words)):
+        if any(" " in field for row in rows for field in row) or not any(map(str.islower, words)):
             return False
         return any(map(_are_tags, others))
 

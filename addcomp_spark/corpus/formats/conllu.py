@@ -15,8 +15,8 @@ from addcomp_spark.corpus.formats.base import (
     before,
     no_lemmas,
 )
-from addcomp_spark.corpus.normalize import Tokenization
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization
 
 _STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _DECLARED_COLUMNS = re.compile(r"\s*#\s*global\.columns\s*=(.*)")

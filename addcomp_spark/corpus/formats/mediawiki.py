@@ -39,6 +39,11 @@ class MediaWiki(Format):
         unshown = frozenset(names[key] for key in _MEDIA_FILE_AND_CATEGORY if key in names)
         return cls(options, frozenset(names.values()), unshown)
 
+    def check_end(self, last_bytes: bytes) -> None:
+        _, last_page, rest = last_bytes.rpartition(b"</page>")
+        if last_page and b"</mediawiki>" not in rest:
+            raise Malformed("is truncated: no </mediawiki> follows its last page. Copy or download it again")
+
     def documents(self, chunk: str) -> Iterator[Document]:
         for page in _pages(chunk):
             title, revisions = page.findtext("title", ""), page.findall("revision/text")

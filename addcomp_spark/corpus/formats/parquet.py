@@ -1,98 +1,115 @@
-"""Parquet: each row is a document, as a string or as a list of tokens."""
+"""Parquet: each row is a document."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from addcomp_spark.corpus.formats.base import Document, Head, Malformed, as_sentence_lines
-from addcomp_spark.corpus.formats.columns import Table, choose_column
+from addcomp_spark.corpus.compression import Readable
+from addcomp_spark.corpus.formats.base import Head, Malformed, SentenceLines, as_sentence_lines
+from addcomp_spark.corpus.formats.columns import find_column
+from addcomp_spark.corpus.formats.records import SAMPLE_RECORDS, Record, Records
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.storage.files import open_parquet
-from addcomp_spark.storage.location import Location
 
 _BATCH_BYTES = 2 << 20
 # A dictionary-encoded column is far larger than its metadata says, so rows are limited as well as bytes.
 _BATCH_ROWS = 1024
+_STRINGS = (pa.string(), pa.large_string(), pa.string_view())
+_BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
 
 
 @dataclass(frozen=True)
-class Parquet(Table):
+class Parquet(Records):
     name = "parquet"
 
-    column: str = "text"
+    # Parquet's own names for the columns to read, such as messages.list.element.content.
+    paths: tuple[str, ...] = ()
     # The bytes of text in each row group.
     group_sizes: tuple[int, ...] = ()
 
     @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return head.text.startswith("PAR1\x15")
-
-    @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
         with _opened(head.file) as parquet:
-            schema, metadata = parquet.schema_arrow, parquet.metadata
-        textual = [field.name for field in schema if _holds_text(field.type)]
-        column = choose_column(schema.names, textual, options.text_column)
-        sizes = tuple(_size(metadata.row_group(i), column) for i in range(metadata.num_row_groups))
-        return cls(options, _is_list(schema.field(column).type), column, sizes)
+            leaves = [leaf for field in parquet.schema_arrow for leaf in _leaves(field.name, field.type)]
+            names = [name for name, _ in leaves]
+            paths = {name: parquet.schema.column(number).path for number, name in enumerate(names)}
+            # Some writers store text as bytes. So are pictures, so such a column must be found by its name.
+            named = find_column(
+                [name for name, kind in leaves if kind in _STRINGS + _BYTES], options.text_column
+            )
+            textual = [named] if named else [name for name, kind in leaves if kind in _STRINGS]
+            batches = parquet.iter_batches(SAMPLE_RECORDS, columns=[paths[name] for name in textual])
+            sample: list[Record] = next((batch.to_pylist() for batch in batches), [])
+            format_ = cls.for_sample(sample, names, textual, options)
+            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+            sizes = tuple(_size(group.column(names.index(format_.column))) for group in groups)
+        wanted = tuple(paths[name] for name in (format_.column, format_.label_column) if name)
+        return replace(format_, paths=wanted, group_sizes=sizes)
 
-    def chunks(self, file: Location, group: int, chunk_bytes: int) -> Iterator[list[pa.Array]]:
-        """The cells of a row group, however large it is, about ``chunk_bytes`` at a time."""
-        held: list[pa.Array] = []
+    def chunks(self, file: Readable, group: int, chunk_bytes: int) -> Iterator[list[pa.RecordBatch]]:
+        """The rows of a row group, however large it is, about ``chunk_bytes`` at a time."""
+        held: list[pa.RecordBatch] = []
         size = 0
         with _opened(file) as parquet:
             rows = parquet.metadata.row_group(group).num_rows * _BATCH_BYTES // (self.group_sizes[group] + 1)
             batch_rows = min(max(1, rows), _BATCH_ROWS)
-            for batch in parquet.iter_batches(batch_rows, [group], [self.column], use_threads=False):
-                held.append(batch[self.column])
+            for batch in parquet.iter_batches(batch_rows, [group], self.paths, use_threads=False):
+                held.append(batch)
                 if (size := size + batch.nbytes) >= chunk_bytes:
                     yield held
                     held, size = [], 0
         if held:
             yield held
 
-    def cell_lines(self, cells: pa.Array) -> bytes:
-        try:
-            values = cells.to_pylist()
-        except UnicodeDecodeError:
-            raise Malformed(f"has strings that are not UTF-8 in {self.column!r}. Decode them first") from None
-        return as_sentence_lines(Document(self.sentences(value)) for value in values).lines
+    def chunk_lines(self, chunk: list[pa.RecordBatch]) -> SentenceLines:
+        with _naming_faults():
+            return as_sentence_lines(self.document_of(row) for batch in chunk for row in batch.to_pylist())
 
 
 @contextmanager
-def _opened(file: Location) -> Iterator[pq.ParquetFile]:
+def _opened(file: Readable) -> Iterator[pq.ParquetFile]:
+    with file.open() as stream, _naming_faults():
+        yield pq.ParquetFile(
+            stream, buffer_size=_BATCH_BYTES, pre_buffer=False, page_checksum_verification=True
+        )
+
+
+@contextmanager
+def _naming_faults() -> Iterator[None]:
     try:
-        with open_parquet(file, buffer_size=_BATCH_BYTES, pre_buffer=False) as parquet:
-            yield parquet
-    except (pa.ArrowInvalid, OSError) as error:
+        yield
+    except UnicodeDecodeError as error:
+        raise Malformed(
+            f"has text that is not {error.encoding.upper()}. If the column holds bytes, name their --encoding"
+        ) from None
+    except (pa.ArrowException, OSError) as error:
         if getattr(error, "errno", None):
             raise
         cause = " ".join(str(error).split()).partition(". ")[0]
         raise Malformed(f"is truncated, damaged or not Parquet ({cause}). Copy or write it again") from None
 
 
-def _size(group: pq.RowGroupMetaData, name: str) -> int:
-    columns = map(group.column, range(group.num_columns))
-    # A token of a list takes about five bytes as text, however well it is packed.
-    sizes = (
-        max(column.total_uncompressed_size, 5 * column.num_values)
-        for column in columns
-        if f"{column.path_in_schema}.".startswith(f"{name}.")
-    )
-    return sum(sizes)
+def _leaves(name: str, kind: pa.DataType) -> Iterator[tuple[str, pa.DataType]]:
+    """The name and type of each of Parquet's columns that this field is stored in, in their order."""
+    if pa.types.is_struct(kind):
+        for field in kind:
+            yield from _leaves(f"{name}.{field.name}", field.type)
+    elif pa.types.is_map(kind):
+        inner = [*_leaves(name, kind.key_type), *_leaves(name, kind.item_type)]
+        yield from [(name, kind)] * len(inner)
+    elif isinstance(kind, pa.BaseExtensionType):
+        yield from _leaves(name, kind.storage_type)
+    elif hasattr(kind, "value_type"):  # Lists of every kind, and dictionaries.
+        yield from _leaves(name, kind.value_type)
+    else:
+        yield name, kind
 
 
-def _is_list(kind: pa.DataType) -> bool:
-    return pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
-
-
-def _holds_text(kind: pa.DataType) -> bool:
-    if _is_list(kind) or pa.types.is_dictionary(kind):
-        return _holds_text(kind.value_type)
-    return kind in (pa.string(), pa.large_string(), pa.string_view())
+def _size(column: pq.ColumnChunkMetaData) -> int:
+    """A token of a list takes about five bytes as text, however well it is packed."""
+    return max(column.total_uncompressed_size, 5 * column.num_values)

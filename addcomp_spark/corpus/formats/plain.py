@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import regex
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Document, Format, SentenceLines
-from addcomp_spark.corpus.normalize import Tokenization
+from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sentences import split_sentences
 from addcomp_spark.corpus.wrapping import unwrapped
 
@@ -17,8 +17,10 @@ from addcomp_spark.corpus.wrapping import unwrapped
 _ATTACHED = regex.compile(
     r"[\p{Terminal_Punctuation}](?<=[\p{Ll}\p{Lo}\p{M}]{3}.|\p{L}[^.]|\p{Lu}{4}.)[\"'”’)]*(?!\S)"
     r"|[。、，](?<=\p{L}.)"
+    r"|[(\"“«„](?<!\S.)(?=\p{L}{2})"
 )
-_DETACHED = regex.compile(r"\p{Terminal_Punctuation}(?<!\S.)(?!\S)")
+# Raw French sets ? ! ; : and its quotation marks apart, and raw Hindi often its stop, so those show nothing.
+_DETACHED = regex.compile(r"[[\p{Terminal_Punctuation}(\"“]--[?!;:।]](?<!\S.)(?!\S)", regex.VERSION1)
 # Prose has a mark for every ten words or so. Far fewer are leftovers in text that was stripped of them.
 _FEWEST_MARKS_PER_WORD = 0.01
 # Where to cut a paragraph of megabytes: at a stop, after a word that is best too long for an abbreviation.
@@ -47,6 +49,7 @@ class Lines(Format):
     name = "lines"
     may_lack_documents = True
     boundaries = (LINE_END, *_STOPS)
+    choice = "Each line is a paragraph or a sentence (--format wrapped joins the lines of hard-wrapped text)"
 
     def documents(self, chunk: str) -> Iterator[Document]:
         yield Document(split_sentences(chunk.split("\n"), self.options.language))
@@ -58,6 +61,7 @@ class Wrapped(Format):
     name = "wrapped"
     may_lack_documents = True
     boundaries = (BLANK_LINE, *_STOPS)
+    choice = "The text is hard-wrapped, so its lines are joined (--format lines keeps them apart)"
 
     def documents(self, chunk: str) -> Iterator[Document]:
         yield Document(split_sentences(unwrapped(chunk), self.options.language))

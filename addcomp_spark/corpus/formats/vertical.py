@@ -17,8 +17,9 @@ from addcomp_spark.corpus.formats.base import (
     tag_label,
     unescaped,
 )
-from addcomp_spark.corpus.normalize import BREAK, Tokenization
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization
 
 _TAG = re.compile(r"<[/?!]?([A-Za-z_-][\w:.-]*)(?: .*|/)?>")
 _DOCUMENT_TAGS = {"doc", "text"}
@@ -70,6 +71,14 @@ class Vertical(Format):
         lemmas = [row[column] for row in rows if len(row) > column]
         is_lempos = sum(bool(_PART_OF_SPEECH_SUFFIX.fullmatch(lemma)) for lemma in lemmas) > len(lemmas) / 2
         return cls(options, marks_sentences, column, is_lempos)
+
+    @property
+    def choice(self) -> str | None:
+        return (
+            f"The lemmas are in column {self.column + 1} (--lemmatize uses a dictionary)"
+            if self.column
+            else None
+        )
 
     @property
     def boundaries(self) -> tuple[re.Pattern[bytes], ...]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from addcomp_spark.corpus.formats.base import Document, Format, Head, before, tag_label, unescaped
+from addcomp_spark.corpus.formats.base import Document, Format, Head, before, tag_label
 from addcomp_spark.corpus.formats.jsonl import first_records, is_json, json_records
-from addcomp_spark.corpus.normalize import BREAK
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sentences import split_sentences
 
@@ -15,9 +15,6 @@ _JSON_FIELDS = {"id", "url", "title", "text"}
 _PLACEHOLDER = re.compile(r"formula_\d+|codice_\d+|__[A-Z]+__")
 # What starts a heading or a list item, in the output of 2019.
 _MARKER = re.compile(r"(?:Section|BULLET)::::")
-_LINE_BREAK = re.compile(r"</?br ?/?>", re.IGNORECASE)
-# Narrow enough to leave "a <b and c> d" alone: every attribute needs a value.
-_TAG = re.compile(r"""</?[a-zA-Z][\w:-]*(?: +[\w:-]+ ?= ?(?:"[^"<>\n]*"|[^\s"<>]+))* */?>""")
 
 
 class WikiExtractor(Format):
@@ -33,16 +30,14 @@ class WikiExtractor(Format):
 
     def documents(self, chunk: str) -> Iterator[Document]:
         for title, text in _json_articles(chunk) if is_json(chunk) else _tagged_articles(chunk):
-            yield Document(split_sentences(_without_markup(text).split("\n"), self.options.language), title)
+            yield Document(split_sentences(_without_markers(text).split("\n"), self.options.language), title)
 
 
-def _without_markup(text: str) -> str:
+def _without_markers(text: str) -> str:
+    """Its leftover tags and entities are like those of any raw text."""
     if "_" in text:
         text = _PLACEHOLDER.sub(BREAK, text)
-    if "::::" in text:
-        text = _MARKER.sub(BREAK, text)
-    text = unescaped(text)
-    return _TAG.sub(BREAK, _LINE_BREAK.sub("\n", text)) if "<" in text else text
+    return _MARKER.sub(BREAK, text) if "::::" in text else text
 
 
 def _tagged_articles(chunk: str) -> Iterator[tuple[str, str]]:

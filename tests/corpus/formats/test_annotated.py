@@ -72,3 +72,48 @@ def test_the_bnc_gives_words_or_headwords(file):
     assert documents(file(BNC), lemmas=True) == [["fact", "of course at&t do not"]]
     with pytest.raises(InputError, match="is truncated in the sentence"):
         sentences(file(BNC[:300]))
+
+
+def test_an_empty_field_does_not_hide_conllu_or_lose_a_word(file):
+    path = file("1\tZorbix\t\tPROPN\t_\t_\t0\tdep\t_\t\n" + conllu("2 makes make VERB"))
+    assert sentences(path) == ["zorbix makes"]
+    assert sentences(path, lemmas=True) == ["zorbix make"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "row"),
+    [
+        ("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE", "{0} {1} {2} X _ _ 0 dep _ _ *"),
+        ("ID LEMMA FORM", "{0} {2} {1}"),
+        ("FORM LEMMA", "{1} {2}"),
+    ],
+)
+def test_conllu_plus_names_its_own_columns(file, columns, row):
+    rows = "".join(
+        row.format(*word).replace(" ", "\t") + "\n" for word in [(1, "Gave", "give"), (2, "up", "up")]
+    )
+    path = file(f"# global.columns = {columns}\n" + f"# text = Gave up\n{rows}\n" * 2)
+    assert sentences(path) == ["gave up"] * 2
+    assert sentences(path, lemmas=True) == ["give up"] * 2
+
+
+@pytest.mark.parametrize(
+    ("start", "row"),
+    [
+        ("-DOCSTART- -X- -X- O\n\n", "{word} NN I-NP {tag}"),
+        ("", "{word} NN B-NP"),
+        ("", "{word}\t{tag}"),
+        ("# id 17\n", "{number}\t{word}\t{tag}\tO"),
+    ],
+)
+def test_the_columns_of_shared_tasks_give_their_words(file, start, row):
+    words = enumerate(zip(["It", "#", "hit", "Bonn", "."], ["O", "O", "O", "B-loc", "O"], strict=True), 1)
+    rows = "".join(row.format(number=number, word=word, tag=tag) + "\n" for number, (word, tag) in words)
+    assert sentences(file(f"{start}{rows}\n{rows}")) == ["it hit bonn"] * 2
+
+
+def test_the_column_of_words_can_be_given(file):
+    path = file("#begin document\nnews/01 0 It PRP\nnews/01 1 rains VBZ\n\n", "a.conll")
+    with pytest.raises(InputError, match="no words in its first column"):
+        sentences(path)
+    assert sentences(path, text_column="3") == ["it rains"]

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 
@@ -7,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from addcomp_spark.errors import InputError
-from tests.corpus.reading import documents, sentences
+from tests.corpus.reading import documents, passages, sentences
 
 CELLS = ['She said, "Go; now." He went.', "First line.\nSecond\tline.", "null", "", "NA"]
 EXPECTED = [["she said go now", "he went"], ["first line", "second line"], ["null"], ["na"]]
@@ -96,9 +97,46 @@ def test_json_fields_may_be_nested_or_hold_tokens(file):
     assert documents(path) == [["A b", "."], ["C d"]]
 
 
-def test_broken_json_is_shown(file):
-    with pytest.raises(InputError, match=r"not valid JSON.*Cut of"):
-        sentences(file('{"text": "Fine."}\n{"text": "Cut of'))
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("number", [2, 5000])
+def test_broken_json_is_shown_with_its_line(file, chunk_size, pack, number):
+    chunk_size(20_000, 4000)
+    lines = '{"text": "Fine."}\n' * (number - 1) + '{"text": "Cut of'
+    with pytest.raises(InputError, match=rf"corpus, line {number:,}, has .* not valid JSON.*Cut of"):
+        sentences(file(pack(lines.encode())))
+
+
+def test_json_may_be_nested_up_to_the_limit(file):
+    def nested(depth):
+        return file('{"text": "Fine.", "x": %s}' % ("[" * (depth - 1) + "]" * (depth - 1)))
+
+    assert sentences(nested(200)) == ["fine"]
+    for depth in (201, 600, 20_000):
+        with pytest.raises(InputError, match="line 1, has lists or objects nested more than 200 deep"):
+            sentences(nested(depth))
+
+
+def test_csv_as_spark_writes_it_is_read_by_name(file):
+    path = file('id,text\n1,"She said, \\"Go.\\" He went."\n', "a.csv")
+    with pytest.raises(InputError, match="--format csv-backslash"):
+        sentences(path)
+    assert " ".join(sentences(path, format="csv-backslash")) == "she said go he went"
+
+
+def test_numbered_lines_are_read_without_their_numbers(file):
+    assert sentences(file('1\tIt rained.\n2\t"Go, he said.\n3\tYes.\n')) == ["it rained", "go he said", "yes"]
+
+
+@pytest.mark.parametrize("row", ["7\teng\tIt rained.", "pos\tIt rained.", "It rained.\t1", "7\t12\t0.5"])
+def test_other_tables_without_a_header_need_their_column(file, row):
+    path = file(f"{row}\n" * 5)
+    with pytest.raises(InputError, match=r"give the column's number.*--format text"):
+        sentences(path)
+
+
+def test_a_row_is_labelled_and_a_short_one_is_counted(file):
+    [passage] = passages(file("id,title,text\n1,Tea,It is hot.\n2,Ice\n,,\n", "a.csv"))
+    assert (passage.labels, passage.textless_records) == ([(0, "Tea")], 1)
 
 
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.dictionary(pa.int32(), pa.string())])
@@ -119,3 +157,18 @@ def test_parquet_faults_are_named(parquet, file):
         sentences(parquet({"text": pa.array([b"\xff"]).view(pa.string())}))
     with pytest.raises(InputError, match="corpus is truncated"):
         sentences(file(parquet({"text": CELLS}).read_bytes()[:-9]))
+
+
+def test_parquet_text_may_be_stored_as_bytes(parquet):
+    assert sentences(parquet({"text": ["Café.".encode()], "image": [b"\xff"]})) == ["café"]
+    legacy = parquet({"text": ["Café noir.".encode("cp1252")]})
+    assert sentences(legacy, encoding="cp1252") == ["café noir"]
+    with pytest.raises(InputError, match=r"not UTF-8.*--encoding"):
+        sentences(legacy)
+
+
+def test_parquet_columns_of_other_kinds_do_not_shift_the_text(parquet):
+    tags = pa.array(
+        [[("a", {"x": 1, "y": 2})]], pa.map_(pa.string(), pa.struct({"x": pa.int8(), "y": pa.int8()}))
+    )
+    assert sentences(parquet({"tags": tags, "a.b": [[1]], "text": ["It rained."]})) == ["it rained"]

@@ -1,9 +1,10 @@
+import gzip
 import json
 
 import pytest
 
 from addcomp_spark.corpus.formats.wikitext import prose
-from addcomp_spark.corpus.normalize import BREAK
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.errors import InputError
 from tests.corpus.reading import documents, sentences
 from tests.corpus.samples import page
@@ -69,3 +70,13 @@ def test_the_title_is_one_sentence_in_every_version_of_wikiextractors_json(file)
     texts = ["Tea\n\nIt is hot.", "It is hot.", ""]
     records = ({"id": "1", "revid": "2", "url": "x?curid=1", "title": "Tea", "text": text} for text in texts)
     assert documents(file("\n".join(map(json.dumps, records)))) == [["tea", "it is hot"]] * 2
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("end", ["", "  <pa", "</mediawi"])
+def test_a_dump_that_is_cut_between_pages_is_refused(file, chunk_size, pack, end):
+    chunk_size(1500, 500)
+    pages = SITE + page("Cats", "Cats purr.") * 60
+    assert len(documents(file(pack(f"{pages}</mediawiki>".encode())))) == 60
+    with pytest.raises(InputError, match="is truncated: no </mediawiki>"):
+        sentences(file(pack((pages + end).encode())))

@@ -1,0 +1,69 @@
+"""What JSON Lines, CSV and Parquet share: each cell of the text column is a document."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from addcomp_spark.corpus.formats.base import Document, Format, Malformed
+from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.corpus.sentences import split_sentences
+from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
+
+_WRAP_SAMPLE = 4000
+
+# What a column's cells are.
+Cells = Literal["strings", "lists of tokens", "lists of texts"]
+
+
+@dataclass(frozen=True)
+class Table(Format):
+    has_columns = True
+
+    column: str = "text"
+    cells: Cells = "strings"
+
+    @property
+    def tokenization(self) -> Tokenization:
+        named = self.options.format
+        is_tokens = named == "tokens" or (self.cells == "lists of tokens" and named != "text")
+        return Tokenization.VERBATIM if is_tokens else Tokenization.RAW
+
+    @property
+    def choice(self) -> str:
+        chosen = f"The text is in column {self.column!r} (--text-column names another)"
+        if self.cells == "strings":
+            return chosen
+        if self.tokenization is Tokenization.RAW:
+            return f"{chosen}: {self.cells}, normalised (with it, --format tokens takes them as written)"
+        return f"{chosen}: {self.cells}, taken as written (with it, --format text normalises them)"
+
+    def document(self, cell: Any, label: Any) -> Document:
+        if cell is None:
+            return Document(None)
+        lines = list(self._lines(cell))
+        if self.tokenization is Tokenization.RAW:
+            lines = split_sentences(lines, self.options.language)
+        return Document(lines, str(label) if isinstance(label, str | int) else "")
+
+    def _lines(self, cell: Any) -> Iterator[str]:
+        """Paragraphs of raw text, or sentences of tokens."""
+        if not isinstance(cell, list):
+            text = self._text(cell).replace("\r\n", "\n").replace("\r", "\n")
+            may_be_wrapped = self.tokenization is Tokenization.RAW and "\n" in text
+            yield from (
+                unwrapped(text) if may_be_wrapped and is_wrapped(text[:_WRAP_SAMPLE]) else text.split("\n")
+            )
+        elif self.cells == "lists of texts" or list in map(type, cell):
+            for item in cell:
+                yield from self._lines(item)
+        else:
+            tokens = (token if type(token) is str else self._text(token) for token in cell)
+            yield " ".join(filter(None, tokens)).replace("\n", " ")
+
+    def _text(self, value: Any) -> str:
+        if isinstance(value, dict):
+            inner = f"{self.column}.{next(iter(value), 'name')}"
+            raise Malformed(f"has an object as its text. Name a field inside it, as in --text-column {inner}")
+        if isinstance(value, bytes):
+            return value.decode(self.options.encoding or "utf-8")
+        return "" if value is None else str(value)

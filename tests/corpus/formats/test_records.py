@@ -1,0 +1,79 @@
+"""Each test runs on the same records as JSON Lines and as Parquet."""
+
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from addcomp_spark.errors import InputError
+from tests.corpus.reading import documents, passages, sentences
+
+PAIR = {"de": "Es regnet.", "en": "It is raining."}
+CHAT = [{"role": "user", "content": "Where is it?"}, {"role": "bot", "content": "Here"}]
+
+
+@pytest.fixture(params=["jsonl", "parquet"])
+def records(request, tmp_path):
+    def write(*rows):
+        path = tmp_path / "corpus"
+        if request.param == "jsonl":
+            path.write_text("\n".join(map(json.dumps, rows)))
+        else:
+            pq.write_table(pa.Table.from_pylist(list(rows)), path)
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("record", "column", "expected"),
+    [
+        ({"id": "a1", "translation": PAIR}, "translation.en", ["it is raining"]),
+        ({"a": {"b.c": {"d": "It is."}}}, "A.b.c.d", ["it is"]),
+        ({"id": "a1", "messages": CHAT}, "messages.content", ["where is it", "here"]),
+        ({"days": [{"messages": CHAT}] * 2}, "days.messages.content", ["where is it", "here"] * 2),
+        ({"words": [{"form": "New"}, {"form": "York"}]}, "words.form", ["New York"]),
+        (
+            {"text": ["It rose fast", "They left, slowly. So."]},
+            None,
+            ["it rose fast", "they left slowly", "so"],
+        ),
+        ({"text": [["It rose fast."], ["They left."]]}, None, ["it rose fast", "they left"]),
+        ({"tokens": [["New York", "is", "big"], ["."]]}, None, ["New York is big", "."]),
+        ({"n": 1, "review": "It was a good film.", "meta": {"lang": "en"}}, None, ["it was a good film"]),
+        ({"n": 1, "article": {"story": "It is."}}, None, ["it is"]),
+    ],
+)
+def test_a_column_may_lie_inside_objects_and_lists(records, record, column, expected):
+    assert documents(records(record, record), text_column=column) == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    ("record", "named"),
+    [
+        ({"id": "a17", "translation": PAIR}, "'translation.de', 'translation.en'"),
+        ({"source": "Daily News", "translation": PAIR}, "'translation.de', 'translation.en'"),
+        ({"id": "chat_1", "messages": CHAT}, "'messages.content'"),
+        ({"id": "chat_1", "score": 3}, "'id', 'score'"),
+    ],
+)
+def test_a_column_of_ids_is_not_taken_for_the_corpus(records, record, named):
+    with pytest.raises(InputError, match=f"Its columns are .*{named}.*--text-column"):
+        sentences(records(record, record))
+
+
+def test_the_format_says_whether_lists_are_normalised(records):
+    path = records({"a": ["It", "rose", "."], "b": ["It rose .", "So , no"]})
+    assert sentences(path, text_column="a", format="text") == ["it rose"]
+    assert sentences(path, text_column="b", format="tokens") == ["It rose .", "So , no"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "label"),
+    [({"url": "u", "id": 7, "Title": "Tea"}, "Tea"), ({"url": "u", "id": 7}, "7"), ({"url": "u"}, "u")],
+)
+def test_records_are_labelled_and_those_without_text_are_counted(records, fields, label):
+    [passage] = passages(records({**fields, "text": "One."}, fields, {**fields, "text": "Two."}))
+    assert passage.labels == [(0, label), (passage.lines.index(b"Two"), label)]
+    assert passage.textless_records == 1
