@@ -34,14 +34,16 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
         return {f"number {number}": text.strip() for number, text in enumerate(given, 1) if text.strip()}
     source, text = os.fspath(phrases), read_text(phrases)
     delimiter = choose_delimiter(text.split("\n"))
-    rows = filled_rows(text, source, delimiter or "\t")
-    if not rows:
+    found = {}
+    if rows := filled_rows(text, source, delimiter or "\t"):
+        sheet = _table(rows, source) if delimiter else _lines(rows, source)
+        texts = zip(sheet.rows, phrase_texts(sheet), strict=True)
+        found = {f"{source}, line {row.line}": phrase for row, phrase in texts if phrase}
+        if sheet.names:
+            progress.log.info("%s: the phrases start in line %d, below a header", source, sheet.rows[0].line)
+    if not found:
         raise InputError(f"{source} lists no phrase. Put one on each line.")
-    sheet = _table(rows, source) if delimiter else _lines(rows, source)
-    if sheet.names:
-        progress.log.info("%s: the phrases start in line %d, below a header", source, sheet.rows[0].line)
-    texts = zip(sheet.rows, phrase_texts(sheet), strict=True)
-    return {f"{source}, line {row.line}": phrase for row, phrase in texts if phrase}
+    return found
 
 
 def listed_words(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[list[str]]:

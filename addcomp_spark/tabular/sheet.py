@@ -99,7 +99,9 @@ def make_sheet(rows: list[Row], source: str, is_header: Callable[[Sheet], object
         below = [row for row in rows[place + 1 :] if row.cells != cells]  # Joined files repeat the header.
         headed = Sheet(source, [column_name(cell) for cell in cells], below, max(width, len(cells)))
         has_numbers = any(NUMBER.fullmatch(cell) for column, cell in enumerate(cells) if column in numeric)
-        if _heads_numbers(cells, numeric, width) or (not has_numbers and is_header(headed)):
+        # Below a header that fits, a word in place of a number is a faulty row, and not another header.
+        is_first = len(sheet.names) != width
+        if (is_first and _heads_numbers(cells, numeric, width)) or (not has_numbers and is_header(headed)):
             sheet = headed
         if len(cells) >= width and (has_numbers or not numeric):
             break  # No title looks like this, so no header follows.

@@ -53,6 +53,7 @@ def test_no_row_of_a_table_is_lost(read, first, form):
         '# Two of my phrases\n\n"hot dog"\n"red door"',
         "hot dog,,\n,,\nred door,,\n",
         "sep=;\nMy list;;\nid;phrase;count\n1;hot dog;5\n2;red door;1,5\n",
+        "phrase,count\nhot dog,about 5\nred door,7\n",
         "class,term\nNN,hot dog\nAN,red door\n",
         "t,s\ndog,hot\ndoor,red\n",
         "first\tsecond\tcount\nhot\tdog\t5\nred\tdoor\t7\n",

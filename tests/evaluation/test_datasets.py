@@ -133,6 +133,7 @@ def test_part_of_speech_tags_go_if_every_word_has_one():
         ("hot dog f 3\na b 1\nc d 2\ng h 3\n", "line 1: it has 4 columns"),
         ("a 3\na b 1\nc d 2\ng h 3\n", "line 1: it has 2 columns"),
         ("w1,w2,sim\na,b,ca. 1.5\nc,d,2\ne,f,3\n", "line 2: 'ca. 1.5' is not a number"),
+        ("w1,w2,sim\ncat,dog,high\nc,d,2\ne,f,3\n", "line 2: 'high' is not a number"),
         ("a,b,#DIV/0!\nc,d,2\ne,f,3\n", "line 1: '#DIV/0!' is not a number"),
         ("a,b,c,d\n", "no rows below its header"),
         ("a,b,1\n,d,2\n", "line 2: 2 terms are needed"),
