@@ -1,7 +1,7 @@
 """All that a stage may ask of the machinery that runs its tasks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 Item = TypeVar("Item")
 Piece = TypeVar("Piece")
@@ -11,6 +11,8 @@ Result = TypeVar("Result")
 Scatter = Callable[[Item], Iterable[tuple[int, Piece]]]
 # From a bucket's number and its pieces, in no fixed order, to its result.
 Gather = Callable[[int, Iterator[Piece]], Result]
+# From a bucket's number and its pieces to new pieces, each with the number of the bucket that it goes to.
+Regroup = Callable[[int, Iterator[Any]], Iterable[tuple[int, Any]]]
 
 
 class Engine(Protocol):
@@ -31,3 +33,13 @@ class Engine(Protocol):
         gather: Gather[Piece, Result],
     ) -> list[Result]:
         """A task for each item, and then one for each bucket. The results come by bucket."""
+
+    def map_shuffle_twice(
+        self,
+        items: Sequence[Item],
+        scatter: Scatter[Item, Any],
+        regroup: Regroup,
+        buckets: int,
+        gather: Gather[Any, Result],
+    ) -> list[Result]:
+        """The same with a round in between, whose pieces never pass through the driver."""

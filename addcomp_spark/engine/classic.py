@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import progress
-from addcomp_spark.engine.base import Gather, Item, Piece, Result, Scatter
+from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
 from addcomp_spark.engine.capacity import expected_cores
 
 if TYPE_CHECKING:
@@ -41,11 +41,19 @@ class ClassicEngine:
         buckets: int,
         gather: Gather[Piece, Result],
     ) -> list[Result]:
-        def reduce(bucket: int, pieces: Iterable[tuple[int, Piece]]) -> Iterator[Result]:
-            yield gather(bucket, (piece for _, piece in pieces))
+        sent = self._tasks(items).flatMap(scatter)
+        return self._collect(_shuffled(sent, buckets, lambda bucket, pieces: [gather(bucket, pieces)]))
 
-        shuffled = self._tasks(items).flatMap(scatter).partitionBy(buckets, int)
-        return self._collect(shuffled.mapPartitionsWithIndex(reduce))
+    def map_shuffle_twice(
+        self,
+        items: Sequence[Item],
+        scatter: Scatter[Item, Any],
+        regroup: Regroup,
+        buckets: int,
+        gather: Gather[Any, Result],
+    ) -> list[Result]:
+        sent = _shuffled(self._tasks(items).flatMap(scatter), buckets, regroup)
+        return self._collect(_shuffled(sent, buckets, lambda bucket, pieces: [gather(bucket, pieces)]))
 
     def _tasks(self, items: Sequence[Item]) -> RDD[Item]:
         return self._context.parallelize(items, max(1, len(items)))
@@ -53,6 +61,13 @@ class ClassicEngine:
     def _collect(self, rdd: RDD[Result]) -> list[Result]:
         with described(self._context, progress.job_name()), _watched(self._context):
             return rdd.collect()
+
+
+def _shuffled(sent: RDD[tuple[int, Any]], buckets: int, work: Gather[Any, Iterable[Result]]) -> RDD[Result]:
+    def receive(bucket: int, pairs: Iterable[tuple[int, Any]]) -> Iterable[Result]:
+        return work(bucket, (piece for _, piece in pairs))
+
+    return sent.partitionBy(buckets, int).mapPartitionsWithIndex(receive)
 
 
 @contextmanager

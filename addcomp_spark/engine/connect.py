@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -12,9 +13,11 @@ from pyspark import TaskContext, cloudpickle
 from pyspark.sql import functions as F
 
 from addcomp_spark import progress
-from addcomp_spark.engine.base import Gather, Item, Piece, Result, Scatter
+from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
 from addcomp_spark.engine.capacity import expected_cores
 from addcomp_spark.engine.connect_client import Broadcast
+
+Batches = Iterable[pa.RecordBatch]
 
 _SCHEMA = "key long, data binary"
 # A result returns in rows of this size, since the server limits that of a message.
@@ -42,33 +45,51 @@ class ConnectEngine:
         buckets: int,
         gather: Gather[Piece, Result],
     ) -> list[Result]:
-        if not items or not buckets:
-            return self.map(range(buckets), lambda bucket: gather(bucket, iter(())))
-        keys, shared = self._keys(buckets), Broadcast(self._spark, gather)
+        return self._shuffle(items, scatter, [], buckets, gather)
 
-        def send(number: int, item: Item) -> Iterator[pa.RecordBatch]:
-            if number == 0:  # Spark may not run a task that gets no rows.
-                yield from (_row(key, None) for key in keys)
-            for bucket, piece in scatter(item):
-                yield _row(keys[bucket], cloudpickle.dumps(piece))
+    def map_shuffle_twice(
+        self,
+        items: Sequence[Item],
+        scatter: Scatter[Item, Any],
+        regroup: Regroup,
+        buckets: int,
+        gather: Gather[Any, Result],
+    ) -> list[Result]:
+        return self._shuffle(items, scatter, [regroup], buckets, gather)
 
-        def receive(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            bucket = TaskContext.get().partitionId()  # type: ignore[union-attr]
-            yield from _result_rows(bucket, shared.value(bucket, _pieces(batches, keys[bucket])))
+    def _shuffle(
+        self, items: Sequence[Any], scatter: Scatter, rounds: Sequence[Regroup], buckets: int, gather: Gather
+    ) -> list[Any]:
+        if not buckets:
+            return []
+        keys = self._keys(buckets)
+        if items:
+            sent = self._tasks(items, lambda number, item: _piece_rows(keys, number, scatter(item)))
+        else:
+            sent = self._tasks([None], lambda number, _: _piece_rows(keys, number, []))
+        for regroup in rounds:
+            sent = self._receive(sent, keys, regroup, partial(_piece_rows, keys))
+        return self._collect(self._receive(sent, keys, gather, _result_rows), buckets)
 
-        shuffled = self._tasks(items, send).repartition(buckets, "key")
-        return self._collect(shuffled.mapInArrow(receive, _SCHEMA), buckets)
-
-    def _tasks(self, items: Sequence[Item], work: Callable[[int, Item], Iterable[pa.RecordBatch]]) -> Any:
+    def _tasks(self, items: Sequence[Item], work: Callable[[int, Item], Batches]) -> Any:
         shared = Broadcast(self._spark, (work, items))
 
-        def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        def run(batches: Batches) -> Batches:
             work, items = shared.value
             for batch in batches:
                 for number in batch["id"].to_pylist():
                     yield from work(number, items[number])
 
         return self._spark.range(0, len(items), 1, max(1, len(items))).mapInArrow(run, _SCHEMA)
+
+    def _receive(self, sent: Any, keys: list[int], work: Gather, as_rows: Callable[..., Batches]) -> Any:
+        shared = Broadcast(self._spark, work)
+
+        def receive(batches: Batches) -> Batches:
+            bucket = TaskContext.get().partitionId()  # type: ignore[union-attr]
+            yield from as_rows(bucket, shared.value(bucket, _pieces(batches, keys[bucket])))
+
+        return sent.repartition(len(keys), "key").mapInArrow(receive, _SCHEMA)
 
     def _keys(self, buckets: int) -> list[int]:
         """For each bucket, a key that Spark hashes to the partition of that number."""
@@ -89,13 +110,20 @@ def _row(key: int, data: bytes | None) -> pa.RecordBatch:
     return pa.record_batch([pa.array([key], pa.int64()), pa.array([data], pa.binary())], ["key", "data"])
 
 
-def _result_rows(number: int, result: object) -> Iterator[pa.RecordBatch]:
+def _piece_rows(keys: list[int], task: int, pieces: Iterable[tuple[int, object]]) -> Batches:
+    if task == 0:  # Every bucket gets a row, since Spark may skip a task that has none.
+        yield from (_row(key, None) for key in keys)
+    for bucket, piece in pieces:
+        yield _row(keys[bucket], cloudpickle.dumps(piece))
+
+
+def _result_rows(number: int, result: object) -> Batches:
     data = cloudpickle.dumps(result)
     for start in range(0, len(data), _ROW_BYTES):
         yield _row(number, data[start : start + _ROW_BYTES])
 
 
-def _pieces(batches: Iterable[pa.RecordBatch], key: int) -> Iterator[Any]:
+def _pieces(batches: Batches, key: int) -> Iterator[Any]:
     for batch in batches:
         if set(batch["key"].to_pylist()) - {key}:
             raise RuntimeError("This server does not partition rows by their hash, as Apache Spark does.")

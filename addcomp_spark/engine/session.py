@@ -69,7 +69,7 @@ def hadoop_configuration(spark: SparkSession | None = None) -> Any:
     if spark := spark or _active():
         return spark._jsparkSession.sessionState().newHadoopConf()
     settings = _jvm_settings()
-    jvm = sys.modules["pyspark"].SparkContext._jvm
+    jvm: Any = sys.modules["pyspark"].SparkContext._jvm
     return jvm.org.apache.spark.deploy.SparkHadoopUtil.get().newConfiguration(settings._jconf)
 
 
@@ -82,12 +82,14 @@ def uses_connect(spark: SparkSession | None = None) -> bool:
 
 def uses_cluster(spark: SparkSession | None = None) -> bool:
     """Whether tasks run, or will run, in other processes than the driver's JVM. No session is started."""
-    if uses_connect(spark):
-        return True
+    return uses_connect(spark) or not is_local(setting("spark.master", spark) or "local")
+
+
+def setting(key: str, spark: SparkSession | None = None) -> str | None:
+    """What the session has, or will have. None is started."""
     if spark := spark or _active():
-        return not is_local(spark.sparkContext.master)
-    settings = _jvm_settings() if is_submitted() else _requested
-    return not is_local(settings.get("spark.master") or "local")
+        return spark.conf.get(key, None)
+    return (_jvm_settings() if is_submitted() else _requested).get(key)
 
 
 def is_requested() -> bool:
@@ -130,7 +132,7 @@ def _active() -> SparkSession | None:
         if spark is not None and not spark.is_stopped:
             return spark
     classic = sys.modules.get("pyspark.sql.session")
-    return classic and classic.SparkSession._instantiatedSession
+    return classic.SparkSession._instantiatedSession if classic else None
 
 
 def _has_jvm() -> bool:

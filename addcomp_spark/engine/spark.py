@@ -6,11 +6,11 @@ import errno
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Result, Scatter
+from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
-from addcomp_spark.engine.session import get_session, is_requested, uses_cluster, uses_connect
+from addcomp_spark.engine.session import get_session, is_requested, setting, uses_cluster, uses_connect
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError
 
@@ -38,6 +38,9 @@ class SparkEngine:
         """Whether there are executors apart from the driver. Asking starts no session."""
         return uses_cluster(self._given)
 
+    def setting(self, key: str) -> str | None:
+        return setting(key, self._given)
+
     @property
     def cores(self) -> int:
         return self._backend().cores
@@ -57,6 +60,18 @@ class SparkEngine:
         backend = self._backend()
         with self._task_errors():
             return backend.map_shuffle(items, scatter, buckets, gather)
+
+    def map_shuffle_twice(
+        self,
+        items: Sequence[Item],
+        scatter: Scatter[Item, Any],
+        regroup: Regroup,
+        buckets: int,
+        gather: Gather[Any, Result],
+    ) -> list[Result]:
+        backend = self._backend()
+        with self._task_errors():
+            return backend.map_shuffle_twice(items, scatter, regroup, buckets, gather)
 
     def _backend(self) -> Engine:
         spark = self.session

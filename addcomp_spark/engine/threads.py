@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import Any
 
 from addcomp_spark import machine
-from addcomp_spark.engine.base import Gather, Item, Piece, Result, Scatter
+from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,17 @@ class ThreadEngine:
             for bucket, piece in sent:
                 received[bucket].append(piece)
         return self.map(range(buckets), lambda bucket: gather(bucket, iter(received[bucket])))
+
+    def map_shuffle_twice(
+        self,
+        items: Sequence[Item],
+        scatter: Scatter[Item, Any],
+        regroup: Regroup,
+        buckets: int,
+        gather: Gather[Any, Result],
+    ) -> list[Result]:
+        sent = self.map_shuffle(items, scatter, buckets, lambda bucket, pieces: list(regroup(bucket, pieces)))
+        return self.map_shuffle(sent, iter, buckets, gather)
 
 
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -27,18 +27,20 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _NEEDED = (
+    "charset_normalizer",
     "loky",
     "mwparserfromhell",
     "numba",
     "numpy",
     "psutil",
     "pyarrow",
+    "pyzstd",
     "regex",
     "scipy",
     "sentencex",
     "simplemma",
     "xxhash",
-    "zstandard",
+    "xz",
 )
 _REMEDY = (
     "Point spark.pyspark.python at a Python that has addcomp-spark installed, or ship an environment made "

@@ -3,9 +3,7 @@
 import json
 import subprocess
 import sys
-import sysconfig
 import time
-import venv
 from pathlib import Path
 
 import psutil
@@ -23,20 +21,6 @@ PATIENCE_SECONDS = 600
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("cluster")
-
-
-@pytest.fixture(scope="module")
-def bare_python(folder):
-    """A Python with the dependencies, and without this package."""
-    venv.create(folder / "bare", symlinks=True)
-    (packages,) = (folder / "bare").glob("lib/*/site-packages")
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if "addcomp" not in entry.name:
-            (packages / entry.name).symlink_to(entry)
-    python = folder / "bare/bin/python"
-    attempt = subprocess.run([python, "-c", "import numba, addcomp_spark"], cwd=folder, capture_output=True)
-    assert b"No module named 'addcomp_spark'" in attempt.stderr
-    return python
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,8 @@
 """What is wrong with Java or the workers is found before any work, with the remedy."""
 
+import subprocess
+import sys
+
 import pytest
 
 from addcomp_spark import InputError
@@ -24,6 +27,14 @@ def test_a_missing_or_old_java(tmp_path, monkeypatch, says, message):
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
     with pytest.raises(InputError, match=f"{message}.*Java 17 or newer"):
         check_java()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems ignore the limit")
+def test_a_limit_on_address_space_is_named(tmp_path):
+    command = ["bash", "-c", 'ulimit -v 1000000; "$0" -m addcomp_spark.engine.java', sys.executable]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, "ulimit -v" in done.stderr) == (2, True), done.stderr
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(

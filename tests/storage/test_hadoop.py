@@ -15,7 +15,8 @@ from tests.support import MIN_COUNT, assert_same_tables, write_corpus
 def mount(spark, tmp_path):
     """The viewfs URI of ``tmp_path``."""
     name = f"test{uuid.uuid4().hex}"
-    spark._jsc.hadoopConfiguration().set(f"fs.viewfs.mounttable.{name}.link./data", tmp_path.as_uri())
+    # As a notebook gives its credentials.
+    spark.conf.set(f"fs.viewfs.mounttable.{name}.link./data", tmp_path.as_uri())
     return f"viewfs://{name}/data"
 
 
@@ -39,6 +40,16 @@ def test_corpus_and_run_on_viewfs(addcomp, mount, tmp_path, documents, shared_ru
     checksums = {file.with_name(f".{file.name}.crc") for file in tmp_path.rglob("*")}
     hidden = {file for file in tmp_path.rglob("*") if file.name.startswith((".", "_work", "_attempts"))}
     assert hidden <= checksums
+
+
+def test_a_scheme_with_no_file_context_replaces_a_file(spark, mount, tmp_path):
+    spark.conf.set("fs.AbstractFileSystem.viewfs.impl", "")
+    try:
+        for data in (b"old", b"new"):
+            locate(f"{mount}/file").write_bytes(data)
+    finally:
+        spark.conf.unset("fs.AbstractFileSystem.viewfs.impl")
+    assert (tmp_path / "file").read_bytes() == b"new"
 
 
 def test_an_unknown_scheme_gets_a_remedy(spark):

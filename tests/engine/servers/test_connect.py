@@ -69,6 +69,8 @@ def test_tasks_give_what_threads_give(remote):
     assert spark.map([], str) == []
     for items in ([7, 0, 4], []):
         assert spark.map_shuffle(items, scatter, 6, gather) == threads.map_shuffle(items, scatter, 6, gather)
+    twice = [7, 4], scatter, lambda bucket, pieces: [(piece % 5, bucket) for piece in pieces], 6, gather
+    assert spark.map_shuffle_twice(*twice) == threads.map_shuffle_twice(*twice)
 
 
 def test_a_column_function_may_hold_a_large_value(remote):

@@ -1,0 +1,74 @@
+"""How our jobs behave in the caller's session."""
+
+import threading
+import time
+
+import pytest
+
+from addcomp_spark import progress
+from addcomp_spark.engine import session
+from addcomp_spark.engine.capacity import expected_cores
+from addcomp_spark.engine.spark import SparkEngine
+
+
+@pytest.fixture
+def context(spark):
+    spark.sparkContext.setJobGroup("theirs", "their description")
+    yield spark.sparkContext
+    spark.sparkContext._jsc.clearJobGroup()
+
+
+def test_a_job_has_its_steps_name_and_the_callers_group(spark, context):
+    def properties(_):
+        from pyspark import TaskContext
+
+        return [
+            TaskContext.get().getLocalProperty(f"spark.{key}") for key in ("job.description", "jobGroup.id")
+        ]
+
+    with progress.step("Counting sheep"):
+        assert SparkEngine(spark).map([0], properties) == [["addcomp: Counting sheep", "theirs"]]
+    assert context.getLocalProperty("spark.job.description") == "their description"
+    assert not context.getJobTags()
+
+
+def test_cancelling_the_callers_group_stops_a_job_whose_progress_is_shown(spark, context, monkeypatch):
+    is_shown = threading.Event()
+    monkeypatch.setattr(progress, "advance", lambda done, total: total == 3 and is_shown.set())
+    threading.Thread(target=lambda: is_shown.wait(120) and context.cancelJobGroup("theirs")).start()
+    with pytest.raises(Exception, match="cancelled job group theirs"):
+        SparkEngine(spark).map([60, 60, 60], time.sleep)
+
+
+@pytest.mark.parametrize(
+    "settings, cores",
+    [
+        ({}, 4),
+        ({"executor.instances": "8", "executor.cores": "4"}, 32),
+        ({"executor.instances": "8", "executor.cores": "4", "task.cpus": "2"}, 16),
+        ({"cores.max": "24", "executor.cores": "4"}, 24),
+        (
+            {
+                "dynamicAllocation.enabled": "true",
+                "dynamicAllocation.maxExecutors": "5",
+                "executor.cores": "2",
+            },
+            10,
+        ),
+        ({"dynamicAllocation.enabled": "true"}, 128),
+        ({"dynamicAllocation.enabled": "true", "master": "local[4]"}, 4),
+        ({"executor.instances": "8", "default.parallelism": "4"}, 4),
+    ],
+)
+def test_work_is_planned_for_executors_that_have_yet_to_join(settings, cores):
+    assert expected_cores(4, {f"spark.{key}": value for key, value in settings.items()}.get) == cores
+
+
+@pytest.mark.parametrize("mode, starts", [("cluster", 1), ("client", 0)])
+def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, starts, monkeypatch):
+    started = []
+    monkeypatch.setenv("PYSPARK_GATEWAY_PORT", "0")
+    monkeypatch.setattr(session, "_jvm_settings", lambda: {"spark.submit.deployMode": mode})
+    monkeypatch.setattr(session, "get_session", lambda: started.append(True))
+    with session.configured({}):
+        assert len(started) == starts
