@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from addcomp_spark import progress
 from addcomp_spark.bias.stage import store_bias
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.errors import InputError, name_list, require_choice
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
@@ -45,7 +49,19 @@ def measure_bias(
         )
     for scheme in chosen:
         counts.stages(*scheme.kinds)  # A missing kind is reported before any work.
+    _warn_of_low_threshold(counts, parsed)
     return [store_bias(Vectors(counts, transform, normalize), s) for s in chosen for transform in parsed]
+
+
+def _warn_of_low_threshold(counts: Counts, transforms: Sequence[Transform]) -> None:
+    usual = default_min_count(counts.tokens)
+    if 2 * counts.min_count < usual and any(transform.function is np.log for transform in transforms):
+        progress.log.warning(
+            "--min-count %d is too low for ln: the vectors of rare bigrams are mostly noise, so few will be "
+            "within the bound. Go by sqrt, or count again at about %d, which suits a corpus of this size.",
+            counts.min_count,
+            usual,
+        )
 
 
 def parse_vector_options(transforms: str | Sequence[str], normalize: str) -> list[Transform]:

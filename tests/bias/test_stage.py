@@ -110,6 +110,18 @@ def test_shares_by_band():
     assert bands == [(1, 0, 0), (2, 1, 0.5), (0, None, None), (0, None, None), (1, 1, 0)]
 
 
+@pytest.mark.parametrize(
+    "min_count, transform, warns", [(1, "ln", True), (1, "pmi", True), (1, "sqrt", False), (4, "ln", False)]
+)
+def test_a_threshold_too_low_for_ln_gets_a_warning(
+    spark, documents, tmp_path, caplog, min_count, transform, warns
+):
+    corpus = write_corpus(tmp_path / "corpus", documents)
+    run = count_corpus(corpus, tmp_path / "run", format="tokens", min_count=min_count, kinds="word,unordered")
+    measure_bias(run, transforms=transform)
+    assert ("too low for ln" in caplog.text) == warns
+
+
 def test_a_run_with_no_bigrams_gets_a_remedy(spark, tmp_path):
     corpus = write_corpus(tmp_path / "corpus", [[["a", "x", "b"], ["a", "y", "b"]]])
     run = count_corpus(corpus, tmp_path / "run", format="tokens", min_count=2, kinds="word,unordered")
