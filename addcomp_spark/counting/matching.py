@@ -21,9 +21,7 @@ def match_phrases(
     phrases: Phrases, targets: np.ndarray, stream: np.ndarray, breaks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The place and the target of each occurrence of a phrase that has a target, by place."""
-    slots = 4 << len(phrases).bit_length()
-    table = np.full(slots, _EMPTY, np.int64), np.full(slots, _EMPTY, np.int32)
-    _fill(table, pair_keys(phrases.s, phrases.t))
+    table = hash_table(pair_keys(phrases.s, phrases.t))
     longest = int(phrases.lengths.max(initial=2))
     most = len(stream) * (longest - 1)
     places, found = np.empty(most, np.uint32), np.empty(most, np.int32)
@@ -66,6 +64,22 @@ def _match(
                     break
             units[here, length] = unit
     return first
+
+
+def hash_table(keys: np.ndarray) -> HashTable:
+    slots = 4 << len(keys).bit_length()
+    table = np.full(slots, _EMPTY, np.int64), np.full(slots, _EMPTY, np.int32)
+    _fill(table, keys)
+    return table
+
+
+@kernel
+def look_up(table: HashTable, wanted: np.ndarray) -> np.ndarray:
+    """The place of each among the keys that the table was made of, or -1."""
+    (keys, places), found = table, np.empty(len(wanted), np.int32)
+    for i, key in enumerate(wanted):
+        found[i] = places[_slot(keys, key)]
+    return found
 
 
 @kernel

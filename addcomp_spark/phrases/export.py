@@ -1,4 +1,4 @@
-"""A table of phrases as a file: CSV, Parquet, JSON, or a plain list for a tokenizer."""
+"""A table of phrases or terms as a file: CSV, Parquet, JSON, or a plain list of its first column."""
 
 import codecs
 import json
@@ -17,7 +17,7 @@ from addcomp_spark.storage.store import RunStore
 
 
 def _write_csv(table: pa.Table, stream: BinaryIO) -> None:
-    if not pc.all(pc.string_is_ascii(table["phrase"]), min_count=0).as_py():
+    if not pc.all(pc.string_is_ascii(table[0]), min_count=0).as_py():
         stream.write(codecs.BOM_UTF8)  # Without it, Excel takes the file for a legacy encoding.
     columns = [
         pc.replace_substring_regex(column, FORMULA, r"'\1") if column.type == pa.string() else column
@@ -36,7 +36,7 @@ def _write_json(table: pa.Table, stream: BinaryIO) -> None:
 
 
 def _write_list(table: pa.Table, stream: BinaryIO) -> None:
-    stream.writelines(f"{phrase}\n".encode() for phrase in table["phrase"].to_pylist())
+    stream.writelines(f"{phrase}\n".encode() for phrase in table[0].to_pylist())
 
 
 _WRITERS: dict[str, Callable[[pa.Table, BinaryIO], None]] = {
