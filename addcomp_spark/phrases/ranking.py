@@ -82,7 +82,7 @@ def ranked_kinds(kinds: Collection[str]) -> tuple[str, ...]:
     return next((scheme.kinds for scheme in PHRASE_KINDS.values() if set(scheme.kinds) <= set(kinds)), ())
 
 
-def choose_scheme(counts: Counts, kind: str | None, spark: object = None) -> Scheme:
+def choose_scheme(counts: Counts, kind: str | None) -> Scheme:
     """The scheme of a bigram kind that is counted. Its word kinds are counted now if they are missing."""
     if kind is None:
         counted = [name for name in PHRASE_KINDS if counts.has(name)]
