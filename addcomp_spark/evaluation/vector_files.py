@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from addcomp_spark.corpus.compression import unpacked
-from addcomp_spark.corpus.decoding import as_utf8, encoding_of, text_lines
+from addcomp_spark.corpus.decoding import encoding_of, read_lines
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.location import Location
 
@@ -75,7 +75,7 @@ def _binary_entries(file: Location) -> Entries:
 
 
 def _text_entries(file: Location, encoding: str) -> Entries:
-    lines: Iterator[tuple[int, str]] = enumerate(text_lines(as_utf8(unpacked(file), encoding)), 1)
+    lines: Iterator[tuple[int, str]] = enumerate(read_lines(file, encoding), 1)
     lines = ((number, line) for number, line in lines if line.strip(" \t\n\x1a"))
     first = next(lines, (0, ""))
     if sizes := _SIZES.fullmatch(first[1]):

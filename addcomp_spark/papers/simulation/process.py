@@ -90,9 +90,9 @@ def _store(store: RunStore, settings: dict[str, Any], tables: Stats) -> None:
 
     with store.writing():
         known = store.stages(layout.SIMULATIONS)
-        if all(store.settings(name) != settings for name in known):
-            name = f"{layout.SIMULATIONS}/{len(known) + 1}-{settings['process']}"
-            store.ensure(Stage(name, "Storing the simulation", settings, is_quiet=True), build)
+        new = f"{layout.SIMULATIONS}/{len(known) + 1}-{settings['process']}"
+        name = next((name for name in known if store.settings(name) == settings), new)
+        store.ensure(Stage(name, "Storing the simulation", settings, is_quiet=True), build)
 
 
 def _theorems(words: np.ndarray, alpha: float) -> dict[str, Any]:
