@@ -17,7 +17,7 @@ from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import plan_tasks
-from addcomp_spark.corpus.survey import Survey, survey_files
+from addcomp_spark.corpus.survey import Survey, survey_corpus
 from addcomp_spark.corpus.writing import Written, word_stats, write_blocks
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.engine.spark import SparkEngine
@@ -54,7 +54,7 @@ def store_corpus(
         _store_frame(store, frame, options, overwrite, check)
     else:
         listing = list_files(_as_paths(corpus), store.root, spark)
-        _store_files(store, listing, options, spark, overwrite, check)
+        _store_files(store, listing, options, overwrite, check)
 
 
 def _as_paths(corpus: Any) -> list[PathLike]:
@@ -104,15 +104,15 @@ def _store_files(
     store: RunStore,
     listing: Listing,
     options: CorpusOptions,
-    spark: SparkSession | None,
     overwrite: bool,
     check: Check,
 ) -> None:
     def build(folder: Location) -> Stats:
-        survey = survey_files(listing, options, spark)
-        texts = [file for file in listing.files if str(file.location) not in survey.skipped]
-        contents = identity.as_stats(identity.hash_contents(texts, store.engine))
-        return _read(survey, options, folder, store.engine, check) | contents
+        with store.scratch() as scratch:
+            survey = survey_corpus(listing, options, store.engine, scratch)
+            texts = [file for file in listing.files if str(file.location) not in survey.skipped]
+            contents = identity.as_stats(identity.hash_contents(texts, store.engine))
+            return _read(survey, options, folder, store.engine, check) | contents
 
     _ensure(store, options, identity.describe_input(store, listing.files, options), build, overwrite)
 
