@@ -14,12 +14,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--to", required=True, metavar="FILE", help="compressed if it ends in .gz, .bz2, .xz or .zst"
     )
+    parser.add_argument(
+        "--keep-breaks",
+        action="store_true",
+        help="also start a line at punctuation, so that reading the file back gives the same phrases",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
 
 def run(args: argparse.Namespace) -> None:
     store = RunStore.open(args.run)
-    file = write_tokens(store, args.to, overwrite=args.overwrite)
+    file = write_tokens(store, args.to, overwrite=args.overwrite, keep_breaks=args.keep_breaks)
     stats = store.stats(layout.TOKENS)
     emit(
         args, {"file": str(file), **{key: stats[key] for key in ("documents", "sentences", "tokens")}}, _show

@@ -4,6 +4,7 @@ Each function cuts a text into *parts*: a gap, a word as it was written, a gap, 
 Gaps may be empty, and the parts add up to the text. No rule looks past white space.
 """
 
+import re
 from functools import cache, lru_cache
 
 import regex
@@ -17,24 +18,31 @@ _LETTER = r"\p{L}\p{M}\p{N}"
 _SPACED = rf"[[\p{{L}}\p{{N}}]--[{spacing.SCRIPTS}]]"
 _HYPHEN = r"[\-\u2010\u2011\u058a\u05be\uff0d]"
 
-# With the flag WORD, \B is "no word boundary" of Unicode's UAX #29. Unlike UAX #29, a word here ends at a
-# colon, at a narrow space, and before underscores that only mark _emphasis_.
-_STEM = rf"{_SPACED}(?:{_SPACED}|\B[^:：_{_SPACE}]|\B_++(?={_SPACED}))*+"
+# With the flag WORD, \B is "no word boundary" of Unicode's UAX #29. Unlike there, a word ends at a colon, at
+# a narrow space, before underscores that only mark _emphasis_, and where a space is.Missing after a stop.
+_INSIDE = rf"\B(?:[^.:：_{_SPACE}]|_++(?={_SPACED})|\.(?!(?<=\p{{Ll}}{{2}}\.)\p{{Lu}}\p{{Ll}}))"
+_STEM = rf"{_SPACED}(?:[{_SPACED}\p{{M}}]++|{_INSIDE})*+"
 _JOINERS = (
     _HYPHEN,  # well-known
     r"(?<=\d)[:/\u2044](?=\d)",  # 10:30, 24/7
-    r"(?<=\d)['’](?=\p{L})|(?<=\p{L}\d+)\.(?=\p{L})",  # 1990's, web2.example.org
+    r"(?<=\d)['’](?=\p{L})",  # 1990's
+    r"(?<=\p{L}\d+)\.(?=\p{Ll})",  # web2.example.org
     r"(?<=(?<!\p{L})\p{L}{1,2})&(?=\p{L}{1,2}(?!\p{L}))",  # at&t
 )
+_NAME = rf"[{_SPACED}\p{{M}}_\-]"
+_PATH = rf"(?:[{_NAME}.~:/?#@!$&'*+,;=%]|\([{_NAME}.,%]*+\))+(?<![.:?!'*,;])"
 _ADDRESSES = (
-    rf"(?i:[a-z]{{2,10}}://|www\.(?=\w))(?:[{_LETTER}\-_.~:/?#@!$&'*+,;=%]|\([{_LETTER}\-_.,%]*\))+"
-    r"(?<![.:?!'*,;])",
-    rf"{_SPACED}[\w.+%'\-]{{0,63}}@[\w\-]+(?:\.[\w\-]+)+(?<![_\-])",
-    r"[a-zA-Z0-9][a-zA-Z0-9.\-]{0,63}\.(?:com|org|net|edu|gov|io)/[a-zA-Z0-9\-_.~/?#&=%+]*(?<![.?])",
+    rf"(?:\p{{Latin}}{{2,10}}://|(?i:www)\.)(?={_SPACED}|/){_PATH}",
+    rf"{_NAME}[{_NAME}.+%']{{0,63}}+@{_NAME}++(?:\.{_NAME}++)+",  # help@example.org
+    rf"(?:{_NAME}{{2,63}}+\.){{1,5}}[a-z]{{2,3}}(?=/){_PATH}",  # example.org/news
 )
-# u.s., e.g. and ph.d., but not example.de.
-DOTTED = r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*|(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}\.\p{Lu}\p{Ll}"
-_PLUS_OR_SHARP = rf"(?:\+\+\d*|(?<=(?<![{_LETTER}])[A-Za-z])[#♯])(?![{_LETTER}+#])"  # c++, c#
+# u.s., j.-p. and ph.d., but not example.de.
+DOTTED = r"(?:\p{L}\p{M}*\.-?)+\p{L}\p{M}*|(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}\.\p{Lu}\p{Ll}"
+# Short cuts past the other rules, which give most words the same result several times as fast.
+_ASCII_WORD = r"(?:[a-zA-Z0-9]++(?:-[a-zA-Z0-9]++)*+|[0-9]++(?:[.,][0-9]++)++)"
+_PLAIN_END = r"""(?=[,.;:!?%)"”»]*+(?:[ \n]|\Z))"""
+_DECIMAL = rf"\.(?<![^{_SPACE}(]\.)\d++(?![{_LETTER}])"  # .5
+_PLUS_OR_SHARP = rf"(?:\+\+\d*|(?<=(?<![{_LETTER}])\p{{Latin}})[#♯])(?![{_LETTER}+#])"  # c++, c#
 
 # The words that lose their vowel, and take an apostrophe, in front of another word.
 CLITICS = {
@@ -46,7 +54,7 @@ CLITICS = {
     "ga": "[bdm]",
 }
 
-_TOKEN = regex.compile(rf"([^{_SPACE}]+)")
+_TOKEN = re.compile(r"(\S+)")
 _TOKEN_WITH_LETTER = regex.compile(
     rf"(?<![^{_SPACE}{BREAK}])([^{_SPACE}{BREAK}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{_SPACE}{BREAK}]*)"
 )
@@ -54,8 +62,13 @@ _FIRST_RAW_WORD = regex.compile(rf"([{_LETTER}]+(?:['’-][{_LETTER}]+)*)")
 _FIRST_SEGMENTED_WORD = regex.compile(rf"(?<![^{_SPACE}])([^{_SPACE}{_LETTER}]*+[{_LETTER}][^{_SPACE}]*)")
 # A gap may also hold invisible characters, and the signs that Ethiopic and Tibetan have for a space.
 _PUNCTUATION = regex.compile(rf"[^{_SPACE}\p{{Default_Ignorable_Code_Point}}\u1361\u0f0b\u0f0c]")
-_INITIAL = regex.compile(r"(?:\p{Cased}\p{M}*\.?-)*\p{Cased}\p{M}*")
+_INITIAL = regex.compile(r"\p{Cased}\p{M}*")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _LONGEST_ABBREVIATION = 6
+# The sentence splitter takes these for abbreviations, which they seldom are.
+_NO_ABBREVIATIONS = {
+    "en": {"arc", "art", "con", "fed", "ill", "mar", "may", "May", "me", "miss", "no", "ore"}
+}
 
 
 def is_break(gap: str) -> bool:
@@ -79,7 +92,7 @@ def cut_raw(text: str, language: str) -> list[str]:
     parts = word_pattern(language).split(text)
     for place in range(2, len(parts), 2):
         gap = parts[place]
-        if gap[:1] == "." and gap[:2] != ".." and _is_abbreviation(parts[place - 1], language):
+        if gap and gap[0] == "." and gap[:2] != ".." and is_abbreviation(parts[place - 1], language):
             parts[place - 1] += "."
             parts[place] = gap[1:]
     return parts
@@ -89,23 +102,24 @@ def cut_raw(text: str, language: str) -> list[str]:
 def word_pattern(language: str) -> regex.Pattern[str]:
     """The first kind of word that fits is taken."""
     kinds = [
-        r"[a-zA-Z0-9]++(?=[ \n]|[,.;)\"]+[ \n])",  # Only a short cut, for most words of most corpora.
-        *_ADDRESSES,
         *([rf"(?i:{CLITICS[language]})['’ʼ]"] if language in CLITICS else []),
-        rf"(?:{DOTTED})\.(?![{_LETTER}])(?:{_HYPHEN}{_STEM})*",
+        rf"[{_SPACED}\p{{M}}]++{_PLAIN_END}",
+        rf"(?=[^@/\s]{{0,255}}+[@/]|(?i:www))(?:{'|'.join(_ADDRESSES)})",
+        rf"(?:{DOTTED})\.(?![{_LETTER}])(?:['’]s(?!\p{{L}})|(?:{_HYPHEN}{_STEM})*)",
         rf"{_STEM}(?:(?:{'|'.join(_JOINERS)}){_STEM})*+(?:{_PLUS_OR_SHARP})?",
         rf"[{spacing.SCRIPTS}][{spacing.SCRIPTS}\p{{M}}]*",
     ]
-    return regex.compile(rf"(?=[\p{{L}}\p{{N}}])({'|'.join(kinds)})", regex.V1 | regex.WORD)
-
-
-def _is_abbreviation(word: str, language: str) -> bool:
-    return len(word) <= _LONGEST_ABBREVIATION and _takes_stop(word, language)
+    words = rf"(?=[\p{{L}}\p{{N}}])(?:{'|'.join(kinds)})"
+    return regex.compile(rf"({_ASCII_WORD}{_PLAIN_END}|{words}|{_DECIMAL})", regex.V1 | regex.WORD)
 
 
 @lru_cache(1 << 16)
-def _takes_stop(word: str, language: str) -> bool:
-    """The sentence splitter knows each language's abbreviations: it ends no sentence after one."""
-    if _INITIAL.fullmatch(word):
-        return True
-    return word.isalpha() and len(sentencex.segment(language, f"Xxx {word}. Xxx")) == 1
+def _splitter_knows(abbreviation: str, language: str) -> bool:
+    """The sentence splitter has a list for each language, and ends no sentence after what is on it."""
+    return len(sentencex.segment(language, f"Said {abbreviation}. Brown")) == 1
+
+
+def is_abbreviation(word: str, language: str) -> bool:
+    if len(word) > _LONGEST_ABBREVIATION or word in _NO_ABBREVIATIONS.get(language, ()):
+        return False
+    return bool(_INITIAL.fullmatch(word) or (_LETTERS.fullmatch(word) and _splitter_knows(word, language)))

@@ -14,7 +14,9 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
 
-def write_tokens(store: RunStore, path: PathLike, *, overwrite: bool = False) -> Location:
+def write_tokens(
+    store: RunStore, path: PathLike, *, overwrite: bool = False, keep_breaks: bool = False
+) -> Location:
     """One sentence a line and a blank line between documents, packed if the name ends in .gz or the like."""
     blocks, file = stored_blocks(store), locate(path)
     require_free(file, store, overwrite)
@@ -23,9 +25,20 @@ def write_tokens(store: RunStore, path: PathLike, *, overwrite: bool = False) ->
     with progress.step("Writing the tokens"), file.create() as raw, packed(raw) as stream:
         for number, block in enumerate(blocks):
             stream.write(b"\n" if number else b"")
-            stream.write(as_text(block.read()))
+            stream.write(as_text(cut_at_breaks(block.read()) if keep_breaks else block.read()))
             progress.advance(number + 1, len(blocks))
     return file
+
+
+def cut_at_breaks(block: TokenBlock) -> TokenBlock:
+    """With a new sentence at each break, which is how format `tokens` can keep a phrase from crossing it."""
+    sentence_ends = np.cumsum(block.sentence_lengths)
+    document_ends = sentence_ends[np.cumsum(block.document_lengths) - 1]
+    ends = np.union1d(sentence_ends, np.flatnonzero(block.breaks))
+    documents = np.diff(np.searchsorted(ends, document_ends, side="right"), prepend=0)
+    return TokenBlock(
+        block.words, block.tokens, np.diff(ends, prepend=0), documents, np.zeros_like(block.breaks)
+    )
 
 
 def as_text(block: TokenBlock) -> bytes:

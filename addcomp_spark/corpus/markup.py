@@ -8,20 +8,15 @@ BREAK = "\ufffc"
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,32};)")
 _ATTRIBUTE = r"""[\w:-]+\s?=\s?(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)"""
-_DROPPED = re.compile(
-    "|".join(
-        [
-            r"<(?i:script|style)\b[^<>]*>[^<]*</(?i:script|style)>",
-            r"<!--(?:(?!<!--).)*?-->",
-            r"<(?:!(?i:doctype)|\?xml)\s[^<>]*>",
-            # The first attribute needs a value, which leaves "a <b and c> d" alone.
-            rf"</?[a-zA-Z][\w:-]*+(?:\s+{_ATTRIBUTE}(?:\s+(?:{_ATTRIBUTE}|[\w-]+))*+)?\s*/?>",
-            r"\x1b\[[0-?]*[ -/]*[@-~]",  # Colours and cursor movements.
-            r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)",  # Links and window titles.
-            r"\x1b\([0-B]",  # Character sets.
-        ]
-    )
+_TAG = re.compile(
+    r"<(?:(?i:script|style)\b[^<>]*>[^<]*</(?i:script|style)>"
+    r"|!--(?s:(?!<!--).){0,10000}?-->"
+    r"|(?:!(?i:doctype)|\?xml)\s[^<>]*>"
+    # The first attribute needs a value, which leaves "a <b and c> d" alone.
+    rf"|/?[a-zA-Z][\w:-]*+(?:\s+{_ATTRIBUTE}(?:\s+(?:{_ATTRIBUTE}|[\w-]+))*+)?\s*/?>)"
 )
+# Colours and cursor movements, links and window titles, and character sets.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0-B])")
 _ENDS_PARAGRAPH = re.compile(r"</?(?:br|p|div|li|tr|td|th|h[1-6]|hr|title|blockquote)[\s/>]", re.IGNORECASE)
 
 
@@ -31,13 +26,16 @@ def may_have_markup(text: str) -> bool:
 
 def without_markup(text: str) -> str:
     """A tag such as <p> or <br> also ends the line."""
-    return _DROPPED.sub(_break, _ENTITY.sub(_decoded, text))
+    for sign, pattern, replacement in _STEPS:
+        if sign in text:
+            text = pattern.sub(replacement, text)
+    return text
 
 
 def without_markup_traced(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The same, and for each character the span of ``text`` that it came from."""
     origins = [(place, place + 1) for place in range(len(text))]
-    for pattern, replacement in ((_ENTITY, _decoded), (_DROPPED, _break)):
+    for _, pattern, replacement in _STEPS:
         traced, position = [], 0
         for match in pattern.finditer(text):
             whole = origins[match.start()][0], origins[match.end() - 1][1]
@@ -60,3 +58,6 @@ def _decoded(entity: re.Match[str]) -> str:
 
 def _break(markup: re.Match[str]) -> str:
     return f"{BREAK}\n" if _ENDS_PARAGRAPH.match(markup[0]) else BREAK
+
+
+_STEPS = (("&", _ENTITY, _decoded), ("<", _TAG, _break), ("\x1b", _TERMINAL_CODE, _break))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from addcomp_spark.corpus.blocks import Origin, TextBlock
 from addcomp_spark.corpus.boundaries import is_break
@@ -53,13 +54,13 @@ def to_block(lines: bytes, rules: Rules, origins: Sequence[tuple[int, Origin]] =
     first_line_ends = line_ends[is_sentence][np.cumsum(documents) - documents]
     origin_ids = np.searchsorted([offset for offset, _ in origins], first_line_ends) - 1
 
-    words = _words_of(spellings, rules)
+    words, word_of_spelling = _words_of(spellings, rules)
     gap_is_break = np.array(["\n" not in gap and is_break(gap) for gap in gaps.to_pylist()])
-    breaks = gap_is_break[gap_ids[:-1]]
+    breaks = gap_is_break.take(gap_ids[:-1])
     breaks[:1] = False
     return TextBlock(
-        words=words.dictionary,
-        tokens=words.indices.to_numpy()[spelling_ids],
+        words=words,
+        tokens=word_of_spelling.take(spelling_ids),
         sentence_lengths=lengths[is_sentence].astype(np.int32),
         document_lengths=documents,
         breaks=breaks,
@@ -87,24 +88,39 @@ def _find_tokens(text: np.ndarray, rules: Rules) -> tuple[pa.DictionaryArray, np
     spaces = np.flatnonzero((text == ord(" ")) | (text == ord("\n")))
     edges = np.concatenate([[0], spaces + 1, [len(text)]], dtype=np.int32)
     pieces = _strings(text, edges).dictionary_encode()
-    spellings, firsts, offsets = _cut(pieces.dictionary, rules)
-    # Each piece of the text is replaced by the list of its words.
-    lists = pa.ListArray.from_arrays(firsts, np.arange(len(spellings), dtype=np.int32)).take(pieces.indices)
+    is_plain, plain = _plain_words(pieces.dictionary, rules)
+    others, counts, spans = _cut(pieces.dictionary.filter(~is_plain), rules)
+    spellings = pa.concat_arrays([plain, others]).dictionary_encode()
+    starts = np.concatenate([np.zeros(len(plain), np.int32), spans[0]])
+    ends = np.concatenate([pc.binary_length(plain).to_numpy(), spans[1]])
+    # Each piece of the text is replaced by the list of its words. Those of the plain pieces come first.
+    firsts = np.cumsum(np.concatenate([[0], np.ones(len(plain)), counts]), dtype=np.int32)
+    places = np.where(is_plain, np.cumsum(is_plain), len(plain) + np.cumsum(~is_plain)) - 1
+    lists = pa.ListArray.from_arrays(firsts, np.arange(len(spellings), dtype=np.int32))
+    lists = lists.take(places).take(pieces.indices)
     found = lists.values.to_numpy()
     piece_starts = np.repeat(edges[:-1], np.diff(lists.offsets.to_numpy()))
-    return spellings.take(found), piece_starts + offsets[0][found], piece_starts + offsets[1][found]
+    return spellings.take(found), piece_starts + starts.take(found), piece_starts + ends.take(found)
 
 
-def _cut(pieces: pa.Array, rules: Rules) -> tuple[pa.DictionaryArray, np.ndarray, np.ndarray]:
-    """The words in all pieces, the first of them in each piece, and their starts and ends in their piece.
+def _plain_words(pieces: pa.Array, rules: Rules) -> tuple[np.ndarray, pa.Array]:
+    """Which pieces start with their only word, so plainly that the rules need not be asked, and the words."""
+    is_raw = rules.tokenization is Tokenization.RAW
+    words = pc.ascii_rtrim(pieces, ' \n,;:!?)"' if is_raw else " \n")
+    is_plain = pc.ascii_is_alnum(words)
+    return is_plain.to_numpy(zero_copy_only=False), words.filter(is_plain)
+
+
+def _cut(pieces: pa.Array, rules: Rules) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+    """The words in all pieces, how many each piece has, and their starts and ends within their piece.
 
     Every piece but the last ends in white space, so they can be cut as one text.
     """
     edges = _edges(pieces)
     parts = pa.array(rules.cut(pieces.buffers()[2][: edges[-1]].to_pybytes().decode()), pa.utf8())
     spans = _edges(parts)[1:-1].reshape(-1, 2).T
-    firsts = np.searchsorted(spans[0], edges).astype(np.int32)
-    return parts[1::2].dictionary_encode(), firsts, spans - np.repeat(edges[:-1], np.diff(firsts))
+    counts = np.diff(np.searchsorted(spans[0], edges))
+    return parts[1::2], counts, spans - np.repeat(edges[:-1], counts)
 
 
 def _gaps(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.DictionaryArray:
@@ -134,8 +150,12 @@ def _merged(slices: list[pa.DictionaryArray]) -> tuple[pa.Array, np.ndarray]:
     return whole.dictionary.cast(pa.large_utf8()), whole.indices.to_numpy()
 
 
-def _words_of(spellings: pa.Array, rules: Rules) -> pa.DictionaryArray:
-    return pa.array(map(rules.word, spellings.to_pylist()), pa.large_utf8()).dictionary_encode()
+def _words_of(spellings: pa.Array, rules: Rules) -> tuple[pa.Array, np.ndarray]:
+    """The distinct words, and each spelling's place among them."""
+    if rules.tokenization is Tokenization.VERBATIM and not rules.lemmatize:
+        return spellings, np.arange(len(spellings), dtype=np.int32)
+    words = pa.array(rules.word_for_each(spellings.to_pylist()), pa.large_utf8()).dictionary_encode()
+    return words.dictionary, words.indices.to_numpy()
 
 
 def _document_lengths(is_sentence: np.ndarray, is_blank: np.ndarray) -> np.ndarray:

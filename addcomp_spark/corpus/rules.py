@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from addcomp_spark.corpus import boundaries, markup, spelling
+from addcomp_spark.corpus import boundaries, markup, spacing, spelling
 from addcomp_spark.errors import InputError
 
 # A change that gives any text other words needs a new version, since runs and models keep theirs for ever.
@@ -23,6 +23,7 @@ VERSION = 2
 Token = tuple[str, int, int, bool]
 
 _REMEMBERED_PIECES = 200_000
+_LONGEST_REMEMBERED = 40  # characters
 T = TypeVar("T")
 
 
@@ -72,7 +73,8 @@ class Rules:
             return boundaries.cut_segmented(text, self.version)
         if self.version == 1:
             return boundaries.cut_raw_as_first_released(text)
-        return boundaries.cut_raw(text, self.language)
+        parts = boundaries.cut_raw(text, self.language)
+        return spacing.segmented(parts, self.language) if self.segmenter else parts
 
     def word(self, written: str) -> str:
         """What is counted for one word as it was written."""
@@ -87,6 +89,14 @@ class Rules:
         else:
             word = spelling.spell(written, self.language, keep_case)
         return spelling.lemma(word, self.lemmatize) if self.lemmatize else word
+
+    def word_for_each(self, spellings: list[str]) -> list[str]:
+        """The same as ``word`` on each, with a short cut for those that need only lower case."""
+        if self.tokenization is Tokenization.VERBATIM or self.keep_case or self.lemmatize:
+            return list(map(self.word, spellings))
+        if self.language in spelling.DOTLESS_I:
+            return list(map(self.word, spellings))
+        return [text.lower() if text.isascii() and "." not in text else self.word(text) for text in spellings]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"tokenization": self.tokenization.value}
@@ -163,5 +173,7 @@ class _Memory(dict[str, T], Generic[T]):
     def __missing__(self, piece: str) -> T:
         if len(self) >= _REMEMBERED_PIECES:
             self.clear()
-        result = self[piece] = self._compute(piece)
+        result = self._compute(piece)
+        if len(piece) <= _LONGEST_REMEMBERED:
+            self[piece] = result
         return result

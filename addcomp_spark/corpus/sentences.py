@@ -1,11 +1,14 @@
-"""From raw text to paragraphs, and from paragraphs to sentences."""
+"""From paragraphs of raw text to sentences."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import accumulate
 
+import regex
 import sentencex
 
-from addcomp_spark.corpus.markup import may_have_markup, without_markup
+from addcomp_spark.corpus import boundaries
+from addcomp_spark.corpus.markup import without_markup
 from addcomp_spark.corpus.rules import language_code
 
 # The splitter's time grows with the square of its input, and one stray bracket can hide every later stop.
@@ -13,28 +16,80 @@ _WINDOW = 10_000
 # sentencex 1.0 fails on "U.S", a wide space and a stop, and on the half surrogates that JSON can spell.
 _WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ud800-\udfff]")
 _AFTER_STOP = re.compile(r"(?<=[.!?] )")
+_QUOTES = "\"'“”„‘’‚«»‹›"
+# The splitter keeps all between two quotation marks together, even if one is an inch mark or was never
+# closed. So it is shown spaces in their place. Apostrophes stay.
+_HIDDEN = '"“”„‘‚«»‹›'
+_SINGLE_QUOTE = re.compile(r"'(?:(?<!\w')|(?!\w))")
+_OPENING_QUOTE = regex.compile(rf"(?:(?<=\s)(?:[{_QUOTES}]+|« )|(?<=[。！？])“)$")
+_LAST_WORD = regex.compile(r"(?r)(?<![\p{L}\p{N}])\p{Lu}\p{Ll}{0,3}")
+_NEAR = 100  # Characters on each side of a stop that are searched for a word across it.
 
 
 def split_sentences(paragraphs: Iterable[str], language: str) -> list[str]:
-    """No sentence crosses from one paragraph to the next."""
+    """Without markup. No sentence crosses from one paragraph to the next."""
     language = language_code(language)
+    lines = without_markup("\n".join(paragraphs)).split("\n")
+    lines = [line if line.isascii() or line.isprintable() else _WIDE_SPACE.sub(" ", line) for line in lines]
+    shown = _SINGLE_QUOTE.sub(" ", "\n".join(lines))
+    for mark in _HIDDEN:
+        shown = shown.replace(mark, " ")
     sentences: list[str] = []
-    for paragraph in _without_markup(paragraphs):
-        if not paragraph.isascii():
-            paragraph = _WIDE_SPACE.sub(" ", paragraph)
-        if len(paragraph) > _WINDOW:
-            sentences += _split_long(paragraph, language)
-        elif paragraph:
-            sentences += _split(paragraph, language)
+    for paragraph, without_quotes in zip(lines, shown.split("\n"), strict=True):
+        if not paragraph:
+            continue
+        start = 0
+        for end in _inner_ends(without_quotes, language):
+            if paragraph[end - 2 : end] != ". " or not paragraph[end - 5 : end - 2].islower():
+                end = _corrected(paragraph, start, end, language)
+            if end > start:
+                sentences.append(paragraph[start:end])
+                start = end
+        sentences.append(paragraph[start:])
     return sentences
 
 
-def _without_markup(paragraphs: Iterable[str]) -> Iterator[str]:
-    for paragraph in paragraphs:
-        if may_have_markup(paragraph):
-            yield from without_markup(paragraph).split("\n")
-        else:
-            yield paragraph
+def _corrected(text: str, start: int, end: int, language: str) -> int:
+    """Where a sentence really ends, or its ``start`` if it runs on."""
+    is_at_quote = text[end - 1] in _QUOTES or text[end - 2] == "«"
+    if is_at_quote and (opening := _OPENING_QUOTE.search(text, max(start, end - 4), end)):
+        end = opening.start()
+    if text[end - 1] != " ":
+        return start if _is_inside_word(text, end, language) else end
+    if text[end - 2] in _QUOTES:  # "Go!" he said.
+        return start if text[end].islower() else end
+    # Only in English does the splitter tell M. Dupont from "plan B. The".
+    if text[end - 2] == "." and (language != "en" or not text[end - 3].isascii()):
+        last = _LAST_WORD.match(text, start, end - 2)
+        if last and boundaries.is_abbreviation(last[0], language):
+            return start
+    return end
+
+
+def _is_inside_word(text: str, place: int, language: str) -> bool:
+    """As in ASP.NET."""
+    if text[place - 1] not in ".?!" or not (text[place].isalnum() or text[place] == "-"):
+        return False
+    first = max(0, place - _NEAR)
+    first += text[first:place].rfind(" ") + 1
+    for word in boundaries.word_pattern(language).finditer(text, first, place + _NEAR):
+        if word.end() > place:
+            return word.start() < place
+    return False
+
+
+def _inner_ends(paragraph: str, language: str) -> Iterable[int]:
+    """Where each sentence but the last ends."""
+    if len(paragraph) <= _WINDOW:
+        return accumulate(map(len, _split(paragraph, language)[:-1]))
+    ends, position = [], 0
+    while True:
+        found = [position + end for end in _inner_ends(paragraph[position : position + _WINDOW], language)]
+        ends += found
+        if position + _WINDOW >= len(paragraph):
+            return ends
+        # The next window begins with the unfinished sentence, or else sees a stop at its edge in context.
+        position = found[-1] if found else position + _WINDOW - 2 * _NEAR
 
 
 def _split(text: str, language: str) -> list[str]:
@@ -44,22 +99,4 @@ def _split(text: str, language: str) -> list[str]:
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # Rust's, which no module exports.
             raise
-        return _AFTER_STOP.split(text)
-
-
-def _split_long(paragraph: str, language: str) -> Iterator[str]:
-    """Window by window. Each starts with the sentence that the last one left unfinished."""
-    start = position = 0
-    while position + _WINDOW < len(paragraph):
-        window = paragraph[position : position + _WINDOW]
-        *finished, _ = _split(window, language) or [""]
-        offset = 0
-        for sentence in finished:
-            offset = window.index(sentence, offset) + len(sentence)
-            yield paragraph[start : position + offset]
-            start = position + offset
-        # A window without a stop is overlapped, so that the next sees a stop at its edge in context.
-        position += offset or _WINDOW - 200
-    first, *rest = _split(paragraph[position:], language) or [""]
-    yield paragraph[start:position] + first
-    yield from rest
+        return [sentence for sentence in _AFTER_STOP.split(text) if sentence]

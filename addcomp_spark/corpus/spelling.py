@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from itertools import chain
 
 import regex
 
@@ -21,16 +22,21 @@ _SAME_LETTERS = {
     "fr": {"œ": "oe", "Œ": "Oe"},
     "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
 }
-_DOTLESS_I = {"tr", "az", "crh", "gag"}
-_NOT_SPELLING = regex.compile(
-    r"[\p{Default_Ignorable_Code_Point}--[\u200c\u200d]]"  # Soft hyphens, direction marks and the like.
-    r"|(?<![\p{Arabic}\p{Syriac}\p{M}])[\u200c\u200d]"  # Joiners, except in the scripts that spell with them.
-    r"|[\u0640\u055b\u055c\u055e]"  # Arabic's stretching stroke, and Armenian's marks of intonation.
-    r"|(?<=[аеиоуыэюяіїєАЕИОУЫЭЮЯІЇЄ])\u0301",  # The stress mark of Cyrillic.
-    regex.V1,
+DOTLESS_I = {"tr", "az", "crh", "gag"}
+# Soft hyphens, direction marks and the like, Arabic's stretching stroke, Armenian's intonation and a key cap.
+_NOT_SPELLING = regex.compile(r"[\p{DI}\u0640\u055b\u055c\u055e\u20e3--[\u200c\u200d]]", regex.V1)
+# Joiners, in the scripts that do not spell with them, and the stress mark of Cyrillic.
+_NOT_SPELLING_HERE = regex.compile(
+    r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{No}0-9]\p{M}*)[\u200c\u200d]+"
+    r"|(?<=(?i:[аеиоуыэюяіїє])[\u200c\u200d]*)\u0301+"
 )
-_LETTER_AS_APOSTROPHE = regex.compile(r"(?<=\p{L})ʼ(?=\p{L})")
+_FOLDED = "".join(chain.from_iterable(_SAME_LETTERS.values()))
+_IS_PLAIN = regex.compile(
+    rf"[[\p{{Ll}}\p{{Lu}}\p{{Lo}}\p{{Mc}}\p{{Mn}}\p{{Nd}}\-']--[\p{{DI}}\u0301{_FOLDED}]]*", regex.V1
+).fullmatch
+_LETTER_AS_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])ʼ(?=\p{L})")
 _POWER_OR_FRACTION = regex.compile(r"\d\p{No}")
+_DOTTED_I = regex.compile("i\u0307+")  # The lower case of İ keeps its dot as a mark.
 _IS_DOTTED = regex.compile(DOTTED).fullmatch
 _HAS_SPACE = regex.compile(r"\s").search
 # No dictionary holds longer words, and the lemmatiser's rules are slow on them.
@@ -39,22 +45,24 @@ _LONGEST_INFLECTED = 60
 
 def spell_raw(written: str, language: str, keep_case: bool) -> str:
     """St. and St are `st`, and U.S. and U.S are `u.s.`."""
+    word = _in_case(written, language, keep_case)
+    if _IS_PLAIN(written) and unicodedata.is_normalized("NFKC", word):  # Only a short cut.
+        return word
     written = written.removesuffix(".")
-    if language in CLITICS and written.endswith("ʼ"):
-        written = written.replace("ʼ", "'")
     word = spell(written, language, keep_case)
-    if not written.isascii() and not word_pattern(language).fullmatch(word):  # As ⑴ would become (1).
-        word = _in_case(unicodedata.normalize("NFC", written), language, keep_case)
+    if language in CLITICS and word.endswith("ʼ") and _is_one_word(word[:-1] + "'", language):
+        return word[:-1] + "'"
+    if not written.isascii() and not _is_one_word(word, language):  # As ⑴ would become (1).
+        word = unicodedata.normalize("NFC", _in_case(written, language, keep_case))
     return f"{word}." if "." in word and _IS_DOTTED(word) else word
 
 
 def spell(written: str, language: str, keep_case: bool) -> str:
     if written.isascii():
         return _in_case(written, language, keep_case)
-    word = _NOT_SPELLING.sub("", written).rstrip("\u200c\u200d") or written
-    word = _in_case(_composed(word), language, keep_case)
-    word = _LETTER_AS_APOSTROPHE.sub("'", word.translate(_same_characters(language)))
-    return unicodedata.normalize("NFC", word)
+    word = _NOT_SPELLING_HERE.sub("", _NOT_SPELLING.sub("", written)).rstrip("\u200c\u200d") or written
+    word = _LETTER_AS_APOSTROPHE.sub("'", _in_case(_composed(word), language, keep_case))
+    return unicodedata.normalize("NFC", word.translate(_same_characters(language)))
 
 
 def spell_as_first_released(written: str, keep_case: bool) -> str:
@@ -73,6 +81,11 @@ def lemma(word: str, language: str) -> str:
     return found.lower() if word == word.lower() else found
 
 
+def _is_one_word(text: str, language: str) -> bool:
+    first = word_pattern(language).match(text)
+    return first is not None and first.end() == len(text)
+
+
 def _composed(word: str) -> str:
     """NFKC, except where it would make 102 of 10², or several words of one."""
     composed = unicodedata.normalize("NFKC", word)
@@ -85,9 +98,9 @@ def _composed(word: str) -> str:
 def _in_case(word: str, language: str, keep_case: bool) -> str:
     if keep_case:
         return word
-    if language in _DOTLESS_I:
-        word = word.replace("I", "ı")
-    return word.lower().replace("i\u0307", "i")  # İ would keep its dot as a mark.
+    if language in DOTLESS_I:
+        word = word.replace("I\u0307", "i").replace("I", "ı")
+    return _DOTTED_I.sub("i", word.lower()) if "İ" in word or "\u0307" in word else word.lower()
 
 
 @cache

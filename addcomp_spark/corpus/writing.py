@@ -8,12 +8,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark.corpus import spacing
 from addcomp_spark.corpus.blocks import Origin, TextBlock
 from addcomp_spark.corpus.numbering import to_block
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Rules, Tokenization, language_code
 from addcomp_spark.corpus.sampling import sample_sentences
-from addcomp_spark.corpus.spacing import are_clauses
 from addcomp_spark.corpus.splits import Batch, Passage
 from addcomp_spark.storage.attempts import TaskFolder
 
@@ -52,7 +52,12 @@ def read_blocks(batches: Sequence[Batch]) -> Iterator[tuple[TextBlock, list[Pass
 
 
 def rules_for(tokenization: Tokenization, options: CorpusOptions) -> Rules:
-    return Rules(tokenization, options.keep_case, options.lemmatize, language_code(options.language))
+    language = language_code(options.language)
+    if options.lemmatize and language == CorpusOptions.language:  # French lemmas need French elision.
+        language = options.lemmatize
+    needs_segmenter = tokenization is Tokenization.RAW and language in spacing.LANGUAGES
+    segmenter = spacing.SEGMENTER if needs_segmenter else None
+    return Rules(tokenization, options.keep_case, options.lemmatize, language, segmenter)
 
 
 def word_stats(
@@ -98,10 +103,16 @@ def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Wri
         has_upper_case=_has_upper_case(block.words),
         has_capitals=_has_upper_case(block.spellings),
         has_breaks=bool(block.breaks.any()),
-        is_unspaced=are_clauses(block.words.to_pylist()),
+        is_unspaced=_are_clauses(block.words),
         damaged_lines=+damaged,  # Without the zeros.
         textless_records=+textless,
     )
+
+
+def _are_clauses(words: pa.Array) -> bool:
+    """Whether many distinct words are long runs of a script without spaces, which a file's head may hide."""
+    long = words.filter(pc.greater_equal(pc.binary_length(words), 3 * spacing.RUN_LENGTH))
+    return 10 * sum(map(spacing.is_unspaced, long.to_pylist())) > len(words)
 
 
 def _has_upper_case(strings: pa.Array) -> bool:

@@ -1,4 +1,9 @@
+import random
+
+import pytest
+
 from addcomp_spark.corpus import sentences as module
+from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.sentences import split_sentences
 from tests.corpus.reading import sentences
 
@@ -33,3 +38,35 @@ def test_a_panic_of_the_splitter_loses_no_text(monkeypatch):
 
     monkeypatch.setattr(module.sentencex, "segment", panic)
     assert split_sentences(["One. Two."], "en") == ["One. ", "Two."]
+
+
+@pytest.mark.parametrize(
+    "language, expected",
+    [
+        (
+            "en",
+            ['The pipe is 5" wide. ', "It leaks. ", "Nobody came. ", 'The other is 7" wide. ', "It holds."],
+        ),
+        ("en", ["He said “go. ", "It leaks. ", "Then “bye” and left."]),
+        ("en", ["'Tis so. ", "It leaks. ", "The boys' hat is wet."]),
+        ("en", ['"Go!" he said. ', '"Mr. Brown went. ', 'So must you." ', "'Why?' she asked."]),
+        ("en", ["See www.Foo.Com/A.Html or ASP.NET today. ", "It was great.", "Then we left."]),
+        ("fr", ["M. Dupont lit É. Zola et J.-P. Sartre. ", "« Oui. ", "Non ! » dit-il."]),
+        ("zh", ["我们。", "“你好！”", "走了。"]),
+    ],
+)
+def test_quotation_marks_join_no_sentences_and_no_word_is_cut(language, expected):
+    assert split_sentences(["".join(expected)], language) == expected
+
+
+def test_markup_is_dropped_before_sentences_are_found():
+    found = split_sentences(["Fish &amp; <a", 'href="a. B">chips</a><br>It&#39;s good'], "en")
+    assert found == [f"Fish & {BREAK}chips{BREAK}{BREAK}", "It's good"]
+
+
+def test_splitting_loses_no_text():
+    rng = random.Random(0)
+    signs = [*"aB1.!?\"'“”«»()。北 \t…-", " ", "  ", ". ", "Mr. ", "The ", "word"]
+    for _ in range(2000):
+        text = "".join(rng.choices(signs, k=rng.randrange(1, 14)))
+        assert "".join(split_sentences([text], rng.choice(["en", "fr", "zh"]))) == text
