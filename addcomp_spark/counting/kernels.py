@@ -197,3 +197,15 @@ def _take(packed: np.ndarray, cursor: int) -> tuple[int, int]:
         shift += 7
         cursor += 1
     return value | packed[np.uint64(cursor)] << shift, cursor + 1
+
+
+@kernel
+def copy_sentences(values: np.ndarray, lengths: np.ndarray, out: np.ndarray, place: int, gap: int) -> int:
+    """Each sentence's values, with a gap after it. Returns the place of the next sentence."""
+    read = 0
+    for length in lengths:
+        for i in range(length):
+            out[np.uint64(place + i)] = values[np.uint64(read + i)]
+        read += length
+        place += length + gap
+    return place

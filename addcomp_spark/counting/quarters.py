@@ -34,19 +34,21 @@ class Quarter:
 
     def __call__(self, block: TokenBlock) -> TokenBlock:
         sentence_ends = np.cumsum(block.sentence_lengths, dtype=np.int64)
-        document_ends = sentence_ends[np.cumsum(block.document_lengths) - 1]
-        starts, quarters = self._passages(block, np.concatenate([[0], document_ends]))
+        starts, quarters = passages(block, self.lexicon, self.passage_tokens, QUARTERS)
         # A passage may begin in the middle of a sentence, since a corpus may be a single line.
         edges = np.union1d(starts, sentence_ends)
         sentences = np.diff(np.searchsorted(edges, [*starts, len(block.tokens)]))
         cut = TokenBlock(block.words, block.tokens, np.diff(edges).astype(np.int32), sentences, block.breaks)
         return cut.keep_sentences(np.repeat(quarters == self.number, sentences))
 
-    def _passages(self, block: TokenBlock, documents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The first token and the quarter of each passage, given where the documents begin and end."""
-        keys = np.random.PCG64(SEED).random_raw(len(self.lexicon) + 1)
-        hashes = np.add.reduceat(keys[self.lexicon.lookup(block.words)][block.tokens], documents[:-1])
-        passages = -(-np.diff(documents) // self.passage_tokens)
-        turns = np.arange(passages.sum()) - np.repeat(np.cumsum(passages) - passages, passages)
-        starts = np.repeat(documents[:-1], passages) + turns * self.passage_tokens
-        return starts, (np.repeat((hashes % np.uint64(QUARTERS)).astype(int), passages) + turns) % QUARTERS
+
+def passages(block: TokenBlock, lexicon: Lexicon, longest: int, parts: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first token of each passage, and which of so many parts of the corpus it belongs to."""
+    sentence_ends = np.cumsum(block.sentence_lengths, dtype=np.int64)
+    documents = np.concatenate([[0], sentence_ends[np.cumsum(block.document_lengths) - 1]])
+    keys = np.random.PCG64(SEED).random_raw(len(lexicon) + 1)
+    hashes = np.add.reduceat(keys[lexicon.lookup(block.words)][block.tokens], documents[:-1])
+    counts = -(-np.diff(documents) // longest)
+    turns = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    starts = np.repeat(documents[:-1], counts) + turns * longest
+    return starts, (np.repeat((hashes % np.uint64(parts)).astype(int), counts) + turns) % parts

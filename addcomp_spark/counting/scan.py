@@ -35,13 +35,20 @@ class Counter(Protocol):
 
 
 def scan(
-    store: RunStore, counters: Sequence[Counter], blocks: Sequence[StoredBlock] | None = None
+    store: RunStore,
+    counters: Sequence[Counter],
+    blocks: Sequence[StoredBlock] | None = None,
+    *,
+    is_light: bool = False,
 ) -> list[Any]:
-    """The result of each counter on the run's tokens, or on other ``blocks``."""
+    """The result of each counter on the run's tokens, or on other ``blocks``.
+
+    A scan that ``is_light`` finds little enough for the driver to hold, and so starts no Spark unasked.
+    """
     if not counters:
         return []
     blocks = stored_blocks(store) if blocks is None else blocks
-    engine = _engine(store, blocks)
+    engine = _engine(store, blocks, is_light)
     shards = divide(blocks, engine.cores)
     plans = [counter.buckets(len(shards), engine.cores) for counter in counters]
     reducers = [(counter, bucket) for counter, plan in zip(counters, plans, strict=True) for bucket in plan]
@@ -64,8 +71,8 @@ def scan(
     ]
 
 
-def _engine(store: RunStore, blocks: Sequence[StoredBlock]) -> Engine:
-    is_small = sum(block.tokens for block in blocks) <= DRIVER_TOKENS
+def _engine(store: RunStore, blocks: Sequence[StoredBlock], is_light: bool) -> Engine:
+    is_small = is_light or sum(block.tokens for block in blocks) <= DRIVER_TOKENS
     return ThreadEngine() if is_small and not store.engine.is_requested else store.engine
 
 

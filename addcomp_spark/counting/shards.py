@@ -10,7 +10,6 @@ import numpy as np
 
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.jit import kernel
 
 Made = TypeVar("Made")
 # Picks the sentences of a block that are to count. It must depend on the block alone.
@@ -72,31 +71,23 @@ def _selected(shard: Shard, selection: Selection) -> Shard:
 
 
 def _stream(shard: Shard, lexicon: Lexicon, gap: int) -> np.ndarray:
+    from addcomp_spark.counting.kernels import copy_sentences  # A search of the text needs no Numba.
+
     stream, place = np.full(_places(shard, gap), GAP, np.int32), gap
     for block in shard.blocks:
         ids = np.take(lexicon.lookup(block.words), block.tokens)
-        place = _copy_sentences(ids, block.sentence_lengths, stream, place, gap)
+        place = copy_sentences(ids, block.sentence_lengths, stream, place, gap)
     return stream
 
 
 def _breaks(shard: Shard, gap: int) -> np.ndarray:
+    from addcomp_spark.counting.kernels import copy_sentences
+
     breaks, place = np.ones(_places(shard, gap), bool), gap
     for block in shard.blocks:
-        place = _copy_sentences(block.breaks, block.sentence_lengths, breaks, place, gap)
+        place = copy_sentences(block.breaks, block.sentence_lengths, breaks, place, gap)
     return breaks
 
 
 def _places(shard: Shard, gap: int) -> int:
     return gap + sum(len(block.tokens) + gap * len(block.sentence_lengths) for block in shard.blocks)
-
-
-@kernel
-def _copy_sentences(values: np.ndarray, lengths: np.ndarray, out: np.ndarray, place: int, gap: int) -> int:
-    """Each sentence's values, with a gap after it. Returns the place of the next sentence."""
-    read = 0
-    for length in lengths:
-        for i in range(length):
-            out[np.uint64(place + i)] = values[np.uint64(read + i)]
-        read += length
-        place += length + gap
-    return place
