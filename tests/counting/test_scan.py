@@ -45,7 +45,7 @@ class HeldBlock:
 
 @pytest.fixture(params=range(3))
 def blocks(request, monkeypatch):
-    monkeypatch.setattr(scanning, "_engine", lambda store, blocks: ThreadEngine(2))
+    monkeypatch.setattr(scanning, "_engine", lambda *_: ThreadEngine(2))
     rng = np.random.default_rng(request.param)
 
     def block():
