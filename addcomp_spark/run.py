@@ -46,18 +46,21 @@ class Run:
     def __repr__(self) -> str:
         return f"Run({self.__fspath__()!r})"
 
-    def info(self) -> dict[str, Any]:
-        """The settings, the sizes, what was skipped and the state of each stage."""
-        return overview(self._store)
+    def info(self, *, verify: bool = False) -> dict[str, Any]:
+        """The settings, the sizes, what was skipped, the state of each stage, and the ``faults`` of files.
+
+        ``verify`` reads every file. Without it, only missing files and wrong sizes are noticed.
+        """
+        return overview(self._store, verify=verify)
 
     def table(self, name: str) -> pa.Table:
         """A table by its folder, such as ``lexicon``, ``bias`` or ``targets/kind=ordered``."""
         return self._store.table(name.strip("/"))
 
     def dataframe(self, name: str, *, spark: SparkSession | None = None) -> DataFrame:
-        """The same for Spark, which suits ``counts``."""
-        store, name = self._store, name.strip("/")
-        files = [(store.root / path).uri for path in store.require_files(name)]
+        """The same for Spark, which suits ``counts``. The files are checked first, in one pass."""
+        store, name = RunStore.open(self._opened.root, spark), name.strip("/")
+        files = [file.uri for file in store.verified_files(name)]
         literal = ["".join(f"\\{c}" if c in "\\{}[]*?" else c for c in file) for file in files]
         return get_session(spark).read.option("basePath", (store.root / name).uri).parquet(*literal)
 

@@ -24,7 +24,7 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
 
 
-def store_listed(counts: Counts, phrases: Sequence[tuple[str, str]], spark: object = None) -> None:
+def store_listed(counts: Counts, phrases: Sequence[tuple[str, str]]) -> None:
     """Append the phrases, whose words are normalised already, to each bigram kind that is counted."""
     kinds = [kind for kind in KINDS.values() if kind.is_bigram and counts.has(kind.name)]
     if not kinds:

@@ -1,0 +1,1 @@
+"""Finding a corpus's names, terms and idioms, of any length."""

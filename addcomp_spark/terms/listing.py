@@ -1,0 +1,142 @@
+"""Finding a run's terms, choosing among them, and merging them in new text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from addcomp_spark import progress
+from addcomp_spark.corpus.normalize import normalizer, run_rules
+from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_words, read_phrases
+from addcomp_spark.errors import InputError, name_list, require_at_least
+from addcomp_spark.model.segmenter import Segmenter
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.stage import store_terms
+from addcomp_spark.terms.stored import TYPES, with_theory
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+# Repeats that take up this share of the corpus get a warning.
+_MUCH_REPEATED = 0.01
+
+
+def find_terms(
+    run: PathLike,
+    *,
+    types: str | Sequence[str] = TYPES,
+    word: str | None = None,
+    min_count: int | None = None,
+    top: int | None = None,
+    max_words: int | None = None,
+    keep: Phrases | None = None,
+    drop: Phrases | None = None,
+    theory: bool = False,
+    spark: SparkSession | None = None,
+) -> pa.Table:
+    """A row for each name, term and idiom of the run's corpus, best first (docs/terms.md).
+
+    The first call searches the corpus and stores the list. ``keep`` and ``drop`` are files or lists of
+    phrases. They change the stored list, and so do ``max_words`` and a ``min_count`` below the list's own.
+    ``theory`` fills the columns from ``bias`` on, which are null until then.
+    """
+    store = RunStore.open(run, spark)
+    choice = _Choice.checked(store, types, word, min_count, top)
+    if max_words is not None:
+        require_at_least("--max-words", max_words, 2)
+        if max_words > MOST_WORDS:
+            raise InputError(f"--max-words must be at most {MOST_WORDS}, not {max_words}.")
+    if keep is not None or drop is not None:
+        from addcomp_spark.terms.edits import edit_terms
+
+        edit_terms(store, keep=_normalised(store, keep), drop=_normalised(store, drop))
+    terms = choice.among(store_terms(store, choice.min_count, max_words and int(max_words)))
+    _say_what_the_corpus_lacks(store)
+    _say_what_repeats(store)
+    if theory:
+        from addcomp_spark.terms.theory import store_theory
+
+        store_theory(store)
+    return with_theory(store, terms)
+
+
+def open_segmenter(
+    run: PathLike,
+    *,
+    types: str | Sequence[str] = TYPES,
+    min_count: int | None = None,
+    top: int | None = None,
+    spark: SparkSession | None = None,
+) -> Segmenter:
+    """What merges the terms that ``find_terms`` lists with the same arguments."""
+    store = RunStore.open(run, spark)
+    choice = _Choice.checked(store, types, None, min_count, top)
+    terms = choice.among(store_terms(store, choice.min_count))
+    if not run_rules(store).has_text:
+        _say_what_the_corpus_lacks(store)
+    return segmenter_of(store, terms)
+
+
+def segmenter_of(store: RunStore, terms: pa.Table) -> Segmenter:
+    gains = dict(zip(terms["term"].to_pylist(), terms["gain"].to_pylist(), strict=True))
+    return Segmenter(run_rules(store).rules, gains)
+
+
+@dataclass(frozen=True)
+class _Choice:
+    types: list[str]
+    words: list[str]
+    min_count: int | None
+    top: int | None
+
+    @staticmethod
+    def checked(
+        store: RunStore, types: str | Sequence[str], word: str | None, min_count: int | None, top: int | None
+    ) -> _Choice:
+        require_at_least("--top", top or 0, 0)
+        if min_count is not None:
+            require_at_least("--min-count", min_count, 2)
+        words = normalizer(store)(word or "")
+        if word is not None and not words:
+            raise InputError(f"--word takes a word, and {word!r} holds none.")
+        return _Choice(
+            name_list("type", types, TYPES), words, min_count and int(min_count), int(top) if top else None
+        )
+
+    def among(self, terms: pa.Table) -> pa.Table:
+        terms = terms.filter(pc.field("type").isin(self.types) & (pc.field("count") >= (self.min_count or 0)))
+        if self.words:
+            padded = pc.binary_join_element_wise("", terms["term"], "", " ")
+            terms = terms.filter(pc.match_substring(padded, f" {' '.join(self.words)} "))
+        return terms.slice(0, self.top)
+
+
+def _normalised(store: RunStore, phrases: Phrases | None) -> set[str]:
+    listed = {} if phrases is None else read_phrases(phrases)
+    return {" ".join(words) for words in listed_words(listed, normalizer(store))}
+
+
+def _say_what_the_corpus_lacks(store: RunStore) -> None:
+    rules = run_rules(store)
+    if not rules.has_text:
+        progress.log.warning(
+            "This run was stored by an earlier release, without breaks or capitals. So terms may cross "
+            "punctuation, and none is typed as a name. Count the corpus into a new run to have both."
+        )
+    elif not rules.has_capitals:
+        progress.log.info("The corpus has no capitals, so no term is typed as a name.")
+
+
+def _say_what_repeats(store: RunStore) -> None:
+    if repeats := store.stats(layout.TERMS)["repeats"]:
+        is_much = repeats["words"] >= _MUCH_REPEATED * store.stats(layout.TOKENS)["tokens"]
+        others = f", and {repeats['sentences'] - 1:,} more repeat too" * (repeats["sentences"] > 1)
+        message = "One sentence repeats %s times (%r)%s. Each weighs as one in the ranking."
+        say = progress.log.warning if is_much else progress.log.info
+        say(message, f"{repeats['copies']:,}", repeats["example"], others)

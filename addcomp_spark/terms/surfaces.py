@@ -1,0 +1,77 @@
+"""The usual spelling of each term: its capitals, and what stands between its words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from addcomp_spark.corpus.blocks import TextBlock
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.terms.clauses import ClauseReader, Clauses
+from addcomp_spark.terms.ngrams import Matcher
+
+_TEXT = pa.large_string()
+_SCHEMA = pa.schema([("row", pa.int32()), ("surface", _TEXT), ("inside", pa.int64()), ("all", pa.int64())])
+
+
+@dataclass(frozen=True)
+class SurfaceCounter:
+    """Gives the commonest spelling inside a sentence, or failing that at the start of one."""
+
+    reader: ClauseReader
+    matcher: Matcher
+    # What stands for a term that never occurs, and for all of them in a run that has no text.
+    terms: pa.Array
+
+    def buckets(self, shards: int, cores: int) -> range:
+        return range(1)
+
+    def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[pa.Table]:
+        yield _added([_added(list(self._spellings(c))) for c in self.reader.read_all(shard, with_text=True)])
+
+    def add(self, bucket: int, pieces: Iterator[pa.Table]) -> pa.Table:
+        order = [
+            ("row", "ascending"),
+            ("inside", "descending"),
+            ("all", "descending"),
+            ("surface", "ascending"),
+        ]
+        table = _added(list(pieces)).sort_by(order)
+        return table.take(np.unique(table["row"].to_numpy(), return_index=True)[1])
+
+    def finish(self, totals: list[pa.Table]) -> pa.Array:
+        (usual,) = totals
+        places = pc.index_in(
+            pa.array(np.arange(len(self.terms), dtype=np.int32)), usual["row"].combine_chunks()
+        )
+        return pc.coalesce(usual["surface"].combine_chunks().take(places).cast(pa.string()), self.terms)
+
+    def _spellings(self, clauses: Clauses) -> Iterator[pa.Table]:
+        block = clauses.block
+        if not isinstance(block, TextBlock):
+            return
+        gaps = pc.replace_substring_regex(block.gaps, r"[\s\pZ\x1c-\x1f\x85]+", " ")
+        for length, places, rows in self.matcher.occurrences(clauses):
+            pieces = [block.spellings.take(block.spelling_ids[places])]
+            for later in range(1, length):
+                pieces += (
+                    gaps.take(block.gap_ids[places + later]),
+                    block.spellings.take(block.spelling_ids[places + later]),
+                )
+            surfaces = pc.binary_join_element_wise(*pieces, pa.scalar("", _TEXT))
+            is_inside = places > clauses.sentence_starts[clauses.sentences[places]]
+            yield pa.table(
+                [rows, surfaces, is_inside.astype(np.int64), np.ones(len(rows), np.int64)], schema=_SCHEMA
+            )
+
+
+def _added(tables: list[pa.Table]) -> pa.Table:
+    groups = pa.concat_tables([_SCHEMA.empty_table(), *tables]).group_by(
+        ["row", "surface"], use_threads=False
+    )
+    sums = groups.aggregate([("inside", "sum"), ("all", "sum")])
+    return pa.table([sums[name] for name in ("row", "surface", "inside_sum", "all_sum")], schema=_SCHEMA)

@@ -1,0 +1,146 @@
+"""How each candidate for a term is used: its capitals, its neighbours, and the variety of its sentences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from addcomp_spark.corpus.blocks import TextBlock
+from addcomp_spark.jit import kernel
+from addcomp_spark.terms.clauses import ClauseReader, Clauses, mixed
+from addcomp_spark.terms.counters import TableCounter
+from addcomp_spark.terms.ngrams import Matcher, Ngrams
+
+# The surroundings of an occurrence are the word pairs this near to it in its sentence.
+_REACH = 8
+# They are hashed to so many signs, of which like surroundings share most (Charikar's SimHash).
+_SIGNS = 16
+# Odds in steps of this size add up exactly in any order.
+_STEP = 2.0**-5
+_COUNTS, _DOCUMENTS, _USES, _FREE, _CLOSES, _ALONE, _INSIDE, _NAMED, _SKETCH = range(9)
+_TITLE, _LOWER = 1, -1
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Arrays by candidate. All but the first two weigh a repeated sentence as one."""
+
+    counts: np.ndarray
+    documents: np.ndarray
+    uses: np.ndarray
+    free: np.ndarray  # the uses that have a break or a function word on both sides
+    closes: np.ndarray  # those that end a clause
+    alone: np.ndarray  # those that are a whole clause
+    capitals: np.ndarray  # the share that is written as a name
+    likeness: np.ndarray  # of the surroundings of two uses: 0 if they are unrelated, 1 if they are the same
+
+    @property
+    def is_name(self) -> np.ndarray:
+        return self.capitals >= 0.5
+
+    @property
+    def spread(self) -> np.ndarray:
+        """Between the uses and the documents, so that one document's favourite counts for less."""
+        return np.sqrt(self.uses * np.minimum(self.documents, self.uses))
+
+    @staticmethod
+    def counter(
+        reader: ClauseReader, ngrams: Ngrams, units: np.ndarray, topicality: np.ndarray
+    ) -> TableCounter:
+        # Rare words, which come last, are content words.
+        plainness = np.round(np.append(1 - topicality, 0) / _STEP) * _STEP
+        note = partial(_note_block, ngrams.matcher(units), plainness)
+        return TableCounter(reader, note, (len(units), _SKETCH + _SIGNS), with_text=True)
+
+    @staticmethod
+    def of_table(table: np.ndarray) -> Usage:
+        counts, documents, uses, free, closes, alone, inside, named = table[:, :_SKETCH].T
+        capitals = named / (inside + 0.5)
+        pairs = np.maximum(uses * (uses - 1), 1)
+        likeness = (np.square(table[:, _SKETCH:]).mean(axis=1) - uses) / pairs
+        likeness = np.clip(likeness - np.sqrt(2 / _SIGNS / pairs), 0, 1)  # Less its standard error.
+        return Usage(
+            counts.astype(np.int64), documents.astype(np.int64), uses, free, closes, alone, capitals, likeness
+        )
+
+
+def _note_block(matcher: Matcher, plainness: np.ndarray, clauses: Clauses, table: np.ndarray) -> None:
+    ids, starts, weights, cases = clauses.ids, clauses.starts, clauses.weights, _cases(clauses)
+    for length, places, rows in matcher.occurrences(clauses):
+        sentences = clauses.sentences[places]
+        firsts, ends = clauses.sentence_starts[sentences], clauses.sentence_starts[sentences + 1]
+        _note_spread(rows, clauses.documents[places], table)
+        _note_edges(places, length, rows, firsts, ids, starts, weights, cases, plainness, table)
+        _note_surroundings(places, length, rows, firsts, ends, ids, weights, table)
+
+
+def _cases(clauses: Clauses) -> np.ndarray:
+    """For each token. A number or an acronym is neutral: "Apollo 11" is a name, and "HIV-1 LTR" is not."""
+    block = clauses.block
+    if not isinstance(block, TextBlock):
+        return np.zeros(len(block.tokens), np.int8)
+    is_title = pc.match_substring_regex(block.spellings, r"\p{Lu}\pM*\p{Ll}")
+    cases = pc.if_else(is_title, _TITLE, pc.if_else(pc.utf8_is_lower(block.spellings), _LOWER, 0))
+    return cases.to_numpy().astype(np.int8)[block.spelling_ids]
+
+
+@kernel
+def _note_spread(rows: np.ndarray, documents: np.ndarray, table: np.ndarray) -> None:
+    last_seen_in = np.full(len(table), -1, np.int32)
+    for row, document in zip(rows, documents):  # noqa: B905
+        table[row, _COUNTS] += 1
+        table[row, _DOCUMENTS] += last_seen_in[row] != document
+        last_seen_in[row] = document
+
+
+@kernel
+def _note_edges(
+    places: np.ndarray,
+    length: int,
+    rows: np.ndarray,
+    sentence_starts: np.ndarray,
+    ids: np.ndarray,
+    starts: np.ndarray,
+    weights: np.ndarray,
+    cases: np.ndarray,
+    plainness: np.ndarray,
+    table: np.ndarray,
+) -> None:
+    for i, place in enumerate(places):
+        row, end, weight = rows[i], place + length, np.float64(weights[place])
+        before = 1.0 if starts[place] else plainness[ids[place - 1]]
+        after = 1.0 if starts[end] else plainness[ids[end]]
+        is_inside = place > sentence_starts[i]  # A capital that starts a sentence says nothing.
+        table[row, _USES] += weight
+        table[row, _FREE] += weight * before * after
+        table[row, _CLOSES] += weight * starts[end]
+        table[row, _ALONE] += weight * (starts[place] and starts[end])
+        table[row, _INSIDE] += weight * is_inside
+        table[row, _NAMED] += weight * (is_inside and cases[place] + cases[end - 1] >= _TITLE)
+
+
+@kernel
+def _note_surroundings(
+    places: np.ndarray,
+    length: int,
+    rows: np.ndarray,
+    sentence_starts: np.ndarray,
+    sentence_ends: np.ndarray,
+    ids: np.ndarray,
+    weights: np.ndarray,
+    table: np.ndarray,
+) -> None:
+    votes = np.empty(_SIGNS, np.int32)
+    for i, place in enumerate(places):
+        votes[:] = 0
+        first, end = max(place - _REACH, sentence_starts[i]), min(place + length + _REACH, sentence_ends[i])
+        for pair in range(first, end - 1):
+            if pair + 1 < place or pair >= place + length:
+                bits = np.int64(mixed(mixed(np.uint64(0), ids[pair]), ids[pair + 1]))
+                for sign in range(_SIGNS):
+                    votes[sign] += 2 * (bits >> 4 * sign & 15) - 15
+        for sign in range(_SIGNS):
+            table[rows[i], _SKETCH + sign] += weights[place] * np.sign(votes[sign])
