@@ -18,14 +18,20 @@ def collocation_measures(
     trials = float(tokens) * np.where(ordered | (phrases.s == phrases.t), 1, 2)
     first, second = (word_counts[word] / tokens for word in (phrases.s, phrases.t))
     pmi = np.log(together / trials / (first * second))
-    g_squared = _g_squared(together, first * trials, second * trials, trials)
-    return {"npmi": pmi / np.log(trials / together), "llr": np.sign(pmi) * g_squared}
+    llr = signed_g_squared(together, first * trials, second * trials, trials)
+    return {"npmi": pmi / np.log(trials / together), "llr": llr}
 
 
-def _g_squared(both: np.ndarray, first: np.ndarray, second: np.ndarray, trials: np.ndarray) -> np.ndarray:
+def signed_g_squared(
+    both: np.ndarray, first: np.ndarray, second: np.ndarray | float, trials: np.ndarray | float
+) -> np.ndarray:
+    """From how often two events occur, together and in all. It is negative if they avoid each other."""
+    both, first, second, trials = np.array(np.broadcast_arrays(both, first, second, trials), np.float64)
+
     def entropy(*cells: np.ndarray) -> np.ndarray:
         kept = np.maximum(cells, 0)
         return -xlogy(kept, kept / trials).sum(axis=0)
 
     joint = entropy(both, first - both, second - both, trials - first - second + both)
-    return 2 * np.maximum(entropy(first, trials - first) + entropy(second, trials - second) - joint, 0)
+    g_squared = 2 * np.maximum(entropy(first, trials - first) + entropy(second, trials - second) - joint, 0)
+    return np.sign(both * trials - first * second) * g_squared
