@@ -7,6 +7,7 @@ from addcomp_spark.errors import InputError as InputError
 from addcomp_spark.evaluation.evaluate import evaluate as evaluate
 from addcomp_spark.model.queries import PhraseVectors as PhraseVectors
 from addcomp_spark.model.queries import open_embedding as open_embedding
+from addcomp_spark.model.segmenter import Segmenter as Segmenter
 from addcomp_spark.papers.diagnostics.checks import diagnose as diagnose
 from addcomp_spark.papers.explain.ask import explain_analogies as explain_analogies
 from addcomp_spark.papers.explain.ask import explain_analogy as explain_analogy
@@ -19,6 +20,9 @@ from addcomp_spark.phrases.single import blended_vector as blended_vector
 from addcomp_spark.phrases.single import explain_phrase as explain_phrase
 from addcomp_spark.run import Run as Run
 from addcomp_spark.run import open_run as open_run
+from addcomp_spark.terms.listing import find_terms as find_terms
+from addcomp_spark.terms.listing import open_segmenter as open_segmenter
+from addcomp_spark.terms.single import explain_term as explain_term
 
 __version__: str
 from addcomp_spark.papers.reproduction.reproduce import reproduce as reproduce

@@ -106,7 +106,11 @@ def _show_phrase(row: dict[str, Any]) -> None:
     for label, line in lines.items():
         say(f"  {label:<17} {line}")
     print()
-    shares = [(row[word], f"in_{word}", ".2%") for word in ("phrase", "s", "t")]
+    show_mispredicted(row, row["phrase"])
+
+
+def show_mispredicted(row: dict[str, Any], phrase: str) -> None:
+    shares = [(phrase, "in_phrase", ".2%"), (row["s"], "in_s", ".2%"), (row["t"], "in_t", ".2%")]
     for key, title in (("under_predicted", "too seldom"), ("over_predicted", "too often")):
         columns = [("context", "context", ""), ("difference", "difference", "+.3f"), *shares]
         print_table(row[key], columns, f"Contexts that the composed vector expects {title}")

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, vstack
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.kinds import KINDS, Scheme
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.phrase_lists import phrase_words
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, require_at_least
@@ -45,9 +46,17 @@ def explain_phrase(
     """
     require_at_least("--top", top or 0, 0)
     found = _find(run, phrase, kind, transform, spark)
-    words = found.vectors.counts.lexicon.words
-    difference = (found.natural - found.composed).reshape(-1, len(words)).sum(axis=0)
-    counts = found.counts.toarray().reshape(3, -1, len(words)).sum(axis=1)
+    lexicon = found.vectors.counts.lexicon
+    return found.row | mispredicted_contexts(lexicon, found.counts, found.natural - found.composed, top)
+
+
+def mispredicted_contexts(
+    lexicon: Lexicon, rows: csr_array, difference: np.ndarray, top: int | None
+) -> dict[str, list[dict[str, Any]]]:
+    """``rows`` are the counts of a phrase, of s and of t, and ``difference`` is natural less composed."""
+    words = lexicon.words
+    difference = difference.reshape(-1, len(words)).sum(axis=0)
+    counts = rows.toarray().reshape(3, -1, len(words)).sum(axis=1)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
     def contexts(sign: int) -> list[dict[str, Any]]:
@@ -58,7 +67,7 @@ def explain_phrase(
             if sign * difference[i] > 0 and counts[:, i].any()
         ]
 
-    return found.row | {"under_predicted": contexts(1), "over_predicted": contexts(-1)}
+    return {"under_predicted": contexts(1), "over_predicted": contexts(-1)}
 
 
 def blended_vector(
