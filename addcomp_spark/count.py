@@ -11,15 +11,18 @@ from addcomp_spark.corpus.ingest import Corpus, store_corpus
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS, check_window
-from addcomp_spark.counting.listed import store_listed
-from addcomp_spark.counting.phrase_lists import Phrases, read_phrases, split_phrases
+from addcomp_spark.counting.listed import can_be_target, store_listed
+from addcomp_spark.counting.phrase_lists import Phrases, listed_words, read_phrases
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import check_replacement, store_kinds, store_lexicon
 from addcomp_spark.errors import name_list, require_at_least
 from addcomp_spark.phrases.ranking import ranked_kinds
 from addcomp_spark.run import Run
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.edits import edit_terms
+from addcomp_spark.terms.theory import store_contexts
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -73,20 +76,31 @@ def count(
     check_window(counting.window)
     if min_count is not None:
         require_at_least("--min-count", min_count, 1)
-    listed = None if counting.phrases is None else read_phrases(counting.phrases)
+    listed = {} if counting.phrases is None else read_phrases(counting.phrases)
     with RunStore.creating(out, spark) as store:
         check = partial(check_replacement, store, min_count)
         store_corpus(store, corpus, reading, spark=spark, overwrite=overwrite, check=check)
-        pairs = None if listed is None else split_phrases(listed, normalizer(store))
+        phrases = listed_words(listed, normalizer(store))
         counts = store_lexicon(store, min_count, counting.window, overwrite=overwrite)
         store_kinds(counts, kinds, halves=halves, overwrite=overwrite)
-        if pairs is not None:
-            store_listed(counts, pairs)
+        _store_phrases(counts, phrases)
     return Run(store.root)
 
 
 def add_phrases(run: PathLike, phrases: Phrases, *, spark: SparkSession | None = None) -> Run:
-    """Make two-word phrases targets of a counted run, at any count above 0. Nothing is counted again."""
+    """Have the contexts of phrases counted in a finished run, however long or rare they are.
+
+    Two words of the lexicon become a target. Any other phrase is kept among the terms.
+    """
     store = RunStore.open(run, spark)
-    store_listed(Counts(store), split_phrases(read_phrases(phrases), normalizer(store)))
+    _store_phrases(Counts(store), listed_words(read_phrases(phrases), normalizer(store)))
     return Run(store.root)
+
+
+def _store_phrases(counts: Counts, phrases: list[list[str]]) -> None:
+    terms = {" ".join(words) for words in phrases if not can_be_target(counts, words)}
+    if any(can_be_target(counts, words) for words in phrases):
+        store_listed(counts, phrases)
+    if terms:
+        edit_terms(counts.store, keep=terms)
+        store_contexts(counts, layout.KEPT_TERMS)

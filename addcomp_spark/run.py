@@ -10,6 +10,7 @@ import pyarrow as pa
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.counting.kinds import KINDS, SCHEMES
+from addcomp_spark.counting.listed import can_be_target
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.engine.session import get_session
 from addcomp_spark.errors import InputError, require_choice
@@ -17,12 +18,17 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.overview import overview
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.measures import TERM_SCHEME
+from addcomp_spark.terms.single import Term
+from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import NORMALIZATIONS
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
+
+_HOW_TO_ADD = "If it occurs at all, `addcomp add-phrases` has it counted."
 
 
 def open_run(path: PathLike, *, spark: SparkSession | None = None) -> Run:
@@ -65,44 +71,56 @@ class Run:
         return get_session(spark).read.option("basePath", (store.root / name).uri).parquet(*literal)
 
     def count(self, target: str, *, kind: str | None = None) -> int:
-        """How often a word or a phrase occurs. A phrase's kind is ``unordered`` unless you say so."""
+        """How often a word or a phrase occurs. A bigram's kind is ``unordered`` unless you say so."""
+        if term := self._term(target, kind):
+            return term.row["count"]
         kind, id_ = self._find(target, kind)
         return int(self._counts.targets(kind, listed=True).counts[id_])
 
     def contexts(self, target: str, *, kind: str | None = None) -> pa.Table:
         """The columns context, label and count, most frequent first."""
-        kind, id_ = self._find(target, kind)
-        counts = self._counts
-        row = counts.matrix(kind, listed=True).rows([id_])
-        labels, words = np.divmod(row.indices, len(counts.lexicon))
+        if term := self._term(target, kind):
+            kind, row = TERM_SCHEME.phrase, term.contexts[[0]]
+        else:
+            kind, id_ = self._find(target, kind)
+            row = self._counts.matrix(kind, listed=True).rows([id_])
+        lexicon = self._counts.lexicon
+        labels, words = np.divmod(row.indices, len(lexicon))
         names = pa.array(KINDS[kind].labels, pa.string())
-        columns = {
-            "context": counts.lexicon.words.take(words),
-            "label": names.take(labels),
-            "count": row.data,
-        }
+        columns = {"context": lexicon.words.take(words), "label": names.take(labels), "count": row.data}
         return pa.table(columns).sort_by([("count", "descending")])
 
     def vector(
         self, target: str, *, kind: str | None = None, transform: str = "ln", normalize: str = "contexts"
     ) -> np.ndarray:
         """The natural vector. Entry i is for context word i; labelled kinds have all N, then all F."""
-        kind, id_ = self._find(target, kind)
-        return self._vectors(transform, normalize, [(kind, id_)])[0]
+        vectors = self._vectors(transform, normalize)
+        if term := self._term(target, kind):
+            return term.vectors(vectors)[0]
+        return _dense(vectors, [self._find(target, kind)])[0]
 
     def composed_vector(
         self, phrase: str, *, scheme: str = "ordinary", transform: str = "ln", normalize: str = "contexts"
     ) -> np.ndarray:
-        """The average of the natural vectors of two words, whether or not they ever meet."""
-        chosen = SCHEMES[require_choice("scheme", scheme, SCHEMES)]
+        """The average of the natural vectors of two words, whether or not they meet, or of a term's parts."""
+        chosen, vectors = (
+            SCHEMES[require_choice("scheme", scheme, SCHEMES)],
+            self._vectors(transform, normalize),
+        )
+        is_pair = can_be_target(self._counts, normalizer(self._store)(phrase))
+        if not is_pair and (term := self._term(phrase, chosen.phrase)):
+            return term.vectors(vectors)[1]
         s, t = self._word_ids(phrase, 2)
-        return self._vectors(transform, normalize, [(chosen.first, s), (chosen.second, t)]).mean(axis=0)
+        return ADDITIVE.compose(*_dense(vectors, [(chosen.first, s), (chosen.second, t)]))
 
     def bias(
         self, phrase: str, *, scheme: str = "ordinary", transform: str = "ln", normalize: str = "contexts"
     ) -> dict[str, Any]:
-        """A phrase's row of the ``bias`` table."""
-        _, id_ = self._find(phrase, SCHEMES[require_choice("scheme", scheme, SCHEMES)].phrase)
+        """A bigram's row of the ``bias`` table, or the same figures for a term and its two parts."""
+        kind = SCHEMES[require_choice("scheme", scheme, SCHEMES)].phrase
+        if term := self._term(phrase, kind):
+            return term.bias(self._vectors(transform, normalize))
+        _, id_ = self._find(phrase, kind)
         store, name = self._store, layout.bias(scheme, normalize, parse_transform(transform).name)
         remedy = f"Run `addcomp bias RUN --scheme {scheme} --transform {transform} --normalize {normalize}`."
         store.require(name, remedy)
@@ -125,6 +143,27 @@ class Run:
         self._read = self._read or Counts(store)
         return self._read
 
+    def _term(self, text: str, kind: str | None) -> Term | None:
+        """A phrase that is no target, since it is longer or rarer, may be among the terms."""
+        counts = self._counts
+        words = normalizer(counts.store)(text)
+        is_ordinary = kind in (None, TERM_SCHEME.phrase)
+        if len(words) <= 2:
+            is_term = len(words) == 2 and is_ordinary and not self._is_target(words)
+            return Term.stored(counts, words) if is_term else None
+        if not is_ordinary:
+            raise InputError(f"{text!r} has {len(words)} words, so its scheme is ordinary. Name no other.")
+        if term := Term.stored(counts, words):
+            return term
+        raise InputError(f"{text!r} is not among the terms. {_HOW_TO_ADD}")
+
+    def _is_target(self, words: list[str]) -> bool:
+        counts = self._counts
+        if not can_be_target(counts, words) or not counts.has(TERM_SCHEME.phrase):
+            return False
+        s, t = (np.array([counts.lexicon.id_of(word)]) for word in words)
+        return counts.targets(TERM_SCHEME.phrase, listed=True).find(s, t, ordered=False)[0] >= 0
+
     def _word_ids(self, text: str, *lengths: int) -> list[int]:
         words = normalizer(self._store)(text)
         if len(words) not in lengths:
@@ -140,16 +179,19 @@ class Run:
             return kind or "word", ids[0]
         kind = kind or "unordered"
         targets = self._counts.targets(kind, listed=True)
-        (id_,) = targets.find(*np.array(ids)[:, None], ordered=KINDS[kind].is_labelled)
+        (id_,) = targets.find(*np.array(ids)[:, None], ordered=KINDS[kind].is_ordered)
         if id_ < 0:
             raise InputError(
                 f"{text!r} is not a target: it occurs fewer than {self._counts.min_count} times. "
-                "If it occurs at all, `addcomp add-phrases` has it counted."
+                + _HOW_TO_ADD
             )
         return kind, int(id_)
 
-    def _vectors(self, transform: str, normalize: str, targets: list[tuple[str, int]]) -> np.ndarray:
+    def _vectors(self, transform: str, normalize: str) -> Vectors:
         require_choice("normalisation", normalize, NORMALIZATIONS)
-        vectors = Vectors(self._counts, parse_transform(transform), normalize)
-        space = load_space(vectors, next(s for s in SCHEMES.values() if targets[0][0] in s.kinds))
-        return np.vstack([space.dense(vectors.rows(kind, [id_])) for kind, id_ in targets])
+        return Vectors(self._counts, parse_transform(transform), normalize)
+
+
+def _dense(vectors: Vectors, targets: list[tuple[str, int]]) -> np.ndarray:
+    space = load_space(vectors, next(s for s in SCHEMES.values() if targets[0][0] in s.kinds))
+    return np.vstack([space.dense(vectors.rows(kind, [id_])) for kind, id_ in targets])

@@ -10,7 +10,11 @@ def test_run_finishes_what_count_began_and_then_does_nothing(spark, addcomp, sha
     royal, sea = (TOPICS[topic].split() for topic in ("royal", "sea"))
     (tmp_path / "pairs.csv").write_text("".join(f"king,{w},{w in royal:d}\n" for w in royal[1:] + sea))
     command = ["run", shared_run.parent / "corpus.txt", "--out", run, "--format", "tokens"]
-    command += ["--min-count", MIN_COUNT, "--evaluate", tmp_path / "pairs.csv"]
+    rated = [
+        f"king {word},{place}\n" for place, word in enumerate(royal + sea)
+    ]  # Some are under the threshold.
+    (tmp_path / "rated.csv").write_text("".join(rated))
+    command += ["--min-count", MIN_COUNT, "--evaluate", tmp_path / "pairs.csv", tmp_path / "rated.csv"]
     result = json.loads(addcomp(*command, "--json").out)
     assert {row["phrase"] for row in result["phrases"]} >= set(IDIOMS.values())
     assert result["scores"][0]["score"] > 0.8

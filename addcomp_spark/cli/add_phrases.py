@@ -1,4 +1,4 @@
-"""Make phrases targets of a finished run, however rare they are. Nothing else is counted again."""
+"""Count more phrases into a finished run, however long or rare they are. Nothing else is counted again."""
 
 import argparse
 
@@ -9,7 +9,7 @@ from addcomp_spark.count import add_phrases
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN")
-    parser.add_argument("phrases", metavar="FILE", help="two-word phrases, one a line")
+    parser.add_argument("phrases", metavar="FILE", help="phrases of any length, one a line")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -3,13 +3,14 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import emit, print_table, say
+from addcomp_spark.cli.output import cell, emit, print_table, say
+from addcomp_spark.errors import InputError
 from addcomp_spark.phrases.export import check_destination, write_phrases
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.listing import find_terms
 from addcomp_spark.terms.stage import DEFAULT_MAX_WORDS
-from addcomp_spark.terms.stored import TYPES
+from addcomp_spark.terms.stored import THEORY, TYPES, stored_shares
 
 DEFAULT_ROWS = 30
 COLUMNS = [
@@ -19,10 +20,27 @@ COLUMNS = [
     ("documents", "documents", ","),
     ("score", "score", ".2f"),
 ]
+_THEORY_COLUMNS = [
+    ("s", "s", ""),
+    ("t", "t", ""),
+    *((name, name, ".2f") for name in ("bias", "bound", "noise", "compositionality", "weight")),
+]
+_SHARE_COLUMNS = [
+    ("F", "transform", ""),
+    ("words", "words", "d"),
+    ("terms", "terms", ","),
+    ("mean bias", "mean_bias", ".3f"),
+    ("within the bound", "within", ".1%"),
+    ("control", "control_within", ".1%"),
+]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN")
+    parser.add_argument(
+        "text", nargs="*", metavar="TEXT", help='a phrase to explain, such as "new york times"'
+    )
+    parser.add_argument("--theory", action="store_true", help="add each term's bias, bound and weight")
     rows = add_filters(parser, f"the best N; 0 is all (default: {DEFAULT_ROWS}, all in a file)")
     rows.add_argument("--word", help="those that hold this word")
     stored = parser.add_argument_group("changes to the run's list")
@@ -47,22 +65,65 @@ def add_filters(parser: argparse.ArgumentParser, top: str) -> argparse._Argument
 
 
 def run(args: argparse.Namespace) -> None:
-    options = {name: getattr(args, name) for name in ("word", "min_count", "max_words", "keep", "drop")}
-    if args.to:
+    options = {
+        name: getattr(args, name) for name in ("word", "min_count", "max_words", "keep", "drop", "theory")
+    }
+    if args.text:
+        _explain(args)
+    elif args.to:
         file = locate(args.to)
         check_destination(file, RunStore.open(args.run), overwrite=args.overwrite)
         write_phrases(table := find_terms(args.run, types=args.type, top=args.top, **options), file)
         emit(args, {"file": str(file), "terms": len(table)}, _show_written)
     else:
         top = DEFAULT_ROWS if args.top is None else args.top
-        emit(args, find_terms(args.run, types=args.type, top=top, **options).to_pylist(), show_terms)
+        rows = find_terms(args.run, types=args.type, top=top, **options).to_pylist()
+        emit(args, rows, lambda rows: _show_terms(rows, args))
 
 
-def show_terms(rows: list[dict[str, Any]]) -> None:
-    if rows:
+def _explain(args: argparse.Namespace) -> None:
+    from addcomp_spark.phrases.single import DEFAULT_CONTEXTS
+    from addcomp_spark.terms.single import explain_term
+
+    # A settings file passes its min-count to every command, so that alone asks for no listing.
+    if args.to or args.word or args.keep or args.drop or args.max_words or args.type != TYPES:
+        raise InputError("Ask for one thing at a time: a phrase, or a listing with its options.")
+    top = DEFAULT_CONTEXTS if args.top is None else args.top
+    emit(args, explain_term(args.run, " ".join(args.text), top=top), _show_term)
+
+
+def _show_terms(rows: list[dict[str, Any]], args: argparse.Namespace) -> None:
+    if not rows:
+        say("No term was found that passes these filters.")
+    elif not args.theory:
         print_table(rows, COLUMNS)
     else:
-        say("No term passes these filters.")
+        print_table(rows, COLUMNS + _THEORY_COLUMNS)
+        if shares := stored_shares(RunStore.open(args.run)):
+            print_table(shares, _SHARE_COLUMNS, "Terms that reach the run's --min-count, against the bound")
+
+
+def _show_term(row: dict[str, Any]) -> None:
+    from addcomp_spark.cli.phrases import show_mispredicted
+
+    figure = {name: cell(value, ".2f") for name, value in row.items() if name in THEORY.names[1:]}
+    standing = (
+        "not among the terms"
+        if row["rank"] is None
+        else f"{row['type']}, rank {row['rank']:,} of {row['of']:,}"
+    )
+    say(f"{row['surface']}: {standing}", style="bold")
+    lines = {
+        "count": f"{row['count']:,}, in {row['documents']:,} of the documents",
+        "parts": f"{row['s']} ({row['count_s']:,}) + {row['t']} ({row['count_t']:,})",
+        "bias": "{bias} against a bound of {bound}; noise {noise}, denoised {denoised_bias}".format(**figure),
+        "compositionality": f"{figure['compositionality']} (1 keeps its parts' company, 0 keeps none)",
+        "weight": f"{figure['weight']} for its own vector, and the rest for the average of its parts'",
+    }
+    for label, line in lines.items():
+        say(f"  {label:<17} {line}")
+    print()
+    show_mispredicted(row, row["term"])
 
 
 def _show_written(written: dict[str, Any]) -> None:

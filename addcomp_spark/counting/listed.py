@@ -17,28 +17,28 @@ from addcomp_spark.counting.kinds import KINDS, Kind
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.targets import Targets
-from addcomp_spark.errors import InputError, some_of
+from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
 
 
-def store_listed(counts: Counts, phrases: Sequence[tuple[str, str]]) -> None:
-    """Append the phrases, whose words are normalised already, to each bigram kind that is counted."""
+def can_be_target(counts: Counts, words: Sequence[str]) -> bool:
+    return len(words) == 2 and all(word in counts.lexicon.ids for word in words)
+
+
+def store_listed(counts: Counts, phrases: Sequence[Sequence[str]]) -> None:
+    """Append those of the normalised phrases that can be targets to each bigram kind that is counted."""
     kinds = [kind for kind in KINDS.values() if kind.is_bigram and counts.has(kind.name)]
     if not kinds:
         raise InputError(
             "Listed phrases need a bigram kind. Count with unordered or ordered among the --kinds."
         )
     ids = counts.lexicon.ids
-    distinct = sorted(set(phrases))
-    pairs = np.array([(ids[s], ids[t]) for s, t in distinct if s in ids and t in ids], np.int64).reshape(
-        -1, 2
-    )
-    if unknown := [f"{s} {t}" for s, t in distinct if s not in ids or t not in ids]:
-        message = "%d of %d listed phrases have a word outside the lexicon and are left out: %s"
-        progress.log.warning(message, len(unknown), len(distinct), some_of(unknown))
+    pairs = np.array(
+        [[ids[word] for word in words] for words in phrases if can_be_target(counts, words)], np.int64
+    ).reshape(-1, 2)
     with counts.store.writing():
         for kind in kinds:
             _store_kind(counts, kind, np.unique(pairs if kind.is_ordered else np.sort(pairs), axis=0))

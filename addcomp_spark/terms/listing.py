@@ -18,7 +18,7 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import store_terms
-from addcomp_spark.terms.stored import TYPES, with_theory
+from addcomp_spark.terms.stored import TYPES, stage_table, with_theory
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -74,13 +74,13 @@ def open_segmenter(
     top: int | None = None,
     spark: SparkSession | None = None,
 ) -> Segmenter:
-    """What merges the terms that ``find_terms`` lists with the same arguments."""
+    """What merges the terms that ``find_terms`` lists with the same arguments, and all that were kept."""
     store = RunStore.open(run, spark)
     choice = _Choice.checked(store, types, None, min_count, top)
     terms = choice.among(store_terms(store, choice.min_count))
     if not run_rules(store).has_text:
         _say_what_the_corpus_lacks(store)
-    return segmenter_of(store, terms)
+    return segmenter_of(store, pa.concat_tables([terms, stage_table(store, layout.KEPT_TERMS)]))
 
 
 def segmenter_of(store: RunStore, terms: pa.Table) -> Segmenter:

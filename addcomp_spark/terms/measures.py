@@ -26,14 +26,14 @@ from addcomp_spark.vectors.natural import Space
 from addcomp_spark.vectors.stored import Vectors, natural_rows
 from addcomp_spark.vectors.transforms import Transform, parse_transform
 
-SCHEME = SCHEMES["ordinary"]
+TERM_SCHEME = SCHEMES["ordinary"]
 _SUMMARY_TRANSFORMS = "ln", "sqrt"
 _CONTROL_SEED = 0
 
 
 def ensure_scheme(counts: Counts) -> None:
     """Terms are centred and scaled as the run's unordered bigrams are, so those must be counted."""
-    if missing := [kind for kind in SCHEME.kinds if not counts.has(kind)]:
+    if missing := [kind for kind in TERM_SCHEME.kinds if not counts.has(kind)]:
         store_kinds(counts, missing)
 
 
@@ -46,7 +46,7 @@ def proportions(terms: pa.Table) -> tuple[np.ndarray, np.ndarray]:
 def measure_terms(counts: Counts, contexts: TermContexts) -> pa.Table:
     """The columns of ``THEORY``, by the same estimates as the ranking of bigrams."""
     transform = parse_transform(DEFAULT_TRANSFORM)
-    space, triples = load_space(Vectors(counts, transform), SCHEME), contexts.triples
+    space, triples = load_space(Vectors(counts, transform), TERM_SCHEME), contexts.triples
     words = _lexicon_ids(counts, contexts.terms["term"])
     bias = _distances(contexts, triples, transform, space)
     vectors = HalfVectors(contexts.phrases, [contexts.words, contexts.phrases], transform, space)
@@ -85,7 +85,7 @@ def shares_within_bound(counts: Counts, contexts: TermContexts) -> list[dict[str
     triples = Triples(np.tile(contexts.triples.phrase[own], 2), parts.s, parts.t)
     rows = []
     for transform in map(parse_transform, _SUMMARY_TRANSFORMS):
-        space = load_space(Vectors(counts, transform), SCHEME)
+        space = load_space(Vectors(counts, transform), TERM_SCHEME)
         bias, control = _distances(contexts, triples, transform, space).reshape(2, -1)
         for length, ring in rings.items():
             chosen = lengths[own] == length

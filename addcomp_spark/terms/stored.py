@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -58,3 +60,14 @@ def with_theory(store: RunStore, terms: pa.Table) -> pa.Table:
     for name in THEORY.names[1:]:
         terms = terms.append_column(name, measured[name].take(places))
     return terms
+
+
+def stored_shares(store: RunStore) -> list[dict[str, Any]]:
+    """The found terms' shares within the bound, by transform and length. Empty until they are measured."""
+    name = stage_for(layout.TERM_BIAS, layout.TERMS)
+    return store.stats(name)["within_bound"] if store.has(name) else []
+
+
+def stage_for(folder: str, source: str) -> str:
+    """The found and the kept terms are counted and measured apart, so that keeping one more is cheap."""
+    return f"{folder}/of={source}"

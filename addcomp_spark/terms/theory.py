@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,8 +15,8 @@ from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.contexts import TermContexts
-from addcomp_spark.terms.measures import SCHEME, ensure_scheme, measure_terms, shares_within_bound
-from addcomp_spark.terms.stored import stage_table
+from addcomp_spark.terms.measures import TERM_SCHEME, ensure_scheme, measure_terms, shares_within_bound
+from addcomp_spark.terms.stored import stage_for, stage_table
 
 # Of the terms that were found, so many of the best are measured. That bounds the cost on any corpus.
 MOST_MEASURED = 50_000
@@ -25,13 +24,13 @@ _SOURCES = layout.TERMS, layout.KEPT_TERMS
 _COUNTING = "Counting the contexts of terms"
 
 
-def store_theory(store: RunStore) -> list[dict[str, Any]]:
-    """Measure the found and the kept terms. Returns the found ones' shares within the bound."""
+def store_theory(store: RunStore) -> None:
+    """Measure the found and the kept terms."""
     counts = Counts(store)
-    stats = {
-        source: _store_measures(counts, source) for source in _SOURCES if len(_measurable(store, source))
-    }
-    return stats[layout.TERMS]["within_bound"] if layout.TERMS in stats else []
+    ensure_scheme(counts)
+    for source in _SOURCES:
+        if contexts := store_contexts(counts, source):
+            _store_measures(counts, source, contexts)
 
 
 def store_contexts(counts: Counts, source: str) -> TermContexts | None:
@@ -39,7 +38,7 @@ def store_contexts(counts: Counts, source: str) -> TermContexts | None:
     store, terms = counts.store, _measurable(counts.store, source)
     if not len(terms):
         return None
-    stage = Stage(_name(layout.TERM_CONTEXTS, source), _COUNTING, needs=[source, layout.LEXICON])
+    stage = Stage(stage_for(layout.TERM_CONTEXTS, source), _COUNTING, needs=[source, layout.LEXICON])
     if not store.is_current(stage):
         store.ensure(stage, lambda folder: TermContexts.count(counts, terms, folder))
     return TermContexts.read(counts, store.stored(stage.name), store.stats(stage.name))
@@ -51,7 +50,7 @@ def contexts_of(counts: Counts, term: pa.Table) -> Iterator[tuple[TermContexts, 
     store = counts.store
     for source in _SOURCES:
         number = pc.index(_measurable(store, source)["term"], term["term"][0]).as_py()
-        is_stored = number >= 0 and store.has(_name(layout.TERM_CONTEXTS, source))
+        is_stored = number >= 0 and store.has(stage_for(layout.TERM_CONTEXTS, source))
         if is_stored and (contexts := store_contexts(counts, source)):
             yield contexts, number
             return
@@ -61,23 +60,15 @@ def contexts_of(counts: Counts, term: pa.Table) -> Iterator[tuple[TermContexts, 
         yield TermContexts.read(counts, folder, stats), 0
 
 
-def _store_measures(counts: Counts, source: str) -> Stats:
-    ensure_scheme(counts)
-    contexts = store_contexts(counts, source)
-    assert contexts is not None
-
+def _store_measures(counts: Counts, source: str, contexts: TermContexts) -> None:
     def build(folder: Location) -> Stats:
         write_table(folder / layout.part(0), measure_terms(counts, contexts))
         return {"terms": len(contexts.terms), "within_bound": shares_within_bound(counts, contexts)}
 
-    needs = [_name(layout.TERM_CONTEXTS, source), *counts.stages(*SCHEME.kinds)]
-    return counts.store.ensure(Stage(_name(layout.TERM_BIAS, source), "Measuring terms", needs=needs), build)
+    needs = [stage_for(layout.TERM_CONTEXTS, source), *counts.stages(*TERM_SCHEME.kinds)]
+    counts.store.ensure(Stage(stage_for(layout.TERM_BIAS, source), "Measuring terms", needs=needs), build)
 
 
 def _measurable(store: RunStore, source: str) -> pa.Table:
     terms = stage_table(store, source).filter(pc.field("count") > 0)
     return terms.slice(0, MOST_MEASURED) if source == layout.TERMS else terms
-
-
-def _name(folder: str, source: str) -> str:
-    return f"{folder}/of={source}"
