@@ -7,7 +7,10 @@ from addcomp_spark.bias import bound
 from addcomp_spark.bias.distances import distances
 from addcomp_spark.bias.summary import summarize, summarize_order
 from addcomp_spark.counting.kinds import KINDS, Scheme
+from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.targets import Targets
+from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.placement import choose_executors
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_arrays, write_arrays, write_table
 from addcomp_spark.storage.location import Location
@@ -24,10 +27,11 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
 
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
-        space, norms = vectors.fit(scheme)
+        executors = executors_for(counts, scheme)
+        space, norms = vectors.fit(scheme, executors)
         pi_s, pi_t = bound.proportions(phrases, counts.lexicon.counts)
         columns = {"pi_s": pi_s, "pi_t": pi_t, "bound": bound.bound(pi_s, pi_t), "norm": norms}
-        columns |= _biases(vectors, scheme, space, phrases)
+        columns |= _biases(vectors, scheme, space, phrases, executors)
         table = phrases.to_table(counts.lexicon)
         for name, values in columns.items():
             table = table.append_column(name, pa.array(values, mask=np.isnan(values)))
@@ -40,6 +44,11 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
     return counts.store.ensure(stage, build)
 
 
+def executors_for(counts: Counts, scheme: Scheme) -> Engine | None:
+    cells = sum(counts.matrix(kind, listed=True).cells for kind in scheme.kinds)
+    return choose_executors(counts.store.engine, cells)
+
+
 def load_space(vectors: Vectors, scheme: Scheme) -> Space:
     """b and c as the bias stage stored them, or else fitted now."""
     store, name = vectors.counts.store, layout.bias(scheme.name, vectors.normalize, vectors.transform.name)
@@ -49,7 +58,9 @@ def load_space(vectors: Vectors, scheme: Scheme) -> Space:
     return Space(stored["offset"], float(stored["scale"]), bool(stored["is_centred"]))
 
 
-def _biases(vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets) -> Columns:
+def _biases(
+    vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets, executors: Engine | None
+) -> Columns:
     own = np.arange(len(phrases))
     reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(own), -1)
     natural, composed = np.stack([own, own, reverses]), np.stack([own, bound.control_partners(phrases), own])
@@ -57,7 +68,7 @@ def _biases(vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets) ->
     biases = np.full(exists.shape, np.nan)
     triples = bigram_triples(vectors.counts, scheme, natural[exists], phrases.take(composed[exists]))
     parts = [vectors.source(kind) for kind in scheme.parts]
-    biases[exists] = distances(vectors.source(scheme.phrase), parts, triples, space)
+    biases[exists] = distances(vectors.source(scheme.phrase), parts, triples, space, executors)
     return dict(zip(("bias", "control_bias", "reversed_bias"), biases, strict=True))
 
 

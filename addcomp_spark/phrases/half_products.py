@@ -62,11 +62,13 @@ class HalfVectors:
         b is the centroid of the first ``frequent`` phrases.
         """
         source, scale = self._rows(self.phrases), self.space.scale
-        totals = source.map(lambda rows, ids: np.tile(np.eye(2), len(ids)) @ rows, np.arange(frequent))
+        totals = source.map(
+            lambda rows, ids: np.tile(np.eye(2), len(ids)) @ rows, np.arange(frequent), self.executors
+        )
         centroids = scale * np.asarray(sum(totals)) / frequent
         if self.space.is_centred:
             centroids -= centroids.mean(axis=1, keepdims=True)
-        dots = scale * np.vstack(list(source.map(lambda rows, _: rows @ centroids.T)))
+        dots = scale * np.vstack(list(source.map(lambda rows, _: rows @ centroids.T, None, self.executors)))
         squares = products.whole[:, 0, 1] - dots[::2, 1] - dots[1::2, 0] + centroids[0] @ centroids[1]
         return np.sqrt(np.where(products.is_in_both & (squares > _LEAST_SQUARE), squares, np.nan))
 

@@ -33,12 +33,15 @@ from addcomp_spark.vectors.sources import RowSource
 from addcomp_spark.vectors.stored import bigram_triples
 
 
-def compositionality(counts: Counts, scheme: Scheme, ids: np.ndarray) -> dict[str, np.ndarray]:
+def compositionality(
+    counts: Counts, scheme: Scheme, ids: np.ndarray, executors: Engine | None = None
+) -> dict[str, np.ndarray]:
     """``literalness`` for these bigram targets."""
     bigrams = counts.targets(scheme.phrase, listed=True).take(ids)
     phrases, parts = counts.matrix(scheme.phrase, listed=True), [counts.matrix(kind) for kind in scheme.parts]
     words = np.stack([bigrams.s, bigrams.t], axis=1)
-    return literalness(phrases, parts, bigram_triples(counts, scheme, ids, bigrams), words, counts.lexicon)
+    triples = bigram_triples(counts, scheme, ids, bigrams)
+    return literalness(phrases, parts, triples, words, counts.lexicon, executors)
 
 
 def literalness(

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.bias.bound import control_partners
-from addcomp_spark.bias.stage import load_space, store_bias
+from addcomp_spark.bias.stage import executors_for, load_space, store_bias
 from addcomp_spark.counting.halves import Halves, half_stage_names, half_stages
 from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.scan import store_counted
@@ -70,8 +70,8 @@ def _measure(
 ) -> tuple[Columns, dict[str, evidence.Rows]]:
     counts, ids, frequent = vectors.counts, np.arange(len(phrases)), slice(phrases.frequent)
     parts = [Halves.of_kind(counts, kind) for kind in scheme.parts]
-    space = load_space(vectors, scheme)
-    halves = HalfVectors(Halves.of_kind(counts, scheme.phrase), parts, vectors.transform, space)
+    space, executors = load_space(vectors, scheme), executors_for(counts, scheme)
+    halves = HalfVectors(Halves.of_kind(counts, scheme.phrase), parts, vectors.transform, space, executors)
 
     def products(of: HalfVectors, natural: np.ndarray, composed: np.ndarray) -> Products:
         words, labels = phrases.take(composed), len(KINDS[scheme.phrase].labels)
@@ -87,7 +87,7 @@ def _measure(
     columns = {name: bias[name].to_numpy() for name in ("count", "bound", "bias")}
     columns |= _estimates(true, columns["bias"], norms)
     columns |= collocation_measures(phrases, counts.lexicon.counts, counts.tokens, ordered=ordered)
-    columns |= compositionality(counts, scheme, ids)
+    columns |= compositionality(counts, scheme, ids, executors)
     is_too_rare = (ids >= phrases.frequent) & (phrases.counts < RELIABLE_COUNT)
     columns["priority"] = np.where(is_too_rare, np.nan, _priority(columns))
     of_frequent = {name: values[frequent] for name, values in columns.items()}

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from addcomp_spark import machine
 from addcomp_spark.counting.matrix import Part
 from addcomp_spark.engine.ahead import map_ahead
+from addcomp_spark.engine.base import Engine
 
 Result = TypeVar("Result")
 
@@ -51,12 +52,21 @@ class RowSource:
         self,
         work: Callable[[csr_array, np.ndarray], Result],
         ids: np.ndarray | None = None,
-        threads: int | None = None,
+        executors: Engine | None = None,
     ) -> Iterator[Result]:
-        """``work(rows, ids)`` by partition: all its targets, or those in the sorted ``ids``."""
+        """``work(rows, ids)`` by partition: all its targets, or those in the sorted ``ids``.
+
+        ``executors`` send all the results at once, so those must be small.
+        """
         wanted = np.arange(len(self)) if ids is None else ids
         batches = [held for part in self.counts.parts if len(held := part.among(wanted))]
-        return map_ahead(lambda held: work(self.read(held), held), batches, threads or self._threads())
+
+        def read_and_work(held: np.ndarray) -> Result:
+            return work(self.read(held), held)
+
+        if executors:
+            return iter(executors.map(batches, read_and_work))
+        return map_ahead(read_and_work, batches, self._threads())
 
     def _threads(self) -> int:
         partition_bytes = self.counts.cells / len(self.counts.parts) * _WORKING_BYTES_PER_CELL

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from addcomp_spark.counting.kinds import Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.targets import Targets
+from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError
 from addcomp_spark.vectors.join import Triples
 from addcomp_spark.vectors.natural import Space, pmi_offset, sparse_part
@@ -60,17 +61,19 @@ class Vectors:
         """The sparse parts of these targets."""
         return self.source(kind).read(np.asarray(ids, np.int64))
 
-    def fit(self, scheme: Scheme) -> tuple[Space, np.ndarray]:
+    def fit(self, scheme: Scheme, executors: Engine | None = None) -> tuple[Space, np.ndarray]:
         """b and c from two passes over Λ, and the norm of every phrase, listed ones too."""
         size, width = self.counts.matrix(scheme.phrase).shape
         if size < 2:
             raise self._too_few(scheme, f"has {size} {scheme.phrase} bigrams")
         phrases = self.source(scheme.phrase)
-        centroid = sum(phrases.map(lambda rows, _: rows.sum(axis=0), np.arange(size))) / size
+        centroid = sum(phrases.map(lambda rows, _: rows.sum(axis=0), np.arange(size), executors)) / size
         spaces = [Space(np.asarray(centroid), 1.0, is_centred=True)]
         if self.transform.name == "pmi":  # It takes its c from ln.
             spaces.append(Space(pmi_offset(self.counts.lexicon.counts, width), 1.0, is_centred=False))
-        norms = np.hstack(list(phrases.map(lambda rows, _: [space.norms(rows) for space in spaces])))
+        norms = np.hstack(
+            list(phrases.map(lambda rows, _: [space.norms(rows) for space in spaces], None, executors))
+        )
         mean_norm = norms[0, :size].mean()
         if not mean_norm > _LEAST_SPREAD * np.linalg.norm(centroid):
             raise self._too_few(scheme, f"has the same contexts for all its {scheme.phrase} bigrams")

@@ -71,11 +71,11 @@ def test_normalising_by_occurrences(counted, dense, scheme):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_word_matrices_that_outgrow_memory_are_read_in_stripes(counted, dense, scheme, monkeypatch, caplog):
+def test_word_matrices_that_outgrow_memory_are_read_in_passes(counted, dense, scheme, monkeypatch, caplog):
     monkeypatch.setenv("ADDCOMP_MEMORY", "0.02m")
     caplog.set_level("INFO", "addcomp_spark")
     check_against_dense(counted, dense, scheme, "sqrt", "occurrences")
-    assert "stripes" in caplog.text
+    assert "passes" in caplog.text
 
 
 @pytest.mark.parametrize("transform, normalize", [("ln", "contexts"), ("pmi", "occurrences")])
