@@ -1,0 +1,93 @@
+"""Phrases with their two parts, and measuring them once their rows are at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from addcomp_spark.vectors.sources import RowSource
+
+# By name, arrays with an entry for each triple.
+Sums = dict[str, np.ndarray]
+# The numbers of some triples, and their sums.
+SomeSums = tuple[np.ndarray, Sums]
+
+
+@dataclass(frozen=True)
+class Triples:
+    """Each is a phrase with two parts, which need not be its own."""
+
+    phrase: np.ndarray
+    s: np.ndarray
+    t: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.phrase)
+
+    def take(self, chosen: np.ndarray | slice) -> Triples:
+        return Triples(self.phrase[chosen], self.s[chosen], self.t[chosen])
+
+
+class Measure(Protocol):
+    """Pure functions of rows. ``chosen`` numbers some triples, and ``places`` says where their rows are."""
+
+    def of_parts(self, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
+        """The sums that need no phrase."""
+
+    def of_phrases(self, phrases: csr_array, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
+        """The others."""
+
+
+class JoinPlan:
+    """Which rows a join reads, and where each triple's are. Threads and executors measure through it."""
+
+    def __init__(self, triples: Triples, measure: Measure) -> None:
+        self.phrase_ids = np.unique(triples.phrase)
+        self._part_ids = np.union1d(triples.s, triples.t)
+        self._measure = measure
+        self._numbers = np.argsort(triples.phrase, kind="stable")
+        s, t = np.searchsorted(self._part_ids, [triples.s, triples.t])
+        self._triples = Triples(triples.phrase, s, t).take(self._numbers)
+
+    def __len__(self) -> int:
+        return len(self._triples)
+
+    def part_ids(self, parts: Sequence[RowSource]) -> list[np.ndarray]:
+        """Each source's own ids of the parts. Those that it does not hold are out of its range."""
+        firsts = np.cumsum([0, *map(len, parts[:-1])])
+        return [self._part_ids - first for first in firsts]
+
+    def batches(self, count: int) -> list[np.ndarray]:
+        """Triples with the same parts are kept together, so that a measure can work those out once."""
+        return np.array_split(np.lexsort((self._triples.t, self._triples.s)), min(len(self), count))
+
+    def of_parts(self, parts: csr_array, batch: np.ndarray) -> SomeSums:
+        chosen = self._numbers[batch]
+        return chosen, self._measure.of_parts(parts, self._triples.take(batch), chosen)
+
+    def of_phrases(self, parts: csr_array, phrases: csr_array, ids: np.ndarray) -> SomeSums:
+        """``phrases`` are the rows of ``ids``, which is a run of ``phrase_ids``."""
+        some = slice(*np.searchsorted(self._triples.phrase, [ids[0], ids[-1] + 1]))
+        triples, chosen = self._triples.take(some), self._numbers[some]
+        places = Triples(np.searchsorted(ids, triples.phrase), triples.s, triples.t)
+        return chosen, self._measure.of_phrases(phrases, parts, places, chosen)
+
+
+def add_up(size: int, found: Iterable[SomeSums]) -> Sums:
+    totals: Sums = {}
+    for chosen, sums in found:
+        for name, values in sums.items():
+            if name not in totals:
+                totals[name] = np.zeros((size, *values.shape[1:]))
+            totals[name][chosen] += values
+    return totals
+
+
+def only_cells(rows: csr_array, cells: np.ndarray) -> csr_array:
+    """The same rows with none but these cells, which are numbered in the order that they are stored."""
+    starts = np.searchsorted(cells, rows.indptr).astype(rows.indptr.dtype)
+    return csr_array((rows.data[cells], rows.indices[cells], starts), shape=rows.shape)
