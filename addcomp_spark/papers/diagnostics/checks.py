@@ -30,6 +30,8 @@ class Check:
     # It uses those of these kinds that the run has, and needs one of them.
     kinds: tuple[str, ...] = ()
     is_seeded: bool = False
+    # Set when the check gains a figure. A stored check of another version is made again.
+    version: int | None = None
 
     def obstacle(self, study: Study) -> str | None:
         return study.obstacle(self.kinds[0]) if self.kinds and not study.usable(*self.kinds) else None
@@ -40,7 +42,7 @@ CHECKS = {
     "independence": Check(
         "Testing independence", independence.check_independence, ("word", "unordered"), is_seeded=True
     ),
-    "tails": Check("Fitting power-law tails", tails.check_tails, tails.KINDS),
+    "tails": Check("Fitting power-law tails", tails.check_tails, tails.KINDS, version=2),
     "chi-square": Check("Testing tails by χ²", chi_square.check_chi_square, ("word",)),
     "norms": Check("Measuring norms against λ", norms.check_norms, ("unordered",)),
     "sizes": Check("Measuring norms against corpus size", sizes.check_sizes, is_seeded=True),
@@ -67,35 +69,43 @@ def diagnose(
     for name in chosen:
         if not (obstacle := CHECKS[name].obstacle(study)):
             stages[name] = _stage(study, name)
-            study.counts.store.is_current(stages[name], overwrite=overwrite)  # Objects before any work.
+            if CHECKS[name].is_seeded:
+                study.counts.store.is_current(stages[name], overwrite=overwrite)  # Objects before any work.
         elif checks is None:
             progress.log.warning("The check %s is left out. %s", name, obstacle)
         else:
             raise InputError(f"The check {name} cannot run. {obstacle}")
-    figures = {name: _store_check(study, CHECKS[name], stage, overwrite) for name, stage in stages.items()}
+    figures = {name: _store_check(study, CHECKS[name], stage) for name, stage in stages.items()}
     return {"figures": figures, "verdicts": [row for row in _store_verdicts(study) if row["check"] in chosen]}
 
 
 def _stage(study: Study, name: str) -> Stage:
     check = CHECKS[name]
     needs = [layout.LEXICON, *study.counts.stages(*study.usable(*check.kinds))]
-    return Stage(_folder(name), check.title, {"seed": study.seed} if check.is_seeded else {}, needs)
+    settings = {"seed": study.seed} if check.is_seeded else {}
+    if check.version:
+        settings["version"] = check.version
+    return Stage(_folder(name), check.title, settings, needs)
 
 
-def _store_check(study: Study, check: Check, stage: Stage, overwrite: bool) -> Stats:
+def _store_check(study: Study, check: Check, stage: Stage) -> Stats:
     def build(folder: Location) -> Stats:
         findings = check.run(study)
         for name, table in findings.tables.items():
             write_table(folder / name / layout.part(0), table)
         return findings.figures
 
-    return study.counts.store.ensure(stage, build, overwrite=overwrite)
+    return study.counts.store.ensure(stage, build, overwrite=True)
 
 
 def _store_verdicts(study: Study) -> list[dict[str, Any]]:
     """On all the checks that the run holds by now, and on those that it cannot hold."""
     store = study.counts.store
-    figures = {name: store.stats(_folder(name)) for name in CHECKS if store.has(_folder(name))}
+    figures = {
+        name: store.stats(_folder(name))
+        for name, check in CHECKS.items()
+        if store.has(_folder(name)) and store.settings(_folder(name)).get("version") == check.version
+    }
     rows = [
         claim.judge(study, figures)
         for claim in verdicts.CLAIMS

@@ -46,19 +46,25 @@ class Study:
     def usable(self, *kinds: str) -> list[str]:
         return [kind for kind in kinds if not self.obstacle(kind)]
 
-    def ratios(self, kind: str) -> Iterator[csr_array]:
-        """The probability ratios X = p_i^Υ / p_i of assumption B2, a partition at a time.
-
-        A word is one context here, whatever its label.
-        """
-        counts = self.counts.lexicon.counts
+    def ratios(self, kind: str, least_expected: float = 0) -> Iterator[csr_array]:
+        """Those of a kind's targets, a partition at a time."""
         for _, rows in self.counts.matrix(kind).partitions():
-            if rows.shape[1] > len(counts):
-                rows = rows[:, : len(counts)] + rows[:, len(counts) :]
-            totals = np.repeat(row_sums(rows).astype(np.float64), np.diff(rows.indptr))
-            # One division of whole numbers, so that equal ratios are equal floats.
-            values = rows.data * float(counts.sum()) / (totals * counts[rows.indices])
-            yield csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
+            yield probability_ratios(rows, self.counts.lexicon.counts, least_expected)
+
+
+def probability_ratios(rows: csr_array, counts: np.ndarray, least_expected: float = 0) -> csr_array:
+    """X = p_i^Υ / p_i of assumption B2, or 0 where chance would give a count under ``least_expected``.
+
+    ``counts`` are the lexicon's. A word is one context here, whatever its label.
+    """
+    if rows.shape[1] > len(counts):
+        rows = rows[:, : len(counts)] + rows[:, len(counts) :]
+    totals = np.repeat(row_sums(rows).astype(np.float64), np.diff(rows.indptr))
+    products, tokens = totals * counts[rows.indices], float(counts.sum())
+    # One division of whole numbers, so that equal ratios are equal floats.
+    values = rows.data * tokens / products
+    values[products < least_expected * tokens] = 0
+    return csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
 
 
 def log_spaced_ranks(last: int) -> np.ndarray:

@@ -13,6 +13,7 @@ from addcomp_spark import machine, progress
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.papers.diagnostics.power_law import PowerLaw, fit_power_law
 from addcomp_spark.papers.diagnostics.study import Findings, Study, log_spaced_ranks, plain_table
+from addcomp_spark.papers.diagnostics.tail_index import LEAST_EXPECTED, pooled_index
 from addcomp_spark.papers.diagnostics.zipf import fit_line
 from addcomp_spark.storage.store import Stats
 
@@ -42,7 +43,8 @@ def check_tails(study: Study) -> Findings:
         if kind == "word":
             tables["examples"] = list(_examples(study, ranks, ratios, in_tail))
         if in_tail.any():
-            figures[kind] = _summary(fits, ranked)
+            pooled = pooled_index(part.data for part in study.ratios(kind, LEAST_EXPECTED))
+            figures[kind] = _summary(fits, ranked) | {"pooled_alpha": pooled}
     return Findings({name: pa.concat_tables(parts) for name, parts in tables.items()}, {"kinds": figures})
 
 

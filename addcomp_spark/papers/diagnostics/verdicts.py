@@ -69,8 +69,8 @@ CLAIMS = (
     Claim("independence/panels/phrase/positive", r"C: s/t\s and {st} are positively correlated",
           "share with ρ > 0", "positive", low=0.9, kinds=_BOTH),
     *(
-        Claim(f"tails/kinds/{kind}/alpha", f"B2: tails of index 1, {kind} targets",
-              "median α", "a little over 1", 0.67, 1.5, kinds=(kind,))
+        Claim(f"tails/kinds/{kind}/pooled_alpha", f"B2: tails of index 1, {kind} targets",
+              "pooled α", "a little over 1", 0.67, 1.5, kinds=(kind,))
         for kind in ("word", "unordered", "ordered")
     ),
     Claim("chi-square/pass_rate", "B2: most context words have such a tail",

@@ -48,8 +48,10 @@ def tails_table(figures: Row) -> Table:
         ("median m", "lower_bound", ".1f"),
         ("median tail", "tail", ",.0f"),
         ("slope", "slope", ".2f"),
+        ("pooled α", "pooled_alpha", ".2f"),
     ]
-    return Table("Power-law tails of the ratios (Figure 6)", columns, rows)
+    note = "Sampling noise sways the fits to single targets. The pooled α leaves it out, and decides the verdict."
+    return Table("Power-law tails of the ratios (Figure 6)", columns, rows, note)
 
 
 def norms_table(figures: Row) -> Table:

@@ -82,7 +82,7 @@ def test_the_command_resumes_and_prints_the_stored_verdicts(diagnosed, addcomp):
     assert [row["claim"] for row in result["verdicts"]] == [claim.statement for claim in CLAIMS]
     outcomes = {row["claim"]: row["holds"] for row in result["verdicts"]}
     assert outcomes["B1: they are strictly independent"] is False  # The corpus's contexts go by topic.
-    assert [row["check"] for row in result["verdicts"] if row["holds"] is None] == ["chi-square"]
+    assert {row["check"] for row in result["verdicts"] if row["holds"] is None} == {"chi-square", "tails"}
     assert "Figure 9" in addcomp("diagnose", diagnosed).out
     assert (diagnosed / "manifest.json").read_text() == before
 
