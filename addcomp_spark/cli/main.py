@@ -16,8 +16,10 @@ from addcomp_spark.engine.session import configured, provisional
 from addcomp_spark.errors import InputError
 
 COMMANDS = {
-    "run": "count, measure bias, embed, rank phrases and write the report",
+    "run": "count, find terms, measure bias, embed and write the report",
     "count": "count the contexts of words and bigrams",
+    "terms": "list the corpus's names, terms and idioms, or explain one",
+    "segment": "merge those terms in any text",
     "add-phrases": "count more phrases into a finished run",
     "bias": "measure each bigram's composition bias against its bound",
     "phrases": "list the phrases that need a vector of their own, or explain one",

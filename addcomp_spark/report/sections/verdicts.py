@@ -50,7 +50,7 @@ def tails_table(figures: Row) -> Table:
         ("slope", "slope", ".2f"),
         ("pooled α", "pooled_alpha", ".2f"),
     ]
-    note = "Sampling noise sways the fits to single targets. The pooled α leaves it out, and decides the verdict."
+    note = "Sampling noise sways the fits to single targets. The verdict goes by the pooled α."
     return Table("Power-law tails of the ratios (Figure 6)", columns, rows, note)
 
 

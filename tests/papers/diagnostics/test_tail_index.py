@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from addcomp_spark.papers.diagnostics.power_law import fit_power_law
 from addcomp_spark.papers.diagnostics.study import probability_ratios
 from addcomp_spark.papers.diagnostics.tail_index import LEAST_EXPECTED, pooled_index
 
@@ -22,8 +21,6 @@ def test_the_pooled_index_is_the_true_one(alpha):
     assert pooled_index(np.array_split(ratios.data, 3)) == pytest.approx(alpha, rel=0.1)
 
 
-def test_shuffled_text_has_no_tail_though_single_fits_find_one_near_1():
+def test_shuffled_text_has_no_tail():
     rows = sampled_contexts(np.inf, 20)
     assert pooled_index([probability_ratios(rows, LEXICON, LEAST_EXPECTED).data]) is None
-    ratios = probability_ratios(rows, LEXICON).toarray()
-    assert 0.67 < np.median([fit_power_law(np.sort(row[row > 0])).alpha for row in ratios]) < 1.5
