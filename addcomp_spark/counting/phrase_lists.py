@@ -57,16 +57,6 @@ def listed_words(phrases: dict[str, str], normalize: Callable[[str], list[str]])
     return list(words.values())
 
 
-def split_phrases(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[tuple[str, str]]:
-    words = {place: phrase_words(phrase, normalize) for place, phrase in phrases.items()}
-    if faulty := [f"{place}: {phrases[place]!r}" for place in words if len(words[place]) != 2]:
-        raise InputError(
-            f"A listed phrase has two words, and {len(faulty):,} of {len(words):,} do not. "
-            f"Remove them: {some_of(faulty, '; ')}"
-        )
-    return [(s, t) for s, t in words.values()]
-
-
 def phrase_words(phrase: str, normalize: Callable[[str], list[str]]) -> list[str]:
     """``a_b`` may be a word of the corpus, but where a phrase is asked for it can only mean ``a b``."""
     words = normalize(phrase)

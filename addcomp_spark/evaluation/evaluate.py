@@ -116,7 +116,6 @@ def _compositionality(store: RunStore, dataset: RatedPhrases) -> Scores:
     from addcomp_spark.evaluation.compositionality import score_compositionality  # It brings Numba.
 
     rows = [result.row() for result in score_compositionality(Counts(store), dataset)]
-    store_rows(
-        store, [(comparison_stage(dataset.name, [], {"scores": digest(rows)}, [layout.LEXICON]), rows)]
-    )
+    stage = comparison_stage(dataset.name, [], {"scores": digest(rows)}, [layout.LEXICON])
+    store_rows(store, [(stage, rows)])
     return rows

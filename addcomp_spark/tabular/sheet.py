@@ -11,7 +11,7 @@ from addcomp_spark import progress
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.tabular.rows import Row, read_rows
 
-NUMBER = re.compile(r"[+−-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[+−-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _MOST_TITLE_ROWS = 10
 _THOUSANDS = re.compile(r"[+−-]?[1-9]\d{0,2},\d{3}")
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
