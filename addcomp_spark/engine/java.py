@@ -12,7 +12,7 @@ from addcomp_spark.errors import InputError
 
 # By Spark's major version.
 OLDEST_JAVA = {3: 8, 4: 17}
-_OUT_OF_MEMORY = r"insufficient memory|Could not (reserve|allocate)|unable to create (new )?native thread"
+_OUT_OF_MEMORY = r"insufficient memory|(Could not|Failed to) (reserve|allocate)|unable to create .*thread"
 
 
 def check_java(spark_major: int = 4) -> None:
