@@ -1,0 +1,58 @@
+"""Bias, noise and literalness give the same tables on the executors as on the driver."""
+
+import shutil
+from dataclasses import dataclass
+
+import pytest
+
+from addcomp_spark import InputError, machine, measure_bias, open_run, rank_phrases
+from addcomp_spark.engine.placement import SETTING, choose_executors
+from addcomp_spark.vectors import cluster_join
+from tests.engine.tables import assert_close
+
+
+@dataclass
+class FakeCluster:
+    cores: int
+    wish: str | None = None
+    is_cluster: bool = True
+
+    def setting(self, key):
+        return {SETTING: self.wish}[key]
+
+
+@pytest.mark.parametrize(
+    "engine, cells, place",
+    [
+        (FakeCluster(64), 10**8, "driver"),
+        (FakeCluster(64), 10**10, "executors"),
+        (FakeCluster(6), 10**10, "driver"),
+        (FakeCluster(64, "driver"), 10**10, "driver"),
+        (FakeCluster(2, "executors"), 10, "executors"),
+    ],
+)
+def test_the_driver_works_where_it_suffices_and_the_choice_is_told(engine, cells, place, monkeypatch, caplog):
+    monkeypatch.setattr(machine, "cores", lambda: 4)
+    caplog.set_level("INFO", "addcomp_spark")
+    assert choose_executors(engine, cells) is (engine if place == "executors" else None)
+    assert f"on the {place}," in caplog.text
+
+
+def test_one_machine_has_no_choice_and_a_misspelt_wish_is_refused():
+    assert choose_executors(FakeCluster(64, is_cluster=False), 10**10) is None
+    with pytest.raises(InputError, match="auto, driver, executors"):
+        choose_executors(FakeCluster(64, "workers"), 10)
+
+
+def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(cluster_join, "LEAST_GROUP_CELLS", 1)
+    caplog.set_level("INFO", "addcomp_spark")
+    other = shutil.copytree(run, tmp_path / "other")
+    asking = spark.newSession()
+    asking.conf.set(SETTING, "executors")
+    for folder, session in ((run, spark), (other, asking)):
+        measure_bias(folder, transforms="pmi", schemes="nearfar", normalize="occurrences", spark=session)
+        rank_phrases(folder, spark=session)
+    assert caplog.text.count("on the executors") == 2
+    assert_close(open_run(other).table("bias"), open_run(run).table("bias"))
+    assert_close(rank_phrases(other).sort_by("id"), rank_phrases(run).sort_by("id"))
