@@ -1,5 +1,6 @@
 """Parquet tables and NumPy archives: written to any location, and checked as they are read."""
 
+import base64
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -39,7 +40,18 @@ def open_parquet(file: Location, **options: Any) -> pq.ParquetFile:
 def open_stored(file: Readable, **options: Any) -> Iterator[pq.ParquetFile]:
     """For reading some of the row groups or columns. Decode them inside the block."""
     with file.open() as stream, decoding(file):
-        yield pq.ParquetFile(stream, pre_buffer=False, **options)
+        parquet = pq.ParquetFile(stream, pre_buffer=False, **options)
+        if _lacks_checksum(file) and not _names_agree(parquet):
+            raise damage(file)
+        yield parquet
+
+
+def _names_agree(parquet: pq.ParquetFile) -> bool:
+    """PyArrow stores its own schema beside Parquet's, so a damaged name of a column shows."""
+    stored = (parquet.metadata.metadata or {}).get(b"ARROW:schema")
+    if stored is None:
+        return True
+    return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(stored))).names == parquet.schema_arrow.names
 
 
 def read_table(file: Readable, columns: list[str] | None = None) -> pa.Table:

@@ -9,6 +9,7 @@ import pytest
 
 from addcomp_spark import InputError, add_phrases, measure_bias, open_embedding, open_run
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
+from addcomp_spark.storage import checksums
 from addcomp_spark.storage.store import RunStore
 from tests.storage.toy import delete, flip, identities, read_only, truncate
 from tests.stored import tour
@@ -43,6 +44,13 @@ def test_a_task_names_a_damaged_file_too(folder):
     store = RunStore.open(folder / "run")
     with pytest.raises(InputError, match=r"block-00000\.arrow is missing or damaged"):
         store.engine.map(stored_blocks(store), StoredBlock.read)
+
+
+def test_a_large_run_is_verified_in_tasks(folder, monkeypatch):
+    monkeypatch.setattr(checksums, "_FEW_LOCAL_BYTES", 0)
+    flip(folder / "run/lexicon/part-00000.parquet")
+    fault = {"file": "lexicon/part-00000.parquet", "fault": "damaged", "stage": "lexicon"}
+    assert open_run(folder / "run").info(verify=True)["faults"] == [fault]
 
 
 def test_repeating_the_commands_repairs_every_kind_of_stage_and_keeps_the_sound_files(

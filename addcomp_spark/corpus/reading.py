@@ -1,0 +1,67 @@
+"""Reading a surveyed corpus into token blocks, in tasks, and summing up what they met."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from addcomp_spark.corpus import spacing
+from addcomp_spark.corpus.blocks import StoredBlock
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.splits import plan_tasks
+from addcomp_spark.corpus.survey import Survey
+from addcomp_spark.corpus.writing import Written, word_stats, write_blocks
+from addcomp_spark.engine.base import Engine
+from addcomp_spark.errors import InputError, some_of
+from addcomp_spark.progress import log
+from addcomp_spark.storage.attempts import TaskFolder
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import Stats
+
+Check = Callable[[list[StoredBlock]], None]
+
+
+def read_corpus(
+    survey: Survey, options: CorpusOptions, folder: Location, engine: Engine, check: Check
+) -> Stats:
+    output = TaskFolder(folder)
+    tasks = plan_tasks(survey.sources, engine.cores)
+    written = [block for task in engine.map(tasks, partial(write_blocks, folder=output)) for block in task]
+    kept = sorted((block for block in written if block.tokens), key=lambda block: block.place)
+    if not kept:
+        remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
+        raise InputError(f"The corpus is empty: no words were read as {', '.join(survey.formats)}. {remedy}.")
+    if any(block.is_unspaced for block in kept) and not any(source.is_unspaced for source in survey.sources):
+        log.warning("In some of the corpus %s.", spacing.ADVICE)
+    blocks = {f"block-{number:05}.arrow": block for number, block in enumerate(kept)}
+    output.commit((block.file_name, name) for name, block in blocks.items())
+    check([StoredBlock(folder / name, block.tokens) for name, block in blocks.items()])
+    return {
+        "blocks": {name: block.tokens for name, block in blocks.items()},
+        "tokens": sum(block.tokens for block in kept),
+        "sentences": sum(block.sentences for block in kept),
+        "documents": sum(block.documents for block in kept),
+        "files": len(survey.sources),
+        "formats": survey.formats,
+        "skipped": survey.skipped,
+        "damaged_lines": _report_damage(written),
+        "textless_records": _report_textless(written),
+        **word_stats(kept, survey.tokenization, options),
+    }
+
+
+def _report_damage(written: Sequence[Written]) -> dict[str, int]:
+    damaged = dict(sorted(sum((block.damaged_lines for block in written), Counter[str]()).items()))
+    if damaged:
+        files = some_of([f"{file} (lines affected: {count:,})" for file, count in damaged.items()])
+        log.warning("Bytes that do not decode were replaced in %s", files)
+    return damaged
+
+
+def _report_textless(written: Sequence[Written]) -> dict[str, int]:
+    textless = dict(sorted(sum((block.textless_records for block in written), Counter[str]()).items()))
+    if textless:
+        files = some_of([f"{file} (records: {count:,})" for file, count in textless.items()])
+        log.warning("Records that have no text were passed over in %s", files)
+    return textless
