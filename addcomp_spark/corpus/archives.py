@@ -6,6 +6,7 @@ each member is a range of that file's bytes. No member's name is ever used as a 
 
 from __future__ import annotations
 
+import errno
 import io
 import re
 import shutil
@@ -127,8 +128,11 @@ class _ByteRange(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
-        return self._position
+        position = offset + (0, self._position, self._size)[whence]
+        if position < 0:
+            raise OSError(errno.EINVAL, "Invalid argument")
+        self._position = position
+        return position
 
     def readinto(self, buffer: Any) -> int:
         self._stream.seek(self._start + self._position)

@@ -1,5 +1,6 @@
 """A file's bytes, unpacked if its first bytes say that it is gzip, bzip2, xz or zstd."""
 
+import errno
 import gzip
 import lzma
 import re
@@ -15,6 +16,7 @@ import xz
 from addcomp_spark.errors import InputError
 
 PIECE_BYTES = 1 << 20
+SIGNATURE_BYTES = 10
 SUFFIX = r"\.(gz|bz2|xz|zstd?)"
 
 _SIGNATURES = {
@@ -85,11 +87,13 @@ def reading(file: Readable) -> Iterator[BinaryIO]:
 
 
 def _compression(stream: BinaryIO) -> str | None:
-    start = stream.read(10)
+    start = stream.read(SIGNATURE_BYTES)
     stream.seek(0)
     return next((name for name, signature in _SIGNATURES.items() if re.match(signature, start)), None)
 
 
 def _is_damage(error: Exception) -> bool:
     faults = Damaged, EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, xz.XZError, pyzstd.ZstdError
-    return isinstance(error, faults) or str(error).startswith(_ARROWS_FAULTS)
+    # A damaged index leads to a seek before the file's start.
+    is_bad_seek = getattr(error, "errno", None) == errno.EINVAL
+    return isinstance(error, faults) or is_bad_seek or str(error).startswith(_ARROWS_FAULTS)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus.archives import Member, is_archive
-from addcomp_spark.corpus.compression import SUFFIX, Readable, compression_of, unpacked
+from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, compression_of, unpacked
 from addcomp_spark.corpus.formats import find_format
 from addcomp_spark.corpus.formats.base import Format, Head, Malformed, Unsuitable, no_lemmas
 from addcomp_spark.corpus.formats.parquet import Parquet
@@ -24,7 +24,7 @@ _USUAL_COMPRESSION_RATIO = 4
 _LONGEST_JSON_HEAD = 64 << 20
 _JSON_RECORD_END = re.compile(rb'\}[\s\0,]+\{[\s\0]*"')
 _DUMP_INDEX = re.compile(r"-multistream-index\d*\.txt")
-_PACKED_NAME = re.compile(rf"({SUFFIX}|\.zip|\.tar|\.tgz)$", re.IGNORECASE)
+_PACKED_NAME = re.compile(rf"({SUFFIX}|\.zip|\.tar|\.tgz|\.parquet)$", re.IGNORECASE)
 _PARQUET = b"PAR1\x15"
 _OTHER_ARCHIVE = re.compile(rb"7z\xbc\xaf|Rar!\x1a")
 _NOT_TEXT = re.compile(rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|\{\\rtf")
@@ -144,9 +144,8 @@ def _require_text(start: bytes, head: Head, compression: str | None) -> None:
     if _OTHER_ARCHIVE.match(start):
         raise Unsuitable("is a 7z or RAR archive. Unpack it")
     # Random bytes hold 8% of control characters. Text may hold a stray one.
-    if _NOT_TEXT.match(start) or len(_CONTROLS.findall(head.text)) > max(1, len(head.text) // 100):
-        if _PACKED_NAME.search(head.file.name) and not compression:
-            raise Malformed("is damaged: it does not start as its name says. Copy or download it again")
-        raise Unsuitable(
-            "is not text. Convert it to one of the formats in docs/corpora.md, or name its --encoding"
-        )
+    is_binary = _NOT_TEXT.match(start) or len(_CONTROLS.findall(head.text)) > max(1, len(head.text) // 100)
+    if _PACKED_NAME.search(head.file.name) and not compression and (is_binary or len(start) < SIGNATURE_BYTES):
+        raise Malformed("is damaged: it does not start as its name says. Copy or download it again")
+    if is_binary:
+        raise Unsuitable("is not text. Convert it to a format of docs/corpora.md, or name its --encoding")

@@ -30,7 +30,7 @@ def is_wrapped(text: str) -> bool:
 
 def _lines_run_on(line_ends: list[tuple[str, str]]) -> bool:
     """Each pair is a line and the one that follows it."""
-    width = sorted(len(line) for line, _ in line_ends)[len(line_ends) * 9 // 10]
+    width = sorted(len(line) for line, _ in line_ends)[(len(line_ends) - 1) * 9 // 10]
     unfinished = [(line, following.lstrip()) for line, following in line_ends if not _ends_sentence(line)]
     continuations = [following for line, following in unfinished if _is_full(line, following, width)]
     in_lower_case = sum(not following[:1].isupper() for following in continuations)

@@ -54,9 +54,17 @@ def test_zstd_may_have_the_longest_window(file):
 
 def test_an_archive_with_a_damaged_start_is_not_skipped(file, tmp_path):
     file("Sound text.", "a.txt")
-    file(flipped(PACKERS["gzip"](b"a b\n"), 0), "b.txt.gz")
-    with pytest.raises(InputError, match=r"b\.txt\.gz is damaged"):
-        sentences(tmp_path)
+    packed = PACKERS["bzip2"](b"a b\n")
+    for faulty in (flipped(packed, 0), packed[:4]):
+        file(faulty, "b.txt.bz2")
+        with pytest.raises(InputError, match=r"b\.txt\.bz2 is damaged"):
+            sentences(tmp_path)
+
+
+def test_an_xz_file_that_has_lost_its_middle_is_refused(file, text):
+    packed = PACKERS["xz"](text[:5000])
+    with pytest.raises(InputError, match="is truncated or damaged"):
+        sentences(file(packed[:20] + packed[-40:]))
 
 
 @pytest.mark.parametrize("name", [*PACKERS, "bzip2 by blocks"])

@@ -100,8 +100,8 @@ def test_every_format_can_be_named():
         ("It rained. It stopped.", ["Format: text (1 file); --format", "is a paragraph", "--format wrapped"]),
         ("It rained all day and all night\nand then it stopped.", ["is hard-wrapped", "--format lines"]),
         ("id,Body\n1,It rained.\n", ["in column 'Body' (--text-column"]),
-        ('{"text": ["It", "rained"]}', ["lists of tokens, taken as written", "--format text"]),
-        ('{"text": ["It rained."]}', ["lists of texts, normalised", "--format tokens"]),
+        ('{"text": ["It", "rained"]}', ["lists of tokens are taken as written", "--format text"]),
+        ('{"text": ["It rained."]}', ["lists of texts are normalised", "--format tokens"]),
     ],
 )
 def test_each_choice_is_told_with_the_flag_that_changes_it(file, caplog, content, told):

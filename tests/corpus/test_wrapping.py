@@ -46,3 +46,8 @@ def test_the_layout_can_be_named(file):
     path = file("One line\nAnother line\n")
     assert sentences(path, format="lines") == ["one line", "another line"]
     assert sentences(path, format="wrapped") == ["one line another line"]
+
+
+def test_one_long_line_does_not_hide_the_wrapping():
+    lines = textwrap.wrap(PARAGRAPHS[0], 50)
+    assert is_wrapped("\n".join([f"See https://example.org/harbour/boats/counted: {lines[0]}", *lines[1:]]))

@@ -1,5 +1,6 @@
 """What JSON Lines, CSV and Parquet share: each cell of the text column is a document."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -33,9 +34,10 @@ class Table(Format):
         chosen = f"The text is in column {self.column!r} (--text-column names another)"
         if self.cells == "strings":
             return chosen
+        flags = f"--text-column {shlex.quote(self.column)} --format"
         if self.tokenization is Tokenization.RAW:
-            return f"{chosen}: {self.cells}, normalised (with it, --format tokens takes them as written)"
-        return f"{chosen}: {self.cells}, taken as written (with it, --format text normalises them)"
+            return f"{chosen}. Its {self.cells} are normalised ({flags} tokens takes them as written)"
+        return f"{chosen}. Its {self.cells} are taken as written ({flags} text normalises them)"
 
     def document(self, cell: Any, label: Any) -> Document:
         if cell is None:

@@ -109,7 +109,8 @@ class Csv(Table):
         width = len(self.header)
         if place >= len(cells):
             return None
-        if place == width - 1:  # Missing quotes do no harm in the last column.
+        is_last = place == width - 1 if self.header else self.options.text_column is None
+        if is_last:  # Missing quotes do no harm in the last column.
             return self.delimiter.join(cells[place:])
         if width and "".join(cells[width:]).strip():
             raise Malformed(

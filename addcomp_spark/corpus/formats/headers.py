@@ -7,6 +7,7 @@ from addcomp_spark.corpus.formats.columns import find_column
 Sample = list[list[str]]
 
 _MOST_TITLE_ROWS = 10
+_BETWEEN_WORDS = re.compile("[ 、。，？！]")
 _COLUMN_NAME = re.compile(r"( ?[^\W\d][\w .:()-]{0,30}(?<! ))?")
 
 
@@ -51,4 +52,4 @@ def _is_regular(rows: Sample) -> bool:
 
 
 def _is_prose(column: tuple[str, ...]) -> bool:
-    return 2 * sum(" " in cell.strip() or not cell.isascii() for cell in column) > len(column)
+    return 2 * sum(bool(_BETWEEN_WORDS.search(cell.strip())) for cell in column) > len(column)

@@ -134,6 +134,10 @@ def test_other_tables_without_a_header_need_their_column(file, row):
         sentences(path)
 
 
+def test_a_tab_in_a_numbered_line_loses_no_text(file):
+    assert sentences(file("1\tIt rained.\n" * 60 + "2\tIt\tstopped.\n"))[-1] == "it stopped"
+
+
 def test_a_row_is_labelled_and_a_short_one_is_counted(file):
     [passage] = passages(file("id,title,text\n1,Tea,It is hot.\n2,Ice\n,,\n", "a.csv"))
     assert (passage.labels, passage.textless_records) == ([(0, "Tea")], 1)
