@@ -31,7 +31,7 @@ from tests.corpus.test_archives import ARCHIVERS
 SECONDS_A_CASE = 20
 # What means something to some parser or encoding.
 FRAGMENTS = [
-    *(mark.encode() for mark in "\n\r\t\0 \"\\,;|#<>{}[]&:=0_\ufeff\xa0\u2028²"),
+    *(mark.encode() for mark in '\n\r\t\0 "\\,;|#<>{}[]&:=0_\ufeff\xa0\u2028²'),
     *b"\xff \xc3 {{ }} [[ ]] <s> </s> <!-- &#xD800; &#99999999; \\ud800 null 1e999 -1 nan".split(),
     b"9" * 5000,
 ]
@@ -56,7 +56,11 @@ def cases():
     for name, text in SAMPLES.items():
         yield f"named-{name}", text.encode(), partial(blocks, format=name, encoding="utf-8")
     for name in ("conllu", "vertical", "bnc"):
-        yield f"lemmas-{name}", SAMPLES[name].replace("\tX", "\tX\tthe").encode(), partial(blocks, lemmas=True)
+        yield (
+            f"lemmas-{name}",
+            SAMPLES[name].replace("\tX", "\tX\tthe").encode(),
+            partial(blocks, lemmas=True),
+        )
     for name, pack in PACKERS.items():
         yield name, pack(SAMPLES["text"].encode()) * 2, blocks
     for name in ("zip", "tar", "tar in gzip"):

@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
@@ -64,27 +64,6 @@ def decoded_head(head: bytes, encoding: str) -> str:
     """Without a last character that is cut off. Faulty bytes become ``UNDECODED``."""
     text = as_text(io.BytesIO(head), encoding).read()
     return text.removesuffix(UNDECODED).replace("\ufeff", "").removesuffix("\x1a")
-
-
-def as_utf8(pieces: Iterable[bytes], encoding: str) -> Iterator[bytes]:
-    """UTF-8 with line feeds, piece by piece. What does not decode stays invalid, for ``cleaned`` to find."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("addcomp-mark"), True)
-    for piece in pieces:
-        yield decoder.decode(piece).encode(UTF8, "surrogateescape")
-    yield decoder.decode(b"", final=True).encode(UTF8, "surrogateescape")
-
-
-def text_lines(pieces: Iterable[bytes]) -> Iterator[str]:
-    """The lines of UTF-8, with their line feeds. Invalid bytes are kept, as Python's surrogate escapes."""
-    held: list[str] = []
-    for piece in as_utf8(pieces, UTF8):
-        *lines, rest = piece.decode(UTF8, "surrogateescape").replace("\ufeff", "").split("\n")
-        for line in lines:
-            yield "".join([*held, line, "\n"]) if held else f"{line}\n"
-            held = []
-        held.append(rest)
-    if last := "".join(held):
-        yield last
 
 
 def cleaned(lines: bytes) -> tuple[bytes, int]:

@@ -145,7 +145,11 @@ def _require_text(start: bytes, head: Head, compression: str | None) -> None:
         raise Unsuitable("is a 7z or RAR archive. Unpack it")
     # Random bytes hold 8% of control characters. Text may hold a stray one.
     is_binary = _NOT_TEXT.match(start) or len(_CONTROLS.findall(head.text)) > max(1, len(head.text) // 100)
-    if _PACKED_NAME.search(head.file.name) and not compression and (is_binary or len(start) < SIGNATURE_BYTES):
+    if (
+        _PACKED_NAME.search(head.file.name)
+        and not compression
+        and (is_binary or len(start) < SIGNATURE_BYTES)
+    ):
         raise Malformed("is damaged: it does not start as its name says. Copy or download it again")
     if is_binary:
         raise Unsuitable("is not text. Convert it to a format of docs/corpora.md, or name its --encoding")

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import tempfile
-import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from addcomp_spark.corpus import archives, spacing
 from addcomp_spark.corpus.archives import Member
 from addcomp_spark.corpus.formats.plain import Punctuation, Tokens
 from addcomp_spark.corpus.listing import InputFile, Listing, reason_to_skip_member
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.corpus.rules import Tokenization, language_code
 from addcomp_spark.corpus.sources import Archive, Source, blaming, examine
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError, some_of
@@ -70,15 +67,6 @@ def survey_corpus(listing: Listing, options: CorpusOptions, engine: Engine, scra
     return survey
 
 
-def survey_files(listing: Listing, options: CorpusOptions, spark: Any = None) -> Survey:
-    from addcomp_spark.engine.spark import SparkEngine
-    from addcomp_spark.storage.locate import locate
-
-    return survey_corpus(
-        listing, options, SparkEngine(spark), locate(tempfile.gettempdir()) / uuid.uuid4().hex
-    )
-
-
 def _examine_all(
     files: Sequence[InputFile | Member], options: CorpusOptions, engine: Engine
 ) -> list[Finding]:
@@ -116,6 +104,9 @@ def _settle_plain(sources: list[Source], options: CorpusOptions) -> list[Source]
     evidence = [source.punctuation for source in sources if source.punctuation]
     if not evidence:
         return sources
+    if _has_segmenter(options) and any(source.is_unspaced for source in sources if source.punctuation):
+        log.info("The words are not set apart, so this is raw text (--format tokens takes it as written)")
+        return sources
     if sum(evidence, Punctuation()).is_raw:
         log.info("Punctuation touches the words, so this is raw text (--format tokens takes it as written)")
         return sources
@@ -125,7 +116,16 @@ def _settle_plain(sources: list[Source], options: CorpusOptions) -> list[Source]
     return [replace(source, format=Tokens(options)) if source.punctuation else source for source in sources]
 
 
+def _has_segmenter(options: CorpusOptions) -> bool:
+    return language_code(options.language) in spacing.LANGUAGES
+
+
 def _check_spacing(sources: Sequence[Source], options: CorpusOptions) -> None:
+    raw = [source for source in sources if source.format.tokenization is Tokenization.RAW]
+    if raw and _has_segmenter(options):
+        spacing.word_breaker()  # Its absence is reported before any work starts.
+        log.info("ICU finds the words of this language (--format tokens takes text that is pre-segmented)")
+        sources = [source for source in sources if source.format.tokenization is not Tokenization.RAW]
     unspaced = [source for source in sources if source.is_unspaced]
     if not unspaced:
         return

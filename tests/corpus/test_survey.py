@@ -108,3 +108,8 @@ def test_each_choice_is_told_with_the_flag_that_changes_it(file, caplog, content
     with caplog.at_level("INFO", "addcomp_spark"):
         survey(file(content))
     assert [part for part in told if part not in caplog.text] == []
+
+
+def test_naming_a_language_without_spaces_has_its_words_found(file):
+    pytest.importorskip("icu4py")
+    assert sentences(file("ภาษาไทยง่ายนิดเดียว\n"), language="th") == ["ภาษา ไทย ง่าย นิด เดียว"]
