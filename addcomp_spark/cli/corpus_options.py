@@ -9,7 +9,7 @@ from addcomp_spark.corpus.options import FORMAT_NAMES, CorpusOptions
 
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "corpus", nargs="+", metavar="CORPUS", help="files, folders or globs; plain, gzip, bzip2, xz or zstd"
+        "corpus", nargs="+", metavar="CORPUS", help="files, folders or globs; plain, packed, zip or tar"
     )
     add = parser.add_argument_group("reading the corpus").add_argument
     add(
@@ -19,7 +19,7 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"one of {', '.join(FORMAT_NAMES)} (default: auto, which goes by each file's content)",
     )
-    add("--text-column", metavar="NAME", help="where the text is in JSON Lines, CSV, TSV or Parquet")
+    add("--text-column", metavar="NAME", help="a table's column of text, such as body, messages.content or 2")
     add("--lemmas", action="store_true", help="count the corpus's own lemmas (CoNLL-U, vertical, BNC)")
     add("--lemmatize", metavar="LANG", help="count dictionary forms in this language, such as en")
     add(

@@ -27,7 +27,8 @@ FORMULA = r"^('*[=+\-@])"
 def require_free(file: Location, store: RunStore, overwrite: bool) -> None:
     if file.name == "-":
         raise InputError("This cannot be written to standard output. Name a file.")
-    own = {layout.MANIFEST, layout.LOCK, layout.WORK, *(s.partition("/")[0] for s in store.manifest.stages)}
+    own = {layout.MANIFEST, layout.MANIFEST_COPY, layout.LOCK, layout.WORK}
+    own |= {stage.partition("/")[0] for stage in store.manifest.stages}
     if any(f"{file}/".startswith(f"{store.root / name}/") for name in own):
         raise InputError(f"{file} is among the run's own tables. Name a file elsewhere.")
     if (entry := file.stat()) and entry.is_folder:
