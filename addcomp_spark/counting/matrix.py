@@ -77,12 +77,15 @@ class StoredMatrix:
     def read(self, part: Part, only: np.ndarray | None = None) -> csr_array:
         columns = ["target", "context", "count", *(["label"] if self.is_labelled else [])]
         file = self.folder / part.file
+        is_unchecked = isinstance(file, Stored) and not file.has_checksum
+        if is_unchecked:
+            only = None  # Damaged statistics would hide rows, and can make PyArrow abort the process.
         with open_stored(file, read_dictionary=["label"]) as parquet:
             groups = [
                 g for g in range(parquet.num_row_groups) if _may_hold(parquet.metadata.row_group(g), only)
             ]
             table = parquet.read_row_groups(groups, columns)
-            if isinstance(file, Stored) and not file.has_checksum and not self._is_plausible(part, table):
+            if is_unchecked and not (len(table) == part.cells and self._is_plausible(part, table)):
                 raise damage(file)
             return self._as_rows(part, table)
 
