@@ -140,7 +140,8 @@ def _announce(survey: Survey, options: CorpusOptions) -> None:
     log.info("Format: %s%s", formats, "; --format names another" if options.format == AUTO else "")
     choices = Counter(source.format.choice for source in survey.sources if source.format.choice)
     for choice, count in choices.items():
-        log.info("%s%s", choice, f", in {_files(count)}" if count < len(survey.sources) else "")
+        is_for_all = count == len(survey.sources)
+        log.info("%s", choice if is_for_all else f"In {_files(count)}, {choice[0].lower()}{choice[1:]}")
     if survey.skipped:
         log.warning("Skipped %s", some_of([f"{path} ({why})" for path, why in survey.skipped.items()]))
     if options.text_column and not any(source.format.has_columns for source in survey.sources):
