@@ -15,6 +15,7 @@ from addcomp_spark.bias.summary import share_within
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import store_kinds
+from addcomp_spark.engine.base import Engine
 from addcomp_spark.phrases.estimates import root
 from addcomp_spark.phrases.half_products import HalfVectors, own_columns
 from addcomp_spark.phrases.literalness import literalness
@@ -43,16 +44,16 @@ def proportions(terms: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     return 1 - count / s, 1 - count / t
 
 
-def measure_terms(counts: Counts, contexts: TermContexts) -> pa.Table:
+def measure_terms(counts: Counts, contexts: TermContexts, executors: Engine | None = None) -> pa.Table:
     """The columns of ``THEORY``, by the same estimates as the ranking of bigrams."""
     transform = parse_transform(DEFAULT_TRANSFORM)
     space, triples = load_space(Vectors(counts, transform), TERM_SCHEME), contexts.triples
     words = _lexicon_ids(counts, contexts.terms["term"])
-    bias = _distances(contexts, triples, transform, space)
-    vectors = HalfVectors(contexts.phrases, [contexts.words, contexts.phrases], transform, space)
+    bias = _distances(contexts, triples, transform, space, executors)
+    vectors = HalfVectors(contexts.phrases, [contexts.words, contexts.phrases], transform, space, executors)
     halves = vectors.products(triples, own_columns(words, len(counts.lexicon)))
     whole = halves.doubled(bias**2)
-    literal = literalness(contexts.wholes[1], contexts.wholes, triples, words, counts.lexicon)
+    literal = literalness(contexts.wholes[1], contexts.wholes, triples, words, counts.lexicon, executors)
     columns = {
         "bias": bias,
         "bound": bound(*proportions(contexts.terms)),
@@ -65,7 +66,9 @@ def measure_terms(counts: Counts, contexts: TermContexts) -> pa.Table:
     return pa.table({"term": contexts.terms["term"], **figures}, schema=THEORY)
 
 
-def shares_within_bound(counts: Counts, contexts: TermContexts) -> list[dict[str, Any]]:
+def shares_within_bound(
+    counts: Counts, contexts: TermContexts, executors: Engine | None = None
+) -> list[dict[str, Any]]:
     """By transform and length. The control gives each term the parts of another of its length.
 
     Like the bigrams of Λ, the terms must reach the run's threshold, since below it the bias is mostly noise.
@@ -86,7 +89,7 @@ def shares_within_bound(counts: Counts, contexts: TermContexts) -> list[dict[str
     rows = []
     for transform in map(parse_transform, _SUMMARY_TRANSFORMS):
         space = load_space(Vectors(counts, transform), TERM_SCHEME)
-        bias, control = _distances(contexts, triples, transform, space).reshape(2, -1)
+        bias, control = _distances(contexts, triples, transform, space, executors).reshape(2, -1)
         for length, ring in rings.items():
             chosen = lengths[own] == length
             rows.append(
@@ -102,9 +105,11 @@ def shares_within_bound(counts: Counts, contexts: TermContexts) -> list[dict[str
     return rows
 
 
-def _distances(contexts: TermContexts, triples: Triples, transform: Transform, space: Space) -> np.ndarray:
+def _distances(
+    contexts: TermContexts, triples: Triples, transform: Transform, space: Space, executors: Engine | None
+) -> np.ndarray:
     words, phrases = (natural_rows(matrix, transform) for matrix in contexts.wholes)
-    return distances(phrases, [words, phrases], triples, space)
+    return distances(phrases, [words, phrases], triples, space, executors)
 
 
 def _lexicon_ids(counts: Counts, terms: pa.ChunkedArray) -> np.ndarray:

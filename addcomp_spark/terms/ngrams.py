@@ -71,15 +71,27 @@ class Ngrams:
     def endings(self, units: np.ndarray, words: int | np.ndarray) -> np.ndarray:
         return self._shortened(units, words, self.tails)
 
+    @cached_property
+    def first_words(self) -> np.ndarray:
+        return self.beginnings(np.arange(len(self)), 1)
+
+    @cached_property
+    def last_words(self) -> np.ndarray:
+        return self.endings(np.arange(len(self)), 1)
+
+    def words(self, units: np.ndarray) -> list[np.ndarray]:
+        """The word at each place. A short unit's last word fills the places beyond it."""
+        words = []
+        for _ in range(self.lengths[units].max(initial=2)):
+            words.append(self.first_words[units])
+            units = self.tails[units]
+        return words
+
     def texts(self, units: np.ndarray) -> pa.Array:
         """Each one's words, joined by spaces."""
-        lengths = self.lengths[units]
-        starts = np.concatenate([[0], np.cumsum(lengths)])
-        words = np.empty(starts[-1], np.int64)
-        for place in range(lengths.max(initial=0)):
-            reach = np.flatnonzero(lengths > place)
-            words[starts[reach] + place] = self.endings(self.beginnings(units[reach], place + 1), 1)
-        return pc.binary_join(pa.LargeListArray.from_arrays(starts, self.lexicon.words.take(words)), " ")
+        lengths, words = self.lengths[units], np.stack(self.words(units), axis=1)
+        spelled = self.lexicon.words.take(words[np.arange(words.shape[1]) < lengths[:, None]])
+        return pc.binary_join(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(lengths)), spelled), " ")
 
     def matcher(self, wanted: np.ndarray) -> Matcher:
         """It holds only the n-grams that lie within those wanted, which keeps its tables small."""

@@ -1,7 +1,7 @@
 """What makes a run of words a term (docs/terms-method.md).
 
-Each test gives a figure from 0 to 1. Their product is a run's *quality*, and its score is that times the
-logarithm of how widely it is used. A run is judged once as a name or term, and once as an idiom.
+A run is judged twice: as a name or term, and as an idiom. Each time, tests from 0 to 1 are multiplied with
+the logarithm of how widely it is used. The higher result is its score.
 """
 
 from __future__ import annotations
@@ -10,92 +10,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
+from addcomp_spark.terms.candidates import Candidates
 from addcomp_spark.terms.habits import lift
-from addcomp_spark.terms.levels import Counted
-from addcomp_spark.terms.parts import split_products
 from addcomp_spark.terms.stored import IDIOM, NAME, TERM
 from addcomp_spark.terms.usage import Usage
 
+# Below this, most runs are free combinations of words.
 LEAST_SCORE = 0.2
-_LEAST_PROMISE = 0.03
-_IDIOM_WEIGHT = 0.5
+# A word with this share of the corpus is half a function word even if it follows the topic, as "his" does.
+_VERY_COMMON = 0.005
 _LEAST_GAIN = 0.01
 # Uses whose surroundings are this alike have half of them in common, and come from a template.
 _TEMPLATE_LIKENESS = 1 / 3
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """Some n-grams, and the tests that their counts suffice for."""
-
-    counted: Counted
-    units: np.ndarray
-
-    @staticmethod
-    def promising(counted: Counted, min_count: int, longest: int) -> Candidates:
-        """Those that are worth a closer look in the corpus."""
-        lengths = counted.ngrams.lengths
-        every = Candidates(
-            counted, np.flatnonzero((lengths > 1) & (lengths <= longest) & (counted.uses >= min_count))
-        )
-        promise = every.cohesion * every.wholeness * every.last_closes
-        return Candidates(counted, every.units[promise >= _LEAST_PROMISE])
-
-    def gains(self, scores: np.ndarray) -> np.ndarray:
-        """What merging each is worth: how much likelier it is than its words by chance, less any doubt."""
-        habits, lengths = self.counted.habits, self.counted.ngrams.lengths[self.units]
-        gains = np.log(self.uses / habits.total * np.clip(scores, LEAST_SCORE, 1))
-        for place, word in enumerate(self.words):
-            gains -= np.log(habits.uses[word] / habits.total) * (place < lengths)
-        return np.maximum(gains, _LEAST_GAIN)
-
-    @cached_property
-    def uses(self) -> np.ndarray:
-        return self.counted.uses[self.units]
-
-    @cached_property
-    def cohesion(self) -> np.ndarray:
-        """Normalised PMI where the run is weakest, with its count less one standard error."""
-        counted, total = self.counted, self.counted.habits.total
-        highest = np.nanmax(split_products(counted.ngrams, counted.uses, self.units), axis=0)
-        sure = np.maximum(self.uses - np.sqrt(self.uses), 1e-3)
-        return np.clip(np.log(sure * total / highest) / np.log(total / sure), 0, 1)
-
-    @cached_property
-    def wholeness(self) -> np.ndarray:
-        """Low for a fragment, which mostly has the same word before it or after it."""
-        ngrams, uses = self.counted.ngrams, self.counted.uses
-        longer = ngrams.lengths > 2
-        sides = []
-        for shorter in ngrams.heads, ngrams.tails:
-            commonest = np.zeros(len(ngrams))
-            np.maximum.at(commonest, shorter[longer], uses[longer])
-            sides.append(np.clip(1 - commonest[self.units] / self.uses, 0, 1))
-        return np.sqrt(sides[0] * sides[1])
-
-    @cached_property
-    def last_closes(self) -> np.ndarray:
-        """Low if the last word seldom ends a clause, as "of" and "human" do."""
-        return np.minimum(self.counted.habits.closing[self.words[-1]], 1)
-
-    @cached_property
-    def fixed_numbers(self) -> np.ndarray:
-        """A number at either end is a slot, as in a date, unless it and the other end need each other."""
-        counted, first, last = self.counted, self.words[0], self.words[-1]
-        has_letter = pc.match_substring_regex(counted.ngrams.lexicon.words, r"\pL").to_numpy(
-            zero_copy_only=False
-        )
-        need = self.uses / np.maximum(counted.uses[first], counted.uses[last])
-        return np.where(has_letter[first] & has_letter[last], 1, np.sqrt(need))
-
-    @cached_property
-    def words(self) -> list[np.ndarray]:
-        """The word at each place. A short run's last word fills the places beyond it."""
-        ngrams = self.counted.ngrams
-        longest = ngrams.lengths[self.units].max(initial=2)
-        return [ngrams.endings(ngrams.beginnings(self.units, place + 1), 1) for place in range(longest)]
 
 
 @dataclass(frozen=True)
@@ -105,65 +32,77 @@ class Judgement:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return np.maximum(self._term_scores, self._idiom_scores)
+        return np.maximum(self._as_term, self._as_idiom)
 
     @property
     def types(self) -> np.ndarray:
-        return np.select([self.usage.is_name, self._idiom_scores > self._term_scores], [NAME, IDIOM], TERM)
+        return np.select([self.usage.is_name, self._as_idiom > self._as_term], [NAME, IDIOM], TERM)
 
-    @cached_property
-    def _term_scores(self) -> np.ndarray:
-        """Writers mark the two ends of a name themselves, and each capital doubles its score."""
-        usage = self.usage
-        return self._as_term * (1 + usage.capitals) ** 2 * np.log1p(usage.spread * usage.free / usage.uses)
-
-    @cached_property
-    def _idiom_scores(self) -> np.ndarray:
-        return self._as_idiom * np.log1p(self.usage.spread) * _IDIOM_WEIGHT
+    @property
+    def gains(self) -> np.ndarray:
+        """What merging each is worth: its likelihood against that of its words, less any doubt."""
+        doubt = -np.log(np.clip(self.scores, LEAST_SCORE, 1))
+        return np.maximum(self.candidates.total_pmi - doubt, _LEAST_GAIN)
 
     @cached_property
     def _as_unit(self) -> np.ndarray:
-        candidates = self.candidates
         variety = np.clip(1 - self.usage.likeness / _TEMPLATE_LIKENESS, 0, 1)
-        return candidates.cohesion * candidates.wholeness * candidates.fixed_numbers * variety
+        return self.candidates.cohesion * self.candidates.fixed_numbers * variety
 
     @cached_property
     def _as_term(self) -> np.ndarray:
-        return self._as_unit * self._first_opens() * self.candidates.last_closes * self._holds_together()
+        """Writers mark the two ends of a name themselves, and each capital doubles the score."""
+        candidates, usage = self.candidates, self.usage
+        edges = candidates.wholeness_as_term * self._first_belongs() * candidates.last_closes
+        free_use = np.log1p(usage.spread * usage.free / usage.uses)
+        return self._as_unit * edges * self._holds_together() * (1 + usage.capitals) ** 2 * free_use
 
     @cached_property
     def _as_idiom(self) -> np.ndarray:
-        """A set phrase holds a function word, can end a clause or be one, and seldom opens like one."""
-        usage, words, habits = self.usage, self.candidates.words, self.candidates.counted.habits
-        plainest = 1 - np.min([habits.topicality[word] for word in words], axis=0)
+        """A set phrase is made of everyday words, and can end a clause or be one."""
+        candidates, usage, habits = self.candidates, self.usage, self.candidates.habits
+        everyday = [
+            (1 - habits.topicality[word]) * (place < candidates.lengths)
+            for place, word in enumerate(candidates.words)
+        ]
+        plainness = np.sum(everyday, axis=0) / candidates.lengths * (1 - usage.capitals)
         closes = np.minimum(lift(usage.closes, usage.uses * habits.clause_rate), 1)
-        stands_alone = np.log(2 + usage.alone) / np.log(2 + usage.uses)
-        no_opener = np.minimum(1 / habits.opening[words[0]], 1) ** 0.5
-        return self._as_unit * plainest * closes * stands_alone * no_opener * (1 - usage.capitals)
+        stands_alone = np.log(1.5 + usage.alone) / np.log(1.5 + usage.uses)
+        edges = candidates.wholeness_as_idiom * self._starts_no_clause * closes
+        return self._as_unit * plainness * edges * stands_alone * np.log1p(usage.spread)
 
-    def _first_opens(self) -> np.ndarray:
-        """Low for a dangling first word: one that has no topic, no capital, and many other uses."""
-        habits, first, capitals = (
-            self.candidates.counted.habits,
-            self.candidates.words[0],
-            self.usage.capitals,
+    @cached_property
+    def _starts_no_clause(self) -> np.ndarray:
+        """Low if the first word is a usual start of a clause, as in "he said" and "but now"."""
+        opening = self.candidates.habits.opening[self.candidates.words[0]]
+        return np.sqrt(np.minimum(1 / opening + self.usage.capitals, 1))
+
+    def _first_belongs(self) -> np.ndarray:
+        """Low for a dangling first word: one with no topic and no capital, which is common elsewhere."""
+        candidates, counted = self.candidates, self.candidates.counted
+        first, tail = candidates.words[0], counted.ngrams.tails[candidates.units]
+        share = counted.uses[first] / candidates.habits.total
+        topicality = candidates.habits.topicality[first] / (1 + share / _VERY_COMMON)
+        needs_the_rest = candidates.uses / counted.uses[first]
+        is_needed = topicality * candidates.uses / counted.uses[tail]
+        return (
+            _any_of(topicality, self.usage.capitals, needs_the_rest, is_needed) ** 2 * self._starts_no_clause
         )
-        belongs = _any_of(habits.topicality[first], self.usage.uses / habits.uses[first], capitals)
-        return belongs**2 * np.minimum(1 / habits.opening[first] + capitals, 1) ** 0.5
 
     def _holds_together(self) -> np.ndarray:
         """Low for a function word inside, unless the run is a name or its ends need each other.
 
-        A word that often starts a clause, as "and" does and "of" does not, is a seam and needs more.
+        A word that often starts a clause, as "and" does and "of" does not, is a *seam*. Only a name holds
+        across one, and only if its ends need each other.
         """
-        candidates, habits = self.candidates, self.candidates.counted.habits
-        words, lengths = candidates.words, candidates.counted.ngrams.lengths[candidates.units]
-        need = self.usage.uses / np.minimum(habits.uses[words[0]], habits.uses[words[-1]])
+        candidates, habits, capitals = self.candidates, self.candidates.habits, self.usage.capitals
+        need = candidates.ends_need
+        across_link, across_seam = _any_of(np.sqrt(need), capitals), need**2 * capitals
         weakest = np.ones(len(need))
-        for place, word in enumerate(words[1:-1], 1):
-            seam = np.minimum(habits.opening[word], 1)
-            link = _any_of(habits.topicality[word] ** 2, need ** (1 + seam), self.usage.capitals * (1 - seam))
-            weakest = np.minimum(weakest, np.where(place < lengths - 1, link, 1))
+        for place, word in enumerate(candidates.words[1:], 1):
+            seam = np.minimum(habits.opening[word], 1) ** 2
+            holds = _any_of(habits.topicality[word] ** 2, seam * across_seam + (1 - seam) * across_link)
+            weakest = np.minimum(weakest, np.where(place < candidates.lengths - 1, holds, 1))
         return weakest
 
 

@@ -12,10 +12,11 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stats
+from addcomp_spark.terms.candidates import Candidates
 from addcomp_spark.terms.levels import Counted, count_ngrams
 from addcomp_spark.terms.parts import counted_columns
 from addcomp_spark.terms.repeats import describe_repeats
-from addcomp_spark.terms.scoring import LEAST_SCORE, Candidates, Judgement
+from addcomp_spark.terms.scoring import LEAST_SCORE, Judgement
 from addcomp_spark.terms.stored import BEST_FIRST, SCHEMA, TYPES
 from addcomp_spark.terms.surfaces import SurfaceCounter
 from addcomp_spark.terms.usage import Usage
@@ -70,7 +71,7 @@ def _ranking(store: RunStore, candidates: Candidates) -> pa.Table:
         "type": judgement.types[chosen],
         "documents": usage.documents[chosen],
         "score": scores[chosen],
-        "gain": candidates.gains(scores)[chosen],
+        "gain": judgement.gains[chosen],
         "listed": np.zeros(len(units), bool),
     }
     return pa.table(columns, schema=SCHEMA).sort_by(BEST_FIRST)

@@ -82,7 +82,7 @@ def _cases(clauses: Clauses) -> np.ndarray:
     block = clauses.block
     if not isinstance(block, TextBlock):
         return np.zeros(len(block.tokens), np.int8)
-    is_title = pc.match_substring_regex(block.spellings, r"\p{Lu}\pM*\p{Ll}")
+    is_title = pc.match_substring_regex(block.spellings, r"(^|\PL)\p{Lu}\pM*\p{Ll}")
     cases = pc.if_else(is_title, _TITLE, pc.if_else(pc.utf8_is_lower(block.spellings), _LOWER, 0))
     return cases.to_numpy().astype(np.int8)[block.spelling_ids]
 
