@@ -69,17 +69,18 @@ def test_a_faulty_file_of_format_1_is_named_and_repaired(spark, old, harm):
     assert open_run(old).table("targets") == before
 
 
-def test_flipped_bits_in_format_1_never_give_ids_out_of_range(old):
-    counts = Counts(RunStore.open(old))
-    matrix, file, noticed = counts.matrix("left"), old / "counts/kind=left/part-00000.parquet", 0
-    for place in range(0, file.stat().st_size, 13):
+def test_flipped_bits_in_format_1_give_neither_a_crash_nor_ids_out_of_range(old):
+    matrix, noticed = Counts(RunStore.open(old)).matrix("ordered"), 0
+    file = old / "counts/kind=ordered/part-00000.parquet"
+    footer = file.stat().st_size - 500
+    for place in [*range(0, footer, 13), *range(footer, footer + 500)]:
         flip(file, place)
         try:
-            matrix.load().check_format(full_check=True)
+            matrix.rows([0, 3]).check_format(full_check=True)
         except InputError:
             noticed += 1
         flip(file, place)
-    assert noticed > 50
+    assert noticed > 100
 
 
 def test_tokens_of_format_1_are_not_made_again_under_other_rules(old, addcomp):
