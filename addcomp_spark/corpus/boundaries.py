@@ -64,7 +64,7 @@ _FIRST_SEGMENTED_WORD = regex.compile(rf"(?<![^{_SPACE}])([^{_SPACE}{_LETTER}]*+
 _PUNCTUATION = regex.compile(rf"[^{_SPACE}\p{{Default_Ignorable_Code_Point}}\u1361\u0f0b\u0f0c]")
 _INITIAL = regex.compile(r"\p{Cased}\p{M}*")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
-_LONGEST_ABBREVIATION = 6
+LONGEST_ABBREVIATION = 6
 # The sentence splitter takes these for abbreviations, which they seldom are.
 _NO_ABBREVIATIONS = {
     "en": {"arc", "art", "con", "fed", "ill", "mar", "may", "May", "me", "miss", "no", "ore"}
@@ -114,12 +114,10 @@ def word_pattern(language: str) -> regex.Pattern[str]:
 
 
 @lru_cache(1 << 16)
-def _splitter_knows(abbreviation: str, language: str) -> bool:
-    """The sentence splitter has a list for each language, and ends no sentence after what is on it."""
-    return len(sentencex.segment(language, f"Said {abbreviation}. Brown")) == 1
-
-
 def is_abbreviation(word: str, language: str) -> bool:
-    if len(word) > _LONGEST_ABBREVIATION or word in _NO_ABBREVIATIONS.get(language, ()):
+    """Or an initial. The sentence splitter has a list for each language, and ends no sentence after those."""
+    if len(word) > LONGEST_ABBREVIATION or word in _NO_ABBREVIATIONS.get(language, ()):
         return False
-    return bool(_INITIAL.fullmatch(word) or (_LETTERS.fullmatch(word) and _splitter_knows(word, language)))
+    if _INITIAL.fullmatch(word):
+        return True
+    return bool(_LETTERS.fullmatch(word)) and len(sentencex.segment(language, f"Said {word}. Brown")) == 1

@@ -90,14 +90,6 @@ class Rules:
             word = spelling.spell(written, self.language, keep_case)
         return spelling.lemma(word, self.lemmatize) if self.lemmatize else word
 
-    def word_for_each(self, spellings: list[str]) -> list[str]:
-        """The same as ``word`` on each, with a short cut for those that need only lower case."""
-        if self.tokenization is Tokenization.VERBATIM or self.keep_case or self.lemmatize:
-            return list(map(self.word, spellings))
-        if self.language in spelling.DOTLESS_I:
-            return list(map(self.word, spellings))
-        return [text.lower() if text.isascii() and "." not in text else self.word(text) for text in spellings]
-
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"tokenization": self.tokenization.value}
 

@@ -16,10 +16,8 @@ _WINDOW = 10_000
 # sentencex 1.0 fails on "U.S", a wide space and a stop, and on the half surrogates that JSON can spell.
 _WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ud800-\udfff]")
 _AFTER_STOP = re.compile(r"(?<=[.!?] )")
-_QUOTES = "\"'“”„‘’‚«»‹›"
-# The splitter keeps all between two quotation marks together, even if one is an inch mark or was never
-# closed. So it is shown spaces in their place. Apostrophes stay.
-_HIDDEN = '"“”„‘‚«»‹›'
+_QUOTES_BUT_APOSTROPHES = '"“”„‘‚«»‹›'
+_QUOTES = f"{_QUOTES_BUT_APOSTROPHES}'’"
 _SINGLE_QUOTE = re.compile(r"'(?:(?<!\w')|(?!\w))")
 _OPENING_QUOTE = regex.compile(rf"(?:(?<=\s)(?:[{_QUOTES}]+|« )|(?<=[。！？])“)$")
 _LAST_WORD = regex.compile(r"(?r)(?<![\p{L}\p{N}])\p{Lu}\p{Ll}{0,3}")
@@ -29,24 +27,26 @@ _NEAR = 100  # Characters on each side of a stop that are searched for a word ac
 def split_sentences(paragraphs: Iterable[str], language: str) -> list[str]:
     """Without markup. No sentence crosses from one paragraph to the next."""
     language = language_code(language)
-    lines = without_markup("\n".join(paragraphs)).split("\n")
-    lines = [line if line.isascii() or line.isprintable() else _WIDE_SPACE.sub(" ", line) for line in lines]
-    shown = _SINGLE_QUOTE.sub(" ", "\n".join(lines))
-    for mark in _HIDDEN:
-        shown = shown.replace(mark, " ")
     sentences: list[str] = []
-    for paragraph, without_quotes in zip(lines, shown.split("\n"), strict=True):
-        if not paragraph:
-            continue
+    for paragraph in filter(None, without_markup("\n".join(paragraphs)).split("\n")):
+        if not paragraph.isascii() and not paragraph.isprintable():
+            paragraph = _WIDE_SPACE.sub(" ", paragraph)
         start = 0
-        for end in _inner_ends(without_quotes, language):
-            if paragraph[end - 2 : end] != ". " or not paragraph[end - 5 : end - 2].islower():
-                end = _corrected(paragraph, start, end, language)
+        for end in _inner_ends(_without_quotes(paragraph), language):
+            is_plain = paragraph[end - 2 : end] == ". " and paragraph[end - 5 : end - 2].islower()
+            end = end if is_plain else _corrected(paragraph, start, end, language)
             if end > start:
                 sentences.append(paragraph[start:end])
                 start = end
         sentences.append(paragraph[start:])
     return sentences
+
+
+def _without_quotes(text: str) -> str:
+    """The splitter would keep all between two marks together, even if one is an inch mark or a stray."""
+    for mark in '"' if text.isascii() else _QUOTES_BUT_APOSTROPHES:
+        text = text.replace(mark, " ")
+    return _SINGLE_QUOTE.sub(" ", text) if "'" in text else text
 
 
 def _corrected(text: str, start: int, end: int, language: str) -> int:

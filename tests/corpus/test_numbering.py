@@ -11,14 +11,27 @@ from addcomp_spark.corpus.rules import Rules, Tokenization
 from tests.corpus.reading import blocks, documents_of, sentences
 
 RAW, SEGMENTED, VERBATIM = Tokenization
-SIGNS = [*"aAbéΣİ1'’-.,_<\u0301\xa0\u3000\u2028\t\r北", " ", " ", " ", "\n", "\n\n", "Dogs", "was", "St."]
+SIGNS = [
+    *"aIbéΣİ1'’-.,_<\u0301\xa0\u3000\u2028\t\r北",
+    " ",
+    " ",
+    " ",
+    "\n",
+    "\n\n",
+    "Dogs",
+    "was",
+    "St.",
+    "Ёж",
+]
 
 
 def random_cases(tokenization, monkeypatch):
     rng = random.Random(0)
     for _ in range(150):
         monkeypatch.setattr(numbering, "SLICE_BYTES", rng.choice([7, 40, 1000]))
-        rules = Rules(tokenization, rng.random() < 0.3, rng.choice([None, "en"]), rng.choice(["en", "fr"]))
+        rules = Rules(
+            tokenization, rng.random() < 0.3, rng.choice([None, "en"]), rng.choice(["en", "fr", "tr"])
+        )
         text = "".join(rng.choices(SIGNS, k=rng.randrange(80)))
         yield rules, text, to_block(text.encode(), rules)
 
@@ -86,3 +99,10 @@ def test_a_huge_token_is_a_token(file):
 def test_very_long_documents_are_cut():
     block = to_block(b"a\n" * 20_001 + b"\nb", Rules(VERBATIM))
     assert block.document_lengths.tolist() == [10_000, 10_000, 1, 1]
+
+
+def test_the_short_cuts_for_plain_words_agree_with_the_rules_on_every_letter():
+    letters = [chr(code) for code in range(0x20000) if chr(code).islower() or chr(code).isupper()]
+    text = " ".join(f"a{letter}, {letter * 7}." for letter in letters)
+    block = to_block(text.encode(), Rules(RAW))
+    assert block.words.take(block.tokens).to_pylist() == Rules(RAW).words(text)
