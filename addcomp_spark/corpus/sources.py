@@ -99,9 +99,8 @@ def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Arch
     if is_archive(file, start):
         return "is an archive inside an archive. Unpack it" if isinstance(file, Member) else Archive(file)
     if start.startswith(_PARQUET) or options.format == Parquet.name:
-        return Source(
-            file, size, None, decoding.UTF8, False, _reader(Parquet, Head(file, "", False), options)
-        )
+        reader = _reader(Parquet, Head(file, "", is_whole), options)
+        return Source(file, size, None, decoding.UTF8, False, reader)
     compression, encoding = compression_of(file), decoding.encoding_of(start, options.encoding)
     text = decoding.decoded_head(start, encoding)
     head = Head(file, text.replace(decoding.UNDECODED, "\ufffd"), is_whole)
@@ -145,11 +144,8 @@ def _require_text(start: bytes, head: Head, compression: str | None) -> None:
         raise Unsuitable("is a 7z or RAR archive. Unpack it")
     # Random bytes hold 8% of control characters. Text may hold a stray one.
     is_binary = _NOT_TEXT.match(start) or len(_CONTROLS.findall(head.text)) > max(1, len(head.text) // 100)
-    if (
-        _PACKED_NAME.search(head.file.name)
-        and not compression
-        and (is_binary or len(start) < SIGNATURE_BYTES)
-    ):
+    belies_its_name = _PACKED_NAME.search(head.file.name) and not compression
+    if belies_its_name and (is_binary or len(start) < SIGNATURE_BYTES):
         raise Malformed("is damaged: it does not start as its name says. Copy or download it again")
     if is_binary:
         raise Unsuitable("is not text. Convert it to a format of docs/corpora.md, or name its --encoding")

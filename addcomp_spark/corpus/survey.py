@@ -1,17 +1,16 @@
-"""What a corpus holds: every file examined, and the choices that hold for all of them."""
+"""What a corpus holds: every file examined, inside archives too."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from addcomp_spark.corpus import archives, spacing
+from addcomp_spark.corpus import archives, choices
 from addcomp_spark.corpus.archives import Member
-from addcomp_spark.corpus.formats.plain import Punctuation, Tokens
 from addcomp_spark.corpus.listing import InputFile, Listing, reason_to_skip_member
-from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization, language_code
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Archive, Source, blaming, examine
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError, some_of
@@ -32,9 +31,7 @@ class Survey:
 
     @property
     def formats(self) -> dict[str, int]:
-        """Files by format. The two layouts of raw text count as `text`."""
-        names = (source.format.name for source in self.sources)
-        return dict(Counter("text" if name in ("lines", "wrapped") else name for name in names))
+        return choices.count_formats(self.sources)
 
     @property
     def tokenization(self) -> Tokenization:
@@ -60,11 +57,13 @@ def survey_corpus(listing: Listing, options: CorpusOptions, engine: Engine, scra
     if not sources:
         raise InputError(_nothing_to_read(skipped))
     causes = {path: why.partition(". ")[0].removeprefix("is ") for path, why in skipped.items()}
-    survey = Survey(_settle_plain(sources, options), causes)
-    _check_spacing(survey.sources, options)
-    _announce(survey, options)
-    _warn_of_copies(survey.sources)
-    return survey
+    sources = choices.settle_plain(sources, options)
+    choices.check_spacing(sources, options)
+    choices.announce(sources, options)
+    choices.warn_of_copies(sources)
+    if causes:
+        log.warning("Skipped %s", some_of([f"{path} ({why})" for path, why in causes.items()]))
+    return Survey(sources, causes)
 
 
 def _examine_all(
@@ -97,64 +96,3 @@ def _nothing_to_read(skipped: dict[str, str]) -> str:
             return f"The corpus has no file that can be read: {path} {why}."
     listed = some_of([f"{path} ({why.removeprefix('is ')})" for path, why in skipped.items()])
     return f"The corpus is empty: it has {f'only {listed}' if listed else 'no files'}. Name files with text."
-
-
-def _settle_plain(sources: list[Source], options: CorpusOptions) -> list[Source]:
-    """Raw text or tokens: one answer for all files without markup, so that a word has one spelling."""
-    evidence = [source.punctuation for source in sources if source.punctuation]
-    if not evidence:
-        return sources
-    if _has_segmenter(options) and any(source.is_unspaced for source in sources if source.punctuation):
-        log.info("The words are not set apart, so this is raw text (--format tokens takes it as written)")
-        return sources
-    if sum(evidence, Punctuation()).is_raw:
-        log.info("Punctuation touches the words, so this is raw text (--format tokens takes it as written)")
-        return sources
-    log.info("Punctuation is absent or set apart, so these are tokens (--format text normalises them)")
-    if raw := [source.file for source in sources if source.punctuation and source.punctuation.is_raw]:
-        log.warning("These look like raw text, but are taken as written, like the rest: %s", some_of(raw))
-    return [replace(source, format=Tokens(options)) if source.punctuation else source for source in sources]
-
-
-def _has_segmenter(options: CorpusOptions) -> bool:
-    return language_code(options.language) in spacing.LANGUAGES
-
-
-def _check_spacing(sources: Sequence[Source], options: CorpusOptions) -> None:
-    raw = [source for source in sources if source.format.tokenization is Tokenization.RAW]
-    if raw and _has_segmenter(options):
-        spacing.word_breaker()  # Its absence is reported before any work starts.
-        log.info("ICU finds the words of this language (--format tokens takes text that is pre-segmented)")
-        sources = [source for source in sources if source.format.tokenization is not Tokenization.RAW]
-    unspaced = [source for source in sources if source.is_unspaced]
-    if not unspaced:
-        return
-    message = f"{some_of([source.file for source in unspaced])}: {spacing.ADVICE}."
-    if options.format == AUTO and len(unspaced) == len(sources):
-        raise InputError(message)
-    log.warning("%s", message)
-
-
-def _announce(survey: Survey, options: CorpusOptions) -> None:
-    formats = ", ".join(f"{name} ({_files(count)})" for name, count in survey.formats.items())
-    log.info("Format: %s%s", formats, "; --format names another" if options.format == AUTO else "")
-    choices = Counter(source.format.choice for source in survey.sources if source.format.choice)
-    for choice, count in choices.items():
-        is_for_all = count == len(survey.sources)
-        log.info("%s", choice if is_for_all else f"In {_files(count)}, {choice[0].lower()}{choice[1:]}")
-    if survey.skipped:
-        log.warning("Skipped %s", some_of([f"{path} ({why})" for path, why in survey.skipped.items()]))
-    if options.text_column and not any(source.format.has_columns for source in survey.sources):
-        log.warning("--text-column has no effect: no file was read as a table")
-
-
-def _warn_of_copies(sources: Sequence[Source]) -> None:
-    """People unpack an archive beside itself."""
-    outside = {(source.file.name, source.size) for source in sources if not isinstance(source.file, Member)}
-    members = [source.file for source in sources if isinstance(source.file, Member)]
-    if copies := [member for member in members if (member.name, member.size) in outside]:
-        log.warning("These seem to be unpacked beside their archive, and so count twice: %s", some_of(copies))
-
-
-def _files(count: int) -> str:
-    return "1 file" if count == 1 else f"{count:,} files"

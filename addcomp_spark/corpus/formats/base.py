@@ -6,14 +6,12 @@ between documents. Finding and numbering the words is then the same for all of t
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
 from addcomp_spark.corpus.compression import Readable
-from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Tokenization
 
@@ -22,9 +20,6 @@ BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
 # The fields and attributes that name a document, best first.
 LABEL_NAMES = ("title", "id", "url")
 _LONGEST_LABEL = 200
-# WikiExtractor leaves the quotes inside a title as they are.
-_ATTRIBUTE = re.compile(r"""\b(\w+)="(.{0,1000}?)"(?=\s+[\w:.-]+=|\s*/?>)""")
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 
 
 class Unsuitable(Exception):
@@ -135,22 +130,6 @@ def as_sentence_lines(documents: Iterable[Document]) -> SentenceLines:
             texts.append(text)
             offset += len(text) + 2
     return SentenceLines(b"\n\n".join(texts), labels, textless)
-
-
-def as_punctuation(token: str) -> str:
-    """A token that is tagged as punctuation. One such as -LRB- would be taken for a word."""
-    return BREAK if not token or any(map(str.isalnum, token)) else token
-
-
-def tag_label(tag: str) -> str:
-    """What an opening tag such as <doc id="12" title="Tea"> calls its document."""
-    attributes = dict(_ATTRIBUTE.findall(tag))
-    return unescaped(next((attributes[name] for name in LABEL_NAMES if attributes.get(name)), ""))
-
-
-def unescaped(text: str) -> str:
-    """With entities such as &amp; spelt out. Unlike a browser, this leaves "R&D&copy" alone."""
-    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text) if "&" in text else text
 
 
 def no_lemmas(options: CorpusOptions) -> Malformed:

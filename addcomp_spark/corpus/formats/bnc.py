@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed, as_punctuation, tag_label
+from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
+from addcomp_spark.corpus.formats.tags import as_punctuation, tag_label
 from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Tokenization

@@ -35,13 +35,14 @@ class Conll(Format):
             return True
         if _SUFFIX.search(head.file.name.lower()):
             return min(widths, default=0) > 1
-        if len(widths) != 1 or len(rows) < _FEWEST_ROWS:
+        is_named_table = options.text_column is not None and not options.text_column.isdecimal()
+        has_prose = any(" " in field for row in rows for field in row)
+        is_laid_out = "\t" in head.text or bool(BLANK_LINE.search(head.text.strip().encode()))
+        if len(widths) != 1 or len(rows) < _FEWEST_ROWS or is_named_table or has_prose or not is_laid_out:
             return False
         columns = list(zip(*rows, strict=True))
         words, *others = columns[1:] if _is_numbered(rows) else columns
-        if any(" " in field for row in rows for field in row) or not any(map(str.islower, words)):
-            return False
-        return any(map(_are_tags, others))
+        return not _are_tags(words) and any(map(_are_tags, others))
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:

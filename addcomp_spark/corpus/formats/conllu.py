@@ -6,16 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from addcomp_spark.corpus.formats.base import (
-    BLANK_LINE,
-    Document,
-    Format,
-    Head,
-    Malformed,
-    as_punctuation,
-    before,
-    no_lemmas,
-)
+from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, Malformed, before, no_lemmas
+from addcomp_spark.corpus.formats.tags import as_punctuation
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Tokenization
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from addcomp_spark.corpus.formats.base import Document, Format, Head, before, tag_label
+from addcomp_spark.corpus.formats.base import Document, Format, Head, before
 from addcomp_spark.corpus.formats.jsonl import first_records, is_json, json_records
+from addcomp_spark.corpus.formats.tags import tag_label
 from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sentences import split_sentences

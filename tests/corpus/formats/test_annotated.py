@@ -117,3 +117,12 @@ def test_the_column_of_words_can_be_given(file):
     with pytest.raises(InputError, match="no words in its first column"):
         sentences(path)
     assert sentences(path, text_column="3") == ["it rains"]
+
+
+def test_tagged_words_need_no_lower_case(file):
+    assert sentences(file("नमस्ते\tO\nभारत\tB-LOC\n\n" * 2)) == ["नमस्ते भारत"] * 2
+
+
+def test_a_table_with_a_column_of_tags_is_still_a_table(file):
+    path = file("word\tPOS\n" + "dogs\tNNS\n" * 4)
+    assert documents(path, text_column="word") == [["dogs"]] * 4

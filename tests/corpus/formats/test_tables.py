@@ -157,6 +157,8 @@ def test_parquet_token_lists_are_taken_as_written(parquet):
 def test_parquet_faults_are_named(parquet, file):
     with pytest.raises(InputError, match="neither strings nor lists of strings in column 'n'"):
         sentences(parquet({"n": [1], "text": ["a"]}), text_column="n")
+    with pytest.raises(InputError, match="neither strings nor lists of strings in column 'text'"):
+        sentences(parquet({"text": [1]}))
     with pytest.raises(InputError, match="not UTF-8"):
         sentences(parquet({"text": pa.array([b"\xff"]).view(pa.string())}))
     with pytest.raises(InputError, match="corpus is truncated"):

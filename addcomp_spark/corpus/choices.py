@@ -1,0 +1,81 @@
+"""The choices that hold for all of a corpus's files, and what the user is told of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from addcomp_spark.corpus import spacing
+from addcomp_spark.corpus.archives import Member
+from addcomp_spark.corpus.formats.plain import Punctuation, Tokens
+from addcomp_spark.corpus.options import AUTO, CorpusOptions
+from addcomp_spark.corpus.rules import Tokenization, language_code
+from addcomp_spark.corpus.sources import Source
+from addcomp_spark.errors import InputError, some_of
+from addcomp_spark.progress import log
+
+
+def settle_plain(sources: list[Source], options: CorpusOptions) -> list[Source]:
+    """Raw text or tokens: one answer for all files without markup, so that a word has one spelling."""
+    evidence = [source.punctuation for source in sources if source.punctuation]
+    if not evidence:
+        return sources
+    if _has_segmenter(options) and any(source.is_unspaced for source in sources if source.punctuation):
+        log.info("The words are not set apart, so this is raw text (--format tokens takes it as written)")
+        return sources
+    if sum(evidence, Punctuation()).is_raw:
+        log.info("Punctuation touches the words, so this is raw text (--format tokens takes it as written)")
+        return sources
+    log.info("Punctuation is absent or set apart, so these are tokens (--format text normalises them)")
+    if raw := [source.file for source in sources if source.punctuation and source.punctuation.is_raw]:
+        log.warning("These look like raw text, but are taken as written, like the rest: %s", some_of(raw))
+    return [replace(source, format=Tokens(options)) if source.punctuation else source for source in sources]
+
+
+def _has_segmenter(options: CorpusOptions) -> bool:
+    return language_code(options.language) in spacing.LANGUAGES
+
+
+def check_spacing(sources: Sequence[Source], options: CorpusOptions) -> None:
+    raw = [source for source in sources if source.format.tokenization is Tokenization.RAW]
+    if raw and _has_segmenter(options):
+        spacing.word_breaker()  # Its absence is reported before any work starts.
+        log.info("ICU finds the words of this language (--format tokens takes text that is pre-segmented)")
+        sources = [source for source in sources if source.format.tokenization is not Tokenization.RAW]
+    unspaced = [source for source in sources if source.is_unspaced]
+    if not unspaced:
+        return
+    message = f"{some_of([source.file for source in unspaced])}: {spacing.ADVICE}."
+    if options.format == AUTO and len(unspaced) == len(sources):
+        raise InputError(message)
+    log.warning("%s", message)
+
+
+def count_formats(sources: Sequence[Source]) -> dict[str, int]:
+    """Files by format. The two layouts of raw text count as `text`."""
+    names = (source.format.name for source in sources)
+    return dict(Counter("text" if name in ("lines", "wrapped") else name for name in names))
+
+
+def announce(sources: Sequence[Source], options: CorpusOptions) -> None:
+    formats = ", ".join(f"{name} ({_files(count)})" for name, count in count_formats(sources).items())
+    log.info("Format: %s%s", formats, "; --format names another" if options.format == AUTO else "")
+    choices = Counter(source.format.choice for source in sources if source.format.choice)
+    for choice, count in choices.items():
+        is_for_all = count == len(sources)
+        log.info("%s", choice if is_for_all else f"In {_files(count)}, {choice[0].lower()}{choice[1:]}")
+    if options.text_column and not any(source.format.has_columns for source in sources):
+        log.warning("--text-column has no effect: no file was read as a table")
+
+
+def warn_of_copies(sources: Sequence[Source]) -> None:
+    """People unpack an archive beside itself."""
+    outside = {(source.file.name, source.size) for source in sources if not isinstance(source.file, Member)}
+    members = [source.file for source in sources if isinstance(source.file, Member)]
+    if copies := [member for member in members if (member.name, member.size) in outside]:
+        log.warning("These seem to be unpacked beside their archive, and so count twice: %s", some_of(copies))
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count:,} files"
