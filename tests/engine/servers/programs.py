@@ -117,6 +117,14 @@ class S3:
         keys = {"access_key": ACCESS_KEY, "secret_key": SECRET_KEY, "region": REGION}
         return fs.S3FileSystem(endpoint_override=self.endpoint, allow_bucket_creation=True, **keys)
 
+    def download(self, path, folder):
+        for file in self.system.get_file_info(fs.FileSelector(path, recursive=True)):
+            if file.is_file:
+                local = folder / Path(file.path).relative_to(path)
+                local.parent.mkdir(parents=True, exist_ok=True)
+                local.write_bytes(self.system.open_input_file(file.path).read())
+        return folder
+
     @property
     def environment(self):
         """For PyArrow."""

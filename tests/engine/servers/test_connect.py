@@ -12,13 +12,14 @@ from pyarrow import fs
 from pyspark.sql import SparkSession
 from pyspark.sql.types import LongType
 
-from addcomp_spark import InputError, count_corpus, open_run
+from addcomp_spark import InputError, count_corpus, open_embedding, open_run, open_segmenter
 from addcomp_spark.engine import connect_client
 from addcomp_spark.engine.columns import column_function
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.engine.threads import ThreadEngine
 from tests.engine.servers.programs import connect_server, free_port
-from tests.support import MIN_COUNT, assert_same_tables
+from tests.engine.tables import assert_same_run
+from tests.support import MIN_COUNT
 
 
 @pytest.fixture(scope="module")
@@ -40,9 +41,7 @@ def test_the_main_job_in_an_object_store(url, s3, corpus, options, local_run, tm
     command = [sys.executable, "-m", "addcomp_spark", "run", "s3a://connect/corpus", "--out=s3://connect/run"]
     no_java = os.environ | s3.environment | {"PATH": "", "JAVA_HOME": "/no/java"}
     subprocess.run([*command, *options, f"--remote={url}"], env=no_java, check=True)
-    (tmp_path / "run").mkdir()
-    fs.copy_files("connect/run", str(tmp_path / "run"), source_filesystem=s3.system)
-    assert_same_tables(tmp_path / "run", local_run)
+    assert_same_run(s3.download("connect/run", tmp_path / "run"), local_run)
 
 
 def test_a_dataframe_is_counted_onto_a_shared_mount(remote, documents, local_run, tmp_path):
@@ -52,6 +51,14 @@ def test_a_dataframe_is_counted_onto_a_shared_mount(remote, documents, local_run
     assert run.table("lexicon") == open_run(local_run).table("lexicon")
     found, expected = (r.dataframe("counts/kind=word", spark=remote) for r in (run, open_run(local_run)))
     assert_df_equality(found, expected, ignore_row_order=True)
+
+
+def test_the_dataframe_functions(remote, local_run):
+    text = "the white house veto"
+    frame = remote.createDataFrame([(text,)], "text string")
+    segmenter, vectors = open_segmenter(local_run), open_embedding(local_run)
+    assert segmenter.with_segments(frame, "text").first()[-1] == segmenter.segment(text)
+    assert vectors.with_vectors(frame, "text").first()[-1] == pytest.approx(vectors.vector(text), abs=1e-6)
 
 
 def test_tasks_give_what_threads_give(remote):
