@@ -46,5 +46,7 @@ def hdfs(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def s3(tmp_path_factory):
+    if not (programs.INSTALLED / "minio").exists():
+        pytest.skip("The S3 server is installed with micromamba, which was not found")
     with programs.minio(tmp_path_factory.mktemp("s3")) as server:
         yield server
