@@ -29,7 +29,9 @@ def killed_and_resumed(options, tmp_path):
         log = tmp_path / "log"
 
         with running(command, log, environment) as job:
-            programs.wait_until(lambda: job.poll() is not None or "Reading the corpus: done" in log.read_text())
+            programs.wait_until(
+                lambda: job.poll() is not None or "Reading the corpus: done" in log.read_text()
+            )
             time.sleep(2)  # Into the next stage.
             assert job.poll() is None, log.read_text()[-5000:]
         with running(command, log, environment) as job:
@@ -51,7 +53,9 @@ def test_hdfs_with_the_zipped_package_on_executors_of_another_user(
         "spark.driver.extraJavaOptions": "-Dcopies=1",
         "spark.executor.extraJavaOptions": "-Dcopies=2",
     }
-    assert "on the driver, whose" in killed_and_resumed("hdfs:///corpus/**/*.txt", "hdfs:///run", site, settings)
+    assert "on the driver, whose" in killed_and_resumed(
+        "hdfs:///corpus/**/*.txt", "hdfs:///run", site, settings
+    )
     hdfs.shell("-get", "/run", tmp_path / "run")
     assert_same_run(tmp_path / "run", local_run)
     listed = [line.split() for line in hdfs.shell("-ls", "-R", "/run").stdout.splitlines()]
@@ -59,7 +63,9 @@ def test_hdfs_with_the_zipped_package_on_executors_of_another_user(
     assert {line[1] for line in listed if "/tokens/block-" in line[-1]} == {"2"}
 
 
-def test_s3_with_every_partition_measured_on_the_executors(killed_and_resumed, s3, corpus, local_run, tmp_path):
+def test_s3_with_every_partition_measured_on_the_executors(
+    killed_and_resumed, s3, corpus, local_run, tmp_path
+):
     for bucket in ("corpus", "runs"):
         s3.system.create_dir(bucket)
     fs.copy_files(str(corpus), "corpus", destination_filesystem=s3.system)
