@@ -19,6 +19,8 @@ def distances(
     executors: Engine | None = None,
 ) -> np.ndarray:
     """The sources give sparse parts of natural vectors."""
-    sums = join(phrases, parts, triples, GramMeasure(), executors)
-    squares = products_of(np.array([NATURAL - COMPOSED]), sums, space)
-    return np.sqrt(np.maximum(squares[:, 0, 0], 0))
+    squares = np.empty(len(triples))
+    for batch in triples.batches():
+        sums = join(phrases, parts, triples.take(batch), GramMeasure(), executors)
+        squares[batch] = products_of(np.array([NATURAL - COMPOSED]), sums, space)[:, 0, 0]
+    return np.sqrt(np.maximum(squares, 0))

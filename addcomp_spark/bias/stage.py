@@ -21,9 +21,14 @@ from addcomp_spark.vectors.stored import Vectors, bigram_triples
 Columns = dict[str, np.ndarray]
 
 
-def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
-    counts = vectors.counts
+def bias_stage(vectors: Vectors, scheme: Scheme) -> Stage:
     settings = {"scheme": scheme.name, "normalize": vectors.normalize, "transform": vectors.transform.name}
+    title = f"Measuring bias ({scheme.name}, {vectors.transform.name})"
+    return Stage(layout.bias(**settings), title, settings, vectors.counts.stages(*scheme.kinds, listed=True))
+
+
+def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
+    counts, stage = vectors.counts, bias_stage(vectors, scheme)
 
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
@@ -37,10 +42,9 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
             table = table.append_column(name, pa.array(values, mask=np.isnan(values)))
         write_table(folder / layout.part(0), table.select(layout.BIAS_SCHEMA.names))
         write_arrays(folder / layout.SPACE_FILE, vars(space))
-        return settings | _summary({name: values[: phrases.frequent] for name, values in columns.items()})
+        of_frequent = {name: values[: phrases.frequent] for name, values in columns.items()}
+        return {**stage.settings, **_summary(of_frequent)}
 
-    title = f"Measuring bias ({scheme.name}, {vectors.transform.name})"
-    stage = Stage(layout.bias(**settings), title, settings, counts.stages(*scheme.kinds, listed=True))
     return counts.store.ensure(stage, build)
 
 

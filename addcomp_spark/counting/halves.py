@@ -35,7 +35,10 @@ class Halves:
 
     @staticmethod
     def of_kind(counts: Counts, kind: str) -> Halves:
-        whole, stages = counts.matrix(kind, listed=True), half_stage_names(counts, kind)
+        whole, stages = (
+            counts.matrix(kind, listed=True),
+            [half.stage.name for half in half_stages(counts, kind)],
+        )
 
         def quarter(name: str) -> StoredMatrix:
             parts = [
@@ -84,13 +87,8 @@ def quarter_counters(
     ]
 
 
-def half_stage_names(counts: Counts, *kinds: str) -> list[str]:
-    """One for each stage of these kinds' counts: Λ's, and then each list's."""
-    return [layout.halves(kind, batch) for kind in kinds for batch in range(len(_sources(counts, kind)))]
-
-
 def half_stages(counts: Counts, kind: str) -> list[CountedStage]:
-    """They may share a scan with the kind's own counts, and then come after them."""
+    """One for Λ, and one for each list. They may share a scan with the kind's own counts."""
     return [_half_stage(counts, kind, batch) for batch in range(len(_sources(counts, kind)))]
 
 

@@ -25,8 +25,6 @@ _FOUR_VECTORS = np.kron([NATURAL, COMPOSED], np.eye(2))
 _DIFFERENCES = np.kron([NATURAL - COMPOSED], np.eye(2))
 # Anything less is rounding error, since the mean norm is 1.
 _LEAST_SQUARE = 1e-9
-# The sums of a triple take a kilobyte until they are reduced to its products.
-_TRIPLES_AT_ONCE = 150_000
 
 
 @dataclass(frozen=True)
@@ -43,10 +41,10 @@ class HalfVectors:
 
     def products(self, triples: Triples, own_columns: np.ndarray) -> Products:
         """``own_columns`` are where each triple's words stand as contexts, filled up with -1."""
-        order = np.argsort(triples.phrase, kind="stable")
-        products = Products(np.empty((len(order), 4, 4)), np.empty(len(order)), np.empty(len(order), bool))
+        size = len(triples)
+        products = Products(np.empty((size, 4, 4)), np.empty(size), np.empty(size, bool))
         parts = [self._rows(part) for part in self.parts]
-        for batch in np.array_split(order, -(-len(order) // _TRIPLES_AT_ONCE)):
+        for batch in triples.batches():
             measure = _HalvesMeasure(own_columns[batch])
             sums = join(self._rows(self.phrases), parts, triples.take(batch), measure, self.executors)
             own = np.hstack([sums["phrase_own"], sums["part_own"]])

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.bias.bound import control_partners
-from addcomp_spark.bias.stage import executors_for, load_space, store_bias
-from addcomp_spark.counting.halves import Halves, half_stage_names, half_stages
+from addcomp_spark.bias.stage import bias_stage, executors_for, load_space, store_bias
+from addcomp_spark.counting.halves import Halves, half_stages
 from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.scan import store_counted
 from addcomp_spark.counting.targets import Targets
@@ -37,16 +37,16 @@ MEASURES = (
 def store_phrases(vectors: Vectors, scheme: Scheme) -> str:
     """Ensure the stage and those that it needs, and return its name."""
     counts, transform = vectors.counts, vectors.transform.name
-    store, bias = counts.store, layout.bias(scheme.name, vectors.normalize, transform)
+    store, bias = counts.store, bias_stage(vectors, scheme)
     settings = {"kind": scheme.phrase, "transform": transform}
     title = f"Ranking {scheme.phrase} phrases ({transform})"
-    stage = Stage(
-        layout.phrases(**settings), title, settings, [bias, *half_stage_names(counts, *scheme.kinds)]
-    )
+    halves = [half for kind in scheme.kinds for half in half_stages(counts, kind)]
+    needs = [bias, *(half.stage for half in halves)]
+    stage = Stage(layout.phrases(**settings), title, settings, [need.name for need in needs])
 
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
-        columns, tables = _measure(vectors, scheme, phrases, store.table(bias))
+        columns, tables = _measure(vectors, scheme, phrases, store.table(bias.name))
         for part, rows in tables.items():
             write_table(folder / part / layout.part(0), pa.Table.from_pylist(rows))
         words = phrases if KINDS[scheme.phrase].is_ordered else usual_order(counts, phrases)
@@ -59,9 +59,10 @@ def store_phrases(vectors: Vectors, scheme: Scheme) -> str:
         sizes = {"phrases": phrases.frequent, "listed": len(phrases) - phrases.frequent, "store": to_store}
         return settings | sizes | tables
 
-    store_bias(vectors, scheme)
-    store_counted(store, [half for kind in scheme.kinds for half in half_stages(counts, kind)])
-    store.ensure(stage, build)
+    if not all(map(store.is_current, [*needs, stage])):  # A query of a finished ranking reports no progress.
+        store_bias(vectors, scheme)
+        store_counted(store, halves)
+        store.ensure(stage, build)
     return stage.name
 
 

@@ -9,12 +9,18 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark import machine
 from addcomp_spark.vectors.sources import RowSource
 
 # By name, arrays with an entry for each triple.
 Sums = dict[str, np.ndarray]
 # The numbers of some triples, and their sums.
 SomeSums = tuple[np.ndarray, Sums]
+
+# What a triple's sums take, with their temporaries, until they are reduced to its figures.
+_BYTES_PER_TRIPLE = 1500
+_SUMS_SHARE_OF_MEMORY = 0.1
+_FEWEST_TRIPLES = 20_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,11 @@ class Triples:
 
     def take(self, chosen: np.ndarray | slice) -> Triples:
         return Triples(self.phrase[chosen], self.s[chosen], self.t[chosen])
+
+    def batches(self) -> list[np.ndarray]:
+        """The triples' numbers, in as few joins as the memory allows. Each joins a run of the phrases."""
+        most = max(_FEWEST_TRIPLES, int(machine.memory() * _SUMS_SHARE_OF_MEMORY / _BYTES_PER_TRIPLE))
+        return np.array_split(np.argsort(self.phrase, kind="stable"), -(-len(self) // most))
 
 
 class Measure(Protocol):

@@ -15,10 +15,9 @@ from addcomp_spark.corpus.export import as_text
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.counting.quarters import Quarter, passage_tokens
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.phrases import half_products
 from addcomp_spark.phrases.ranking import phrase_evidence
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.vectors import join
+from addcomp_spark.vectors import join, triples
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
 from tests.phrases.known import dense_vectors
@@ -157,7 +156,8 @@ def test_little_memory_gives_the_same_table(ranked, tmp_path, monkeypatch):
     del store.manifest.stages["phrases/kind=ordered/transform=sqrt"]
     store.manifest.write(store.root)
     monkeypatch.setattr(join, "_PARTS_SHARE_OF_MEMORY", 200_000 / machine.memory())
-    monkeypatch.setattr(half_products, "_TRIPLES_AT_ONCE", 700)
+    monkeypatch.setattr(triples, "_SUMS_SHARE_OF_MEMORY", 0)
+    monkeypatch.setattr(triples, "_FEWEST_TRIPLES", 700)
     assert rank_phrases(run).to_pylist() == [pytest.approx(row, abs=1e-6) for row in roomy]
 
 
