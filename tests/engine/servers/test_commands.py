@@ -1,6 +1,5 @@
 """The command itself, with files on HDFS and S3."""
 
-import json
 import subprocess
 import sys
 import time
@@ -9,7 +8,6 @@ from benchmarks.standalone import read_events
 from tests.engine.servers.programs import conf_flags, s3a_jars
 from tests.support import write_corpus
 
-# With a margin for the lock's heartbeats, which depend on the machine's speed.
 MOST_REQUESTS = 600
 
 
@@ -41,5 +39,8 @@ def test_counting_makes_few_requests(s3, documents, tmp_path):
     s3.requests.clear()
     addcomp("count", corpus, "--out=s3a://few/run", "--format=tokens", "--master=local[2]", *flags)
     time.sleep(2)  # The server reports each request after it has answered.
-    (tmp_path / "requests.json").write_text(json.dumps(s3.requests))
-    assert 20 < len(s3.requests) < MOST_REQUESTS
+    # The lock's heartbeats depend on the machine's speed. Each lists, puts and deletes.
+    heartbeats = s3.requests.count(("PutObject", "run/_lock/1.state"))
+    requests = len(s3.requests) - 3 * heartbeats
+    print(f"{requests} requests, and {heartbeats} heartbeats")
+    assert 20 < requests < MOST_REQUESTS
