@@ -33,7 +33,8 @@ _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     # The window of `zstd --long=31`.
     "zstd": lambda stream: pyzstd.open(stream, level_or_option={pyzstd.DParameter.windowLogMax: 31}),
 }
-_ARROWS_FAULTS = ("bz2 decompress failed", "Truncated compressed stream")
+# Damage that has no exception of its own.
+_DAMAGE_MESSAGES = ("bz2 decompress failed", "Truncated compressed stream", "negative seek")
 
 
 class Readable(Protocol):
@@ -96,4 +97,4 @@ def _is_damage(error: Exception) -> bool:
     faults = Damaged, EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, xz.XZError, pyzstd.ZstdError
     # A damaged index leads to a seek before the file's start.
     is_bad_seek = getattr(error, "errno", None) == errno.EINVAL
-    return isinstance(error, faults) or is_bad_seek or str(error).startswith(_ARROWS_FAULTS)
+    return isinstance(error, faults) or is_bad_seek or str(error).startswith(_DAMAGE_MESSAGES)

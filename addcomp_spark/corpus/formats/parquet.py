@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -88,8 +89,9 @@ def _naming_faults() -> Iterator[None]:
             f"has text that is not {error.encoding.upper()}. If the column holds bytes, name their --encoding"
         ) from None
     except (pa.ArrowException, OSError) as error:
-        if getattr(error, "errno", None):
-            raise
+        raised_in = traceback.extract_tb(error.__traceback__)[-1].filename
+        if getattr(error, "errno", None) or "pyarrow" not in raised_in:
+            raise  # A fault of the disk or the network may pass, so it is left for Spark to retry.
         cause = " ".join(str(error).split()).partition(". ")[0]
         raise Malformed(f"is truncated, damaged or not Parquet ({cause}). Copy or write it again") from None
 

@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from addcomp_spark.errors import InputError
-from tests.corpus.reading import documents, passages, sentences
+from addcomp_spark.storage.location import LocalLocation
+from tests.corpus.reading import documents, passages, sentences, survey
 
 CELLS = ['She said, "Go; now." He went.', "First line.\nSecond\tline.", "null", "", "NA"]
 EXPECTED = [["she said go now", "he went"], ["first line", "second line"], ["null"], ["na"]]
@@ -178,3 +179,20 @@ def test_parquet_columns_of_other_kinds_do_not_shift_the_text(parquet):
         [[("a", {"x": 1, "y": 2})]], pa.map_(pa.string(), pa.struct({"x": pa.int8(), "y": pa.int8()}))
     )
     assert sentences(parquet({"tags": tags, "a.b": [[1]], "text": ["It rained."]})) == ["it rained"]
+
+
+def test_a_passing_read_error_in_parquet_is_not_called_damage(parquet, monkeypatch):
+    class Unsteady(io.BytesIO):
+        def read(self, size=-1):
+            raise OSError("Connection reset")
+
+    [source] = survey(path := parquet({"text": CELLS})).sources
+    monkeypatch.setattr(LocalLocation, "open", lambda _: Unsteady(path.read_bytes()))
+    with pytest.raises(OSError, match="Connection reset"):
+        list(source.format.chunks(source.file, 0, 100))
+
+
+def test_a_changed_byte_in_parquet_with_checksums_is_refused(parquet, file):
+    data = parquet({"text": ["It rained."]}, compression="none", write_page_checksum=True).read_bytes()
+    with pytest.raises(InputError, match="is truncated, damaged or not Parquet"):
+        sentences(file(data.replace(b"rained", b"ruined")))
