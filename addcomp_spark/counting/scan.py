@@ -14,7 +14,7 @@ from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 
-# Up to this many tokens are counted on the driver in less time than Spark takes to start.
+# Up to this many tokens are counted on the driver in less time than a local Spark takes to start its tasks.
 DRIVER_TOKENS = 5_000_000
 
 
@@ -43,7 +43,7 @@ def scan(
 ) -> list[Any]:
     """The result of each counter on the run's tokens, or on other ``blocks``.
 
-    A scan that ``is_light`` finds little enough for the driver to hold, and so starts no Spark unasked.
+    A scan that ``is_light`` finds little enough for the driver to hold, and so needs Spark only on a cluster.
     """
     if not counters:
         return []
@@ -73,7 +73,7 @@ def scan(
 
 def _engine(store: RunStore, blocks: Sequence[StoredBlock], is_light: bool) -> Engine:
     is_small = is_light or sum(block.tokens for block in blocks) <= DRIVER_TOKENS
-    return ThreadEngine() if is_small and not store.engine.is_requested else store.engine
+    return ThreadEngine() if is_small and not store.engine.is_cluster else store.engine
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from addcomp_spark import context_pairs, count_corpus, open_run
-from addcomp_spark.counting import kernels, shards, summing
+from addcomp_spark.counting import kernels, scan, shards, summing
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.word_counts import default_min_count
 from tests.support import MIN_COUNT, sentences_of, write_corpus
@@ -47,6 +47,8 @@ def test_fast_and_plain_counters_agree(spark, tmp_path, monkeypatch, seed):
     options = {"min_count": int(rng.integers(1, 6)), "window": [5, 2, 6][seed]}
     frame = spark.createDataFrame([(s,) for s in sentences_of(documents)], "tokens array<string>")
     monkeypatch.setattr(shards, "SHARD_TOKENS", int(rng.integers(200, 2000)))
+    if seed:  # On Spark. A corpus this small is otherwise counted on the driver.
+        monkeypatch.setattr(scan, "DRIVER_TOKENS", 0)
     monkeypatch.setattr(summing, "BUCKET_CELLS", int(rng.integers(3000, 8000)))
     if seed == 0:  # The other kinds are added to a counted run.
         count_corpus(frame, tmp_path / "run", kinds="right", **options)
