@@ -92,11 +92,6 @@ def setting(key: str, spark: SparkSession | None = None) -> str | None:
     return (_jvm_settings() if is_submitted() else _requested).get(key)
 
 
-def is_requested() -> bool:
-    """Whether Spark is running, or has been named by a flag or by spark-submit."""
-    return _active() is not None or "spark.master" in _requested or is_submitted() or uses_connect()
-
-
 def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
-from addcomp_spark.engine.session import get_session, is_requested, setting, uses_cluster, uses_connect
+from addcomp_spark.engine.session import get_session, setting, uses_cluster, uses_connect
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError
 
@@ -27,11 +27,6 @@ class SparkEngine:
     @property
     def session(self) -> SparkSession:
         return get_session(self._given)
-
-    @property
-    def is_requested(self) -> bool:
-        """Whether a session is at hand, or the user has said where to start one."""
-        return self._given is not None or is_requested()
 
     @property
     def is_cluster(self) -> bool:
