@@ -3,9 +3,9 @@
 import argparse
 
 from addcomp_spark.cli.output import emit, print_table
-from addcomp_spark.cli.similar import add_embedding_arguments, add_top
-from addcomp_spark.model.queries import open_embedding
+from addcomp_spark.cli.similar import add_embedding_arguments, add_query_options, heading, warn_of_guesses
 from addcomp_spark.model.ranking import OBJECTIVES
+from addcomp_spark.queries.phrase_vectors import open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--objective", type=str.lower, choices=OBJECTIVES, default="3cosadd", help="default: %(default)s"
     )
-    add_top(parser)
+    add_query_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     vectors = open_embedding(args.run, args.embedding)
-    found = vectors.analogy(args.a, args.b, args.c, top=args.top, objective=args.objective)
-    emit(args, found, lambda rows: print_table(rows, [("word", "text", ""), ("score", "score", ".3f")]))
+    found = vectors.analogy(
+        args.a, args.b, args.c, top=args.top, objective=args.objective, composed=args.composed
+    )
+    warn_of_guesses(vectors, args.a, args.b, args.c)
+    emit(
+        args, found, lambda rows: print_table(rows, [(heading(rows), "text", ""), ("score", "score", ".3f")])
+    )

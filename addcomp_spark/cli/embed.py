@@ -1,4 +1,4 @@
-"""Reduce the counts to short vectors for words and bigrams. With no options, use the default recipe."""
+"""Reduce the counts to short vectors for words and phrases. With no options, use the default recipe."""
 
 import argparse
 from typing import Any
@@ -49,6 +49,8 @@ def run(args: argparse.Namespace) -> None:
 def show_embedding(summary: dict[str, Any]) -> None:
     names = [(key, key, "") for key in ("name", "method", "scheme", "transform")]
     print_table([summary], [*names, *((key, key, ",") for key in ("dim", "words", "phrases"))])
+    if "terms" in summary:
+        say(f"{summary['rare_words']:,} rarer words and {summary['terms']:,} terms have vectors too.")
     if bias := summary["bias"]:
         bands = [*(band for band in bias["bands"] if band["phrases"]), bias | {"band": "all"}]
         shares = [("within bound", "within", ".1%"), ("control", "control_within", ".1%")]

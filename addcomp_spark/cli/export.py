@@ -1,12 +1,12 @@
-"""Write an embedding's vectors to a file that other tools read."""
+"""Write an embedding as a model to ship, or as vectors that other tools read."""
 
 import argparse
 from typing import Any
 
 from addcomp_spark.cli.output import emit, say
 from addcomp_spark.cli.similar import add_embedding_arguments
-from addcomp_spark.model.export import SIDES
-from addcomp_spark.model.queries import open_embedding
+from addcomp_spark.queries.exporting import SIDES
+from addcomp_spark.queries.phrase_vectors import open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +15,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--to",
         required=True,
         metavar="FILE",
-        help=".txt or .vec (word2vec text), .bin (word2vec binary), .npz or .parquet",
+        help=".addcomp (a model), .model2vec (a folder), .txt or .vec (word2vec text), "
+        ".bin (word2vec binary), .npz or .parquet",
     )
+    parser.add_argument("--max-size", metavar="SIZE", help="the most that a model may take, such as 20m")
+    parser.add_argument("--with-terms", action="store_true", help="add the terms to a file of vectors")
     # Not --phrases, which in a --config file names the list of phrases to count.
     parser.add_argument("--with-phrases", action="store_true", help="add the bigrams' own vectors")
     parser.add_argument("--side", choices=SIDES, help="Near-far: the vectors of first or of second words")
@@ -24,17 +27,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    vectors = open_embedding(args.run, args.embedding)
-    emit(
-        args,
-        vectors.export(args.to, with_phrases=args.with_phrases, side=args.side, overwrite=args.overwrite),
-        _show,
-    )
+    options = {
+        key: getattr(args, key) for key in ("with_phrases", "with_terms", "side", "max_size", "overwrite")
+    }
+    emit(args, open_embedding(args.run, args.embedding).export(args.to, **options), _show)
 
 
 def _show(written: dict[str, Any]) -> None:
-    phrases = f" and {written['phrases']:,} phrases" if written["phrases"] else ""
-    shape = f"{written['format']}, {written['dim']} dimensions"
-    say(f"Wrote {written['words']:,} words{phrases} to {written['file']} ({shape})")
-    if phrases:
-        say(f"A phrase's key is its two words joined by {written['joiner']!r}.")
+    held = " and ".join(
+        f"{written[kind]:,} {kind}" for kind in ("words", "phrases", "terms") if written[kind]
+    )
+    bits = f" of {written['bits']} bits" if "bits" in written else ""
+    say(f"Wrote {held} to {written['file']} ({written['format']}, {written['dim']} dimensions{bits})")
+    if written["joiner"]:
+        say(f"A phrase's key is its words joined by {written['joiner']!r}.")

@@ -1,24 +1,23 @@
-"""List the words, attested phrases or word pairs that are nearest to a word or to any phrase."""
+"""List the words and terms that are nearest to any text, or else the nearest bigrams or word pairs."""
 
 import argparse
 
+from addcomp_spark import progress
 from addcomp_spark.cli.output import emit, print_table
-from addcomp_spark.model.queries import CANDIDATES, DEFAULT_TOP, open_embedding
+from addcomp_spark.model.ranking import DEFAULT_TOP, Neighbours
+from addcomp_spark.queries.phrase_vectors import CANDIDATES, PhraseVectors, open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_embedding_arguments(parser)
-    parser.add_argument("text", nargs="+", metavar="TEXT", help="a word or a phrase")
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="a word, a phrase or a sentence")
     parser.add_argument(
         "--among",
         choices=CANDIDATES,
-        default=CANDIDATES[0],
-        help="words (the default), the corpus's frequent phrases, or all pairs of words",
+        help="only the lexicon's words, the terms, the frequent bigrams (phrases), or all pairs of words",
     )
-    parser.add_argument(
-        "--natural", action="store_true", help="use the phrase's own vector, not the average of its words'"
-    )
-    add_top(parser)
+    parser.add_argument("--natural", action="store_true", help="start from a bigram's own vector alone")
+    add_query_options(parser)
 
 
 def add_embedding_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,14 +27,32 @@ def add_embedding_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_top(parser: argparse.ArgumentParser) -> None:
+def add_query_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--composed", action="store_true", help="start from the words alone, as if there were no terms"
+    )
     parser.add_argument(
         "--top", type=int, default=DEFAULT_TOP, metavar="K", help="how many to list (default: %(default)s)"
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    vectors = open_embedding(args.run, args.embedding)
-    found = vectors.similar(" ".join(args.text), among=args.among, top=args.top, natural=args.natural)
-    columns = [(args.among.removesuffix("s"), "text", ""), ("cosine", "cosine", ".3f")]
+    vectors, text = open_embedding(args.run, args.embedding), " ".join(args.text)
+    found = vectors.similar(
+        text, among=args.among, top=args.top, natural=args.natural, composed=args.composed
+    )
+    warn_of_guesses(vectors, text)
+    columns = [
+        (args.among.removesuffix("s") if args.among else heading(found), "text", ""),
+        ("cosine", "cosine", ".3f"),
+    ]
     emit(args, found, lambda rows: print_table(rows, columns))
+
+
+def heading(found: Neighbours) -> str:
+    return "word or term" if any(" " in row["text"] for row in found) else "word"
+
+
+def warn_of_guesses(vectors: PhraseVectors, *texts: str) -> None:
+    if guessed := dict.fromkeys(word for text in texts for word in vectors.guessed(text)):
+        progress.log.warning("Too rare in the corpus, and so guessed from spelling: %s", ", ".join(guessed))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -13,16 +12,13 @@ from scipy.sparse import csr_array
 from addcomp_spark.counting.kinds import KINDS, SCHEMES, Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.recipes import Settings
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+from addcomp_spark.model.contents import Contents
 
 
 @dataclass(frozen=True)
 class Task:
     counts: Counts
     settings: Settings
-    spark: SparkSession | None = None
 
     @property
     def scheme(self) -> Scheme:
@@ -64,3 +60,4 @@ class Factors:
     # More columns for the table of contexts, and more tables, by name.
     context_columns: dict[str, np.ndarray] = field(default_factory=dict)
     tables: dict[str, pa.Table] = field(default_factory=dict)
+    model: Contents | None = None

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark.embeddings.stored import to_unit
-from addcomp_spark.embeddings.svd import Entries
+from addcomp_spark.embeddings.svd import RowTransform
 from addcomp_spark.embeddings.tiles import Tiles
+from addcomp_spark.model.lengths import to_unit
 
 _TRANSFORM = "ln"
 
@@ -18,11 +18,11 @@ _TRANSFORM = "ln"
 def fit_projection(word_counts: Iterable[csr_array], vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The projection and the offset with which ``fold_in`` best finds the words' directions."""
     units = to_unit(vectors)[0]
-    entries = Entries(_TRANSFORM, np.zeros(len(units)))
+    transformed = RowTransform(_TRANSFORM, np.zeros(len(units)))
     basis = units - units.mean(axis=0)
     sums, features = np.zeros(len(units)), []
     for rows in word_counts:
-        parts = Tiles.of(entries.parts(rows))
+        parts = Tiles.of(transformed.parts(rows))
         sums += parts.sums()[1]
         features.append(parts.times(basis))
     offset = sums / len(units)
@@ -31,4 +31,4 @@ def fit_projection(word_counts: Iterable[csr_array], vectors: np.ndarray) -> tup
 
 
 def fold_in(counts: csr_array, projection: np.ndarray, offset: np.ndarray) -> np.ndarray:
-    return Entries(_TRANSFORM, offset).times(counts, projection)
+    return RowTransform(_TRANSFORM, offset).times(counts, projection)

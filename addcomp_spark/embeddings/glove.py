@@ -4,10 +4,10 @@ import numpy as np
 
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.schedule import run_rounds
-from addcomp_spark.embeddings.tiles import Axis, Tiles, deal, tile
+from addcomp_spark.embeddings.tiles import Axis, Tiles, banded_axes, tile
 from addcomp_spark.jit import fast_kernel
 
-# Vectors and biases, then the sums of the squares of their steps so far.
+# Vectors and offsets, then the sums of the squares of their steps so far.
 Side = tuple[np.ndarray, ...]
 
 CUTOFF = 10
@@ -17,14 +17,14 @@ _RATE = 0.05
 
 
 def train_glove(task: Task) -> Factors:
-    tiles = Tiles.cut(lambda: task.rows(task.kinds), *deal(*task.frequencies(task.kinds)))
+    tiles = Tiles.cut(lambda: task.rows(task.kinds), *banded_axes(*task.frequencies(task.kinds)))
     options = {name: task.settings[name] for name in ("dim", "epochs", "seed")}
-    (targets, _), (contexts, biases) = fit_glove(tiles, **options)
-    return Factors(task.split(targets, task.kinds), contexts, {"offset": biases})
+    (targets, _), (contexts, offsets) = fit_glove(tiles, **options)
+    return Factors(task.split(targets, task.kinds), contexts, {"offset": offsets})
 
 
 def fit_glove(counts: Tiles, *, dim: int, epochs: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Minimise Σ f(C)·(v·u + b + b′ − ln C)². Returns the rows' vectors and biases, then the columns'."""
+    """Minimise Σ f(C)·(v·u + b + b′ − ln C)². Returns the rows' vectors and offsets, then the columns'."""
     rng = np.random.default_rng(seed)
     axes = counts.rows, counts.columns
     sides = [_start(axis, dim, rng) for axis in axes]
@@ -42,18 +42,18 @@ def fit_glove(counts: Tiles, *, dim: int, epochs: int, seed: int) -> list[tuple[
 
 def _start(axis: Axis, dim: int, rng: np.random.Generator) -> Side:
     shapes = (len(axis), dim), (len(axis),)
-    vectors, biases = (axis.spread((rng.random(shape, np.float32) - 0.5) / dim) for shape in shapes)
-    return vectors, biases, np.ones_like(vectors), np.ones_like(biases)
+    vectors, offsets = (axis.spread((rng.random(shape, np.float32) - 0.5) / dim) for shape in shapes)
+    return vectors, offsets, np.ones_like(vectors), np.ones_like(offsets)
 
 
 @fast_kernel
 def _fit_cells(
     rows: np.ndarray, columns: np.ndarray, counts: np.ndarray, targets: Side, contexts: Side
 ) -> None:
-    (v, v_bias, v_squares, v_bias_squares), (u, u_bias, u_squares, u_bias_squares) = targets, contexts
+    (v, v_offset, v_squares, v_offset_squares), (u, u_offset, u_squares, u_offset_squares) = targets, contexts
     for cell in range(len(counts)):
         i, j, count = rows[cell], columns[cell], counts[cell]
-        error = v_bias[i] + u_bias[j] - np.log(count)
+        error = v_offset[i] + u_offset[j] - np.log(count)
         for k in range(v.shape[1]):
             error += v[i, k] * u[j, k]
         if count < CUTOFF:
@@ -65,7 +65,7 @@ def _fit_cells(
             u_squares[j, k] += u_step * u_step
             v[i, k] -= v_step / np.sqrt(v_squares[i, k])
             u[j, k] -= u_step / np.sqrt(u_squares[j, k])
-        v_bias_squares[i] += error * error
-        u_bias_squares[j] += error * error
-        v_bias[i] -= error / np.sqrt(v_bias_squares[i])
-        u_bias[j] -= error / np.sqrt(u_bias_squares[j])
+        v_offset_squares[i] += error * error
+        u_offset_squares[j] += error * error
+        v_offset[i] -= error / np.sqrt(v_offset_squares[i])
+        u_offset[j] -= error / np.sqrt(u_offset_squares[j])

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from addcomp_spark.embeddings.schedule import run_rounds
-from addcomp_spark.embeddings.sgns_gradient import Band, deal_tails, gradients, sampled_gradients
-from addcomp_spark.embeddings.tiles import Axis, Tiles, deal, tile
+from addcomp_spark.embeddings.sgns_gradient import Band, gradients, sampled_gradients, split_tails
+from addcomp_spark.embeddings.tiles import Axis, Tiles, banded_axes, tile
 from addcomp_spark.jit import fast_kernel
 
 # A vector takes a step for each band in an epoch. Large matrices get large tiles, and tiny ones more passes.
@@ -34,18 +34,18 @@ class Objective:
     # The loss gains half of this times the squared length of each vector.
     penalty: float = 0
     # Whether a number for the row and one for the column are added to each inner product, as in GloVe.
-    has_biases: bool = False
+    has_offsets: bool = False
 
 
 def sgns_axes(row_weights: np.ndarray, column_weights: np.ndarray) -> tuple[Axis, Axis]:
     """The tiling that ``fit_sgns`` works best on."""
-    return deal(row_weights, column_weights, side=_TILE_SIDE, most_bands=_MOST_BANDS)
+    return banded_axes(row_weights, column_weights, side=_TILE_SIDE, most_bands=_MOST_BANDS)
 
 
 def fit_sgns(
     counts: Tiles, objective: Objective, *, dim: int, epochs: int, seed: int, rate: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The vectors of the rows and of the columns. With biases they end in (bias, 1) and in (1, bias)."""
+    """The vectors of the rows and of the columns. With offsets they end in (offset, 1) and (1, offset)."""
     rng = np.random.default_rng(seed)
     rows, columns = _start(counts, objective, dim, rng)
     rounds = counts.bands * math.ceil(epochs * max(1, _LEAST_STEPS / counts.bands))
@@ -58,8 +58,8 @@ def fit_sgns(
             of_rows, of_columns = gradients(cells, *sides)
         else:
             own = np.random.default_rng([seed, number, row_band])
-            dealt = zip(*(deal_tails(len(side.noise), head, groups, own) for side in sides), strict=True)
-            of_rows, of_columns = sampled_gradients(cells, *sides, head, list(dealt))
+            grouped = zip(*(split_tails(len(side.noise), head, groups, own) for side in sides), strict=True)
+            of_rows, of_columns = sampled_gradients(cells, *sides, head, list(grouped))
         size = rate * _step_size(number + 1, rounds)
         rows.descend(row_band, of_rows, size)
         columns.descend(column_band, of_columns, size)
@@ -99,7 +99,7 @@ def _start(counts: Tiles, objective: Objective, dim: int, rng: np.random.Generat
     v, u = (rng.standard_normal((size, dim), np.float32) * _START_DEVIATION for size in counts.shape)
     # These inner products are the best that ignore the target. They leave the PMI for the vectors to fit.
     odds = np.divide(column_sums / column_sums.sum(), noise, out=np.ones_like(noise), where=noise > 0)
-    if objective.has_biases:
+    if objective.has_offsets:
         v = np.column_stack([v, np.zeros(len(v), np.float32), np.ones(len(v), np.float32)])
         u = np.column_stack([u, np.ones(len(u), np.float32), np.log(odds).astype(np.float32)])
     else:

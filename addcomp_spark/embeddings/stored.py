@@ -10,16 +10,22 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
+from addcomp_spark.embeddings.recipes import BLENDED
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.file import SUFFIX, read_model
+from addcomp_spark.model.lengths import to_unit as to_unit
 from addcomp_spark.storage import layout
+from addcomp_spark.storage.files import write_table
+from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
 DEFAULT_NAME = "default"
 # The folders of an embedding's stage.
 WORDS, PHRASES, CONTEXTS, SINGULAR_VALUES, BIAS = "words", "phrases", "contexts", "singular_values", "bias"
+TERMS, MODEL = "terms", f"model{SUFFIX}"
 
 # From a folder's name to its table, or to None if the embedding has no such table.
 Tables = Callable[[str], pa.Table | None]
@@ -36,16 +42,20 @@ class Embedding:
     first: np.ndarray = field(repr=False)  # what stands for s in "s t"
     second: np.ndarray = field(repr=False)  # what stands for t
     tables: Tables = field(repr=False)
+    # Vectors for any text, which only the method blended has.
+    model: Contents | None = field(repr=False)
 
     @staticmethod
-    def from_tables(name: str, settings: dict[str, Any], tables: Tables) -> Embedding:
+    def from_tables(name: str, settings: dict[str, Any], tables: Tables, model: Contents | None) -> Embedding:
         words = tables(WORDS)
         assert words is not None
         vectors = to_matrix(words["vector"])
         first, second = (
             to_matrix(words[side]) if side in words.column_names else vectors for side in ("left", "right")
         )
-        return Embedding(name, settings, words["word"].to_pylist(), vectors, first, second, cache(tables))
+        return Embedding(
+            name, settings, words["word"].to_pylist(), vectors, first, second, cache(tables), model
+        )
 
     @property
     def is_ordered(self) -> bool:
@@ -94,7 +104,7 @@ def embedding_names(store: RunStore) -> list[str]:
     return [stage.partition("/")[2] for stage in store.stages(layout.EMBEDDINGS)]
 
 
-def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
+def choose_embedding(store: RunStore, name: str | None) -> str:
     """Without a name: the embedding called "default", or else the only one."""
     names = embedding_names(store)
     if not names:
@@ -107,11 +117,52 @@ def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
         name = DEFAULT_NAME if DEFAULT_NAME in names else names[0]
     if name not in names:
         raise InputError(f"{store.root} has no embedding {name!r}. It has: {', '.join(names)}.")
+    return name
+
+
+def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
+    name = choose_embedding(store, name)
     record = store.record(stage_name(name))
     # A lexicon too small for the dimension that was asked for gets a lower one.
     settings = record.settings | {"dim": record.stats["dim"]}
+    tables = partial(_read, store, stage_name(name), record.stats["tables"])
     return Embedding.from_tables(
-        name, settings, partial(_read, store, stage_name(name), record.stats["tables"])
+        name, settings, tables, stored_model(store, name) if has_model(store, name) else None
+    )
+
+
+def has_model(store: RunStore, name: str) -> bool:
+    return store.settings(stage_name(name))["method"] == BLENDED
+
+
+def stored_model(store: RunStore, name: str | None = None) -> Contents:
+    """Without a name: that of the only embedding that has a model, or else of the usual one."""
+    having = [each for each in embedding_names(store) if has_model(store, each)]
+    name = having[0] if name is None and len(having) == 1 else choose_embedding(store, name)
+    if name not in having:
+        raise no_model(name)
+    file = store.stored(f"{stage_name(name)}/{MODEL}")
+    with file.open() as stream:
+        return read_model(stream, str(file))
+
+
+def find_model(path: PathLike, name: str | None) -> Contents:
+    """In a file or in a run, on any file system."""
+    location = locate(path)
+    if (entry := location.stat()) is None:
+        raise InputError(f"{location} does not exist. Name a model (NAME{SUFFIX}) or a run.")
+    if entry.is_folder:
+        return stored_model(RunStore.open(location), name)
+    if name is not None:
+        raise InputError(f"{location} is a file, which holds one model. Only a run has embeddings to name.")
+    with location.open() as stream:
+        return read_model(stream, str(location))
+
+
+def no_model(name: str) -> InputError:
+    return InputError(
+        f"The embedding {name!r} has vectors for the lexicon alone, and none for terms or unknown words. "
+        f"Make one that has with `addcomp embed RUN --name {BLENDED} --method {BLENDED}`."
     )
 
 
@@ -121,10 +172,9 @@ def _read(store: RunStore, stage: str, stored: list[str], folder: str) -> pa.Tab
 
 def write_tables(folder: Location, tables: dict[str, pa.Table]) -> None:
     for name, table in tables.items():
-        (folder / name).make_folder()
-        with (folder / name / layout.part(0)).create() as stream:
-            # Vectors hardly compress, and load quicker as they are.
-            pq.write_table(table, stream, compression="none", use_dictionary=False, row_group_size=1 << 16)
+        # Vectors hardly compress, and load quicker as they are.
+        options = {"compression": "none", "use_dictionary": False, "row_group_size": 1 << 16}
+        write_table(folder / name / layout.part(0), table, **options)
 
 
 def to_column(vectors: np.ndarray) -> pa.Array:
@@ -134,9 +184,3 @@ def to_column(vectors: np.ndarray) -> pa.Array:
 def to_matrix(column: pa.ChunkedArray) -> np.ndarray:
     values = [chunk.flatten().to_numpy() for chunk in column.chunks]
     return np.concatenate([np.empty(0, np.float32), *values]).reshape(-1, column.type.list_size)
-
-
-def to_unit(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows scaled to length 1, and their lengths before. A row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
-    return (vectors / np.where(lengths > 0, lengths, 1)[:, None]).astype(np.float32, copy=False), lengths

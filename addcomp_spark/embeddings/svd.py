@@ -12,7 +12,7 @@ from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
 from addcomp_spark.embeddings.recipes import PPMI, Settings
 from addcomp_spark.embeddings.stored import CONTEXTS, SINGULAR_VALUES, Embedding
-from addcomp_spark.embeddings.tiles import Tiles, deal
+from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 from addcomp_spark.vectors.natural import pmi_offset, sparse_part
 from addcomp_spark.vectors.products import row_sums
 from addcomp_spark.vectors.transforms import parse_transform
@@ -24,7 +24,7 @@ _LEAST_VALUE = 1e-6
 
 
 @dataclass(frozen=True)
-class Entries:
+class RowTransform:
     """From counts to the rows that are factorised: natural vectors with c = 1, or PPMI."""
 
     transform: str
@@ -51,15 +51,15 @@ class Entries:
 
 def train_svd(task: Task) -> Factors:
     settings = task.settings
-    entries, matrix = _word_matrix(task)
+    transformed, matrix = _word_matrix(task)
     values, contexts = _factorise(matrix, settings)
     projection = _projection(contexts, values, settings["exponent"])
     targets = task.split(matrix.times(projection), task.word_kinds)
     del matrix
     if task.has_phrases:
         kind = task.scheme.phrase
-        targets[kind] = np.vstack([entries.times(rows, projection) for rows in task.rows([kind])])
-    return Factors(targets, contexts, {"offset": entries.offset}, {SINGULAR_VALUES: _spectrum(values)})
+        targets[kind] = np.vstack([transformed.times(rows, projection) for rows in task.rows([kind])])
+    return Factors(targets, contexts, {"offset": transformed.offset}, {SINGULAR_VALUES: _spectrum(values)})
 
 
 def singular_values(task: Task) -> pa.Table:
@@ -69,24 +69,24 @@ def singular_values(task: Task) -> pa.Table:
 def project_svd(embedding: Embedding, counts: csr_array) -> np.ndarray:
     """w·V·Σ^(e−1) for each row of counts, before scaling."""
     settings = embedding.settings
-    entries = Entries(settings["transform"], embedding.table(CONTEXTS)["offset"].to_numpy())
-    return entries.times(
+    transformed = RowTransform(settings["transform"], embedding.table(CONTEXTS)["offset"].to_numpy())
+    return transformed.times(
         counts, _projection(embedding.contexts(), embedding.singular_values(), settings["exponent"])
     )
 
 
-def _word_matrix(task: Task) -> tuple[Entries, CentredMatrix]:
+def _word_matrix(task: Task) -> tuple[RowTransform, CentredMatrix]:
     kinds, transform = task.word_kinds, task.settings["transform"]
-    axes = deal(*task.frequencies(kinds))
+    axes = banded_axes(*task.frequencies(kinds))
     offset = pmi_offset(task.counts.lexicon.counts, len(axes[1]))
     if transform == PPMI:
         smoothed = np.maximum(sum(rows.sum(axis=0) for rows in task.rows(kinds)), 1) ** _CONTEXT_SMOOTHING
         offset = np.log(smoothed / smoothed.sum())
-    entries = Entries(transform, offset)
-    parts = Tiles.cut(lambda: map(entries.parts, task.rows(kinds)), *axes)
+    transformed = RowTransform(transform, offset)
+    parts = Tiles.cut(lambda: map(transformed.parts, task.rows(kinds)), *axes)
     if transform not in ("pmi", PPMI):
-        entries = Entries(transform, parts.sums()[1] / len(parts.rows))
-    return entries, entries.matrix(parts)
+        transformed = RowTransform(transform, parts.sums()[1] / len(parts.rows))
+    return transformed, transformed.matrix(parts)
 
 
 def _factorise(matrix: CentredMatrix, settings: Settings) -> tuple[np.ndarray, np.ndarray]:

@@ -7,8 +7,10 @@ from addcomp_spark.bias import bound
 from addcomp_spark.bias.summary import summarize, summarize_order
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.embeddings.factors import Factors, Task
-from addcomp_spark.embeddings.stored import BIAS, CONTEXTS, PHRASES, WORDS, to_column, to_unit
+from addcomp_spark.embeddings.stored import BIAS, CONTEXTS, PHRASES, WORDS, to_column
+from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.storage.store import Stats
+from addcomp_spark.vectors.compositions import ADDITIVE
 
 
 def to_tables(task: Task, factors: Factors) -> dict[str, pa.Table]:
@@ -53,7 +55,7 @@ def _biases(task: Task, factors: Factors) -> dict[str, pa.Array]:
     natural, first, second = (
         to_unit(factors.targets[k])[0] for k in (scheme.phrase, scheme.first, scheme.second)
     )
-    composed = (first[phrases.s] + second[phrases.t]) / 2
+    composed = ADDITIVE.compose(first[phrases.s], second[phrases.t])
     reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_labelled else np.full(len(phrases), -1)
     return {
         "bound": pa.array(bound.bound(*bound.proportions(phrases, task.counts.lexicon.counts))),

@@ -1,6 +1,6 @@
 """A sparse matrix cut into tiles so small that the vectors of a tile's rows and columns stay in cache.
 
-Ids are dealt to bands like cards, so every band has frequent and rare words and the tiles are about equally
+Ids go to the bands in turn, so every band has frequent and rare words and the tiles are about equally
 full. The layout depends on the matrix alone, not on how it was partitioned or on the number of cores.
 """
 
@@ -30,7 +30,7 @@ SIDE = 256
 _CELL_TYPES = (np.uint16, np.uint16, np.float32)
 _BYTES_PER_CELL = 8
 # The rest is for the vectors, one partition with its temporaries, and Spark if it is running.
-_SHARE_OF_MEMORY = 0.4
+_MEMORY_FRACTION = 0.4
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Axis:
     place_of: np.ndarray
 
     @staticmethod
-    def deal(weights: np.ndarray, bands: int) -> Axis:
+    def by_weight(weights: np.ndarray, bands: int) -> Axis:
         """The heaviest ids get the first places."""
         ranks = np.argsort(np.argsort(-weights, kind="stable")).astype(np.uint32)
         return Axis(bands, ranks % np.uint32(bands), ranks // np.uint32(bands))
@@ -92,7 +92,7 @@ class Tiles:
 
     @staticmethod
     def of(matrix: csr_array) -> Tiles:
-        return Tiles.cut(lambda: [matrix], *deal(*map(np.ones, matrix.shape)))
+        return Tiles.cut(lambda: [matrix], *banded_axes(*map(np.ones, matrix.shape)))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -118,18 +118,18 @@ class Tiles:
         return self.rows.collect(of_rows), self.columns.collect(of_columns)
 
 
-def deal(
+def banded_axes(
     row_weights: np.ndarray, column_weights: np.ndarray, *, side: int = SIDE, most_bands: float = math.inf
 ) -> tuple[Axis, Axis]:
     """Axes for tiles of about ``side``² places, or larger ones where that would take over ``most_bands``."""
     sizes = len(row_weights), len(column_weights)
     wanted = min(math.sqrt(math.prod(sizes)) / side, most_bands)
     bands = math.ceil(max(wanted, max(sizes) / 2**16, 1))  # A place has 16 bits.
-    return Axis.deal(row_weights, bands), Axis.deal(column_weights, bands)
+    return Axis.by_weight(row_weights, bands), Axis.by_weight(column_weights, bands)
 
 
 def _allocate(cells: int) -> list[np.ndarray]:
-    needed, allowed = cells * _BYTES_PER_CELL, machine.memory() * _SHARE_OF_MEMORY
+    needed, allowed = cells * _BYTES_PER_CELL, machine.memory() * _MEMORY_FRACTION
     if needed <= allowed:
         return [np.empty(cells, dtype) for dtype in _CELL_TYPES]
     message = "The matrix needs %.1f GiB and may take %.1f (see --memory), so its tiles are streamed from %s"
@@ -205,3 +205,6 @@ def _add_up(cells: Cells, of_rows: np.ndarray, of_columns: np.ndarray) -> None:
             for cell in range(len(values)):
                 of_rows[row_band, rows[cell]] += values[cell]
                 of_columns[column_band, columns[cell]] += values[cell]
+
+
+deal = banded_axes

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,27 +14,32 @@ from threadpoolctl import threadpool_limits
 
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.blended import project_blended, train_blended
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.glove import train_glove
-from addcomp_spark.embeddings.recipes import DEFAULT_DIM, WEIGHTED, Settings, choose_settings
+from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, Settings, choose_settings
 from addcomp_spark.embeddings.sgns import train_sgns
 from addcomp_spark.embeddings.stored import (
     BIAS,
     DEFAULT_NAME,
+    MODEL,
     PHRASES,
     Embedding,
     load_embedding,
     stage_name,
-    to_unit,
     write_tables,
 )
 from addcomp_spark.embeddings.svd import project_svd, train_svd
 from addcomp_spark.embeddings.tables import summarize_bias, to_tables
 from addcomp_spark.embeddings.weighted import project_weighted, train_weighted
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.file import write_model
+from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.terms.stage import store_terms
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -42,8 +49,10 @@ _TRAINERS: dict[str, Callable[[Task], Factors]] = {
     "glove": train_glove,
     "sgns": train_sgns,
     WEIGHTED: train_weighted,
+    BLENDED: train_blended,
 }
-_PROJECTORS = {"svd": project_svd, WEIGHTED: project_weighted}
+_PROJECTORS = {"svd": project_svd, WEIGHTED: project_weighted, BLENDED: project_blended}
+_KEPT = "The embedding %s is of an earlier default recipe, %s, and stays. --method %s --overwrite renews it."
 
 
 def embed(
@@ -62,38 +71,35 @@ def embed(
     overwrite: bool = False,
     spark: SparkSession | None = None,
 ) -> dict[str, Any]:
-    """Store vectors for the run's words and bigrams as ``name``, and return their settings and summary.
+    """Store vectors for the run's words and phrases as ``name``, and return their settings and summary.
 
-    ``method`` is ``weighted-sgns``, ``svd``, ``glove`` or ``sgns``. Without one you get the default recipe,
-    or the SVD if you give a ``transform``, the ``scheme`` nearfar or an option of the SVD: ``exponent``,
-    ``power_iterations``, ``oversample``. The other methods take ``epochs`` (docs/embeddings.md).
+    ``method`` is ``blended``, ``weighted-sgns``, ``svd``, ``glove`` or ``sgns``. Without one you get the
+    default recipe, or the SVD if you give a ``transform``, the ``scheme`` nearfar or an option of the SVD:
+    ``exponent``, ``power_iterations``, ``oversample``. The others take ``epochs`` (docs/embeddings.md).
     """
     options = {"exponent": exponent, "power_iterations": power_iterations, "oversample": oversample}
     settings = choose_settings(method, transform, scheme, dim, seed, epochs=epochs, **options)
-    folder, counts = stage_name(name), Counts(RunStore.open(run, spark))
-    task = Task(counts, settings, spark)
-
-    def build(built: Location) -> Stats:
-        fitted, tables = _train(task)
-        write_tables(built, tables)
-        return {
-            "dim": fitted["dim"],
-            "words": len(counts.lexicon),
-            "phrases": len(tables.get(PHRASES, ())),
-            "bias": summarize_bias(tables[BIAS]) if BIAS in tables else None,
-            "tables": list(tables),
-        }
-
-    stage = Stage(folder, f"Embedding {name} ({settings['method']})", settings, counts.stages(*task.kinds))
-    return {"name": name, **settings, **counts.store.ensure(stage, build, overwrite=overwrite)}
+    folder, store = stage_name(name), RunStore.open(run, spark)
+    stored = store.settings(folder) if store.has(folder) else {}
+    if method is None and settings["method"] == BLENDED and stored == settings | {"method": WEIGHTED}:
+        progress.log.info(_KEPT, name, WEIGHTED, BLENDED)
+        settings = stored
+    task = Task(Counts(store), settings)
+    needs, inputs = task.counts.stages(*task.kinds), {}
+    if settings["method"] == BLENDED:
+        # A model holds its own copy of the terms. So new terms do not clear it, but the next call renews it.
+        inputs = {"terms_checksum": _terms_checksum(store)}
+        overwrite = overwrite or settings.items() <= stored.items()
+    stage = Stage(folder, f"Embedding {name} ({settings['method']})", settings | inputs, needs)
+    return {"name": name, **settings, **store.ensure(stage, partial(_build, task), overwrite=overwrite)}
 
 
-def retrain(store: RunStore, name: str | None, seed: int, spark: SparkSession | None = None) -> Embedding:
+def retrain(store: RunStore, name: str | None, seed: int) -> Embedding:
     """An embedding with the settings of a stored one and another seed. It is not stored."""
     stored = load_embedding(store, name)
     with progress.step(f"Retraining {stored.name} with seed {seed}"):
-        settings, tables = _train(Task(Counts(store), stored.settings | {"seed": seed}, spark))
-    return Embedding.from_tables(stored.name, settings, tables.get)
+        settings, tables, model = _train(Task(Counts(store), stored.settings | {"seed": seed}))
+    return Embedding.from_tables(stored.name, settings, tables.get, model)
 
 
 def project(embedding: Embedding, counts: csr_array) -> np.ndarray:
@@ -101,11 +107,33 @@ def project(embedding: Embedding, counts: csr_array) -> np.ndarray:
     return to_unit(_PROJECTORS[embedding.settings["method"]](embedding, counts))[0]
 
 
-def _train(task: Task) -> tuple[Settings, dict[str, pa.Table]]:
-    task = Task(task.counts, task.settings | {"dim": _possible_dim(task)}, task.spark)
+def _terms_checksum(store: RunStore) -> str:
+    return hashlib.sha256("\n".join(store_terms(store)["term"].to_pylist()).encode()).hexdigest()[:16]
+
+
+def _build(task: Task, folder: Location) -> Stats:
+    fitted, tables, model = _train(task)
+    write_tables(folder, tables)
+    stats = {
+        "dim": fitted["dim"],
+        "words": len(task.counts.lexicon),
+        "phrases": len(tables.get(PHRASES, ())),
+        "bias": summarize_bias(tables[BIAS]) if BIAS in tables else None,
+        "tables": list(tables),
+    }
+    if model is None:
+        return stats
+    with (folder / MODEL).create() as stream:
+        write_model(stream, model)
+    return stats | {"rare_words": len(model.words) - stats["words"], "terms": len(model.terms)}
+
+
+def _train(task: Task) -> tuple[Settings, dict[str, pa.Table], Contents | None]:
+    task = Task(task.counts, task.settings | {"dim": _possible_dim(task)})
     # The work is shared among our own threads. BLAS's would spin, and make results depend on their number.
     with threadpool_limits(1, "blas"):
-        return task.settings, to_tables(task, _TRAINERS[task.settings["method"]](task))
+        factors = _TRAINERS[task.settings["method"]](task)
+        return task.settings, to_tables(task, factors), factors.model
 
 
 def _possible_dim(task: Task) -> int:

@@ -1,14 +1,14 @@
-"""The default recipe's own counts: word2vec's weighted window in expectation, and a word's two neighbours.
+"""The counts of weighted-sgns: word2vec's weighted window in expectation, and a word's two neighbours.
 
 word2vec drops a token of a frequent word with some probability, which draws the others closer, and weighs a
-context down linearly with its distance. Here nothing is random: a token takes up as much room as its chance
-of being kept. Rooms and weights are whole numbers, so sums do not depend on how the corpus is shared out.
+context down linearly with its distance. Here nothing is random: a token's *stride*, the distance that it puts
+between its neighbours, is its chance of being kept. Strides and weights are whole numbers, so sums do not
+depend on how the corpus is divided.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,15 +18,14 @@ from addcomp_spark.counting.contexts import inverted_index
 from addcomp_spark.counting.finders import WordFinder
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.prefetch import prefetch
-from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import GAP, Shard
-from addcomp_spark.counting.summing import MatrixCounter
-from addcomp_spark.embeddings.tiles import Blocks
 from addcomp_spark.jit import kernel
-from addcomp_spark.storage.store import RunStore
 
-# The room of a token that is always kept.
-FULL_ROOM = 32
+# The stride of a token that is always kept.
+FULL_STRIDE = 32
+# These two were tuned on WS-353, MSR and BiRD.
+_SAMPLE = 1e-4
+_NEIGHBOURS = 2000
 _LOOK_AHEAD = 8
 
 
@@ -35,10 +34,15 @@ class WeightedWindow:
     """Columns: every word in the window, then the first ``neighbours`` words just before, then just after."""
 
     lexicon: Lexicon
-    rooms: np.ndarray  # by lexicon id, from 1 to FULL_ROOM
-    # A context weighs this much, less the room of the tokens between it and the target. A neighbour weighs 1.
+    strides: np.ndarray  # by lexicon id, from 1 to FULL_STRIDE
+    # A context weighs this much, less the strides between it and the target. A neighbour weighs 1.
     reach: int
     neighbours: int
+
+    @staticmethod
+    def of(lexicon: Lexicon, window: int) -> WeightedWindow:
+        strides = np.ceil(keep_chances(lexicon.counts) * FULL_STRIDE).astype(np.int64)
+        return WeightedWindow(lexicon, strides, window * FULL_STRIDE, min(_NEIGHBOURS, len(lexicon)))
 
     @property
     def column_words(self) -> np.ndarray:
@@ -53,7 +57,7 @@ class WeightedWindow:
     @property
     def most_pairs(self) -> np.ndarray:
         counts = self.lexicon.counts
-        return counts * (int(2 * self.reach / np.average(self.rooms, weights=counts)) + 2)
+        return counts * (int(2 * self.reach / np.average(self.strides, weights=counts)) + 2)
 
     def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterator[kernels.SparseRows]:
         stream = shard.stream(self.lexicon, 1)
@@ -62,17 +66,15 @@ class WeightedWindow:
             own = starts[bucket.start : bucket.stop + 1]
             cells = np.minimum(np.diff(own) * 2 * (self.reach + 1), self.width).sum()
             rows = kernels.empty_rows(len(bucket), cells)
-            window = self.rooms, self.reach, self.neighbours
+            window = self.strides, self.reach, self.neighbours
             _gather(stream, positions, own, window, kernels.new_accumulator(self.width), rows)
             yield kernels.trimmed(*rows)
 
 
-@contextmanager
-def counted(store: RunStore, window: WeightedWindow, spark: object = None) -> Iterator[Blocks]:
-    """Count the stored corpus. The counts can be read until the block ends."""
-    with store.scratch() as folder:
-        [matrix] = scan(store, [MatrixCounter.into(folder, window)])
-        yield lambda: (rows for _, rows in matrix.partitions())
+def keep_chances(counts: np.ndarray) -> np.ndarray:
+    """The chance that word2vec's subsampling keeps a token of each word."""
+    ratios = _SAMPLE * counts.sum() / counts
+    return np.minimum(np.sqrt(ratios) + ratios, 1).astype(np.float32)
 
 
 @kernel
@@ -84,7 +86,7 @@ def _gather(
     accumulator: kernels.Accumulator,
     rows: kernels.SparseRows,
 ) -> None:
-    (rooms, reach, neighbours), (sums, touched, _, _) = window, accumulator
+    (strides, reach, neighbours), (sums, touched, _, _) = window, accumulator
     for row in range(len(starts) - 1):
         found = np.int64(0)
         for occurrence in range(starts[row], starts[row + 1]):
@@ -98,11 +100,11 @@ def _gather(
                 at, weight = position + step, reach
                 word = np.int64(stream[at])
                 if 0 <= word < neighbours:
-                    found = _add(sums, touched, found, len(rooms) + side * neighbours + word, 1)
+                    found = _add(sums, touched, found, len(strides) + side * neighbours + word, 1)
                 while weight > 0 and word != GAP:
-                    if word >= 0:  # As in word2vec, a word outside the lexicon takes no room.
+                    if word >= 0:  # As in word2vec, a word outside the lexicon adds no distance.
                         found = _add(sums, touched, found, word, weight)
-                        weight -= rooms[np.uint64(word)]
+                        weight -= strides[np.uint64(word)]
                     at += step
                     word = np.int64(stream[np.uint64(at)])
         kernels.drain(accumulator, found, rows, row)

@@ -1,1 +1,1 @@
-"""Vectors for any phrase from those of its words: queries and export."""
+"""From text to terms and vectors. It needs no run, and imports neither Spark, Numba, SciPy nor Arrow."""

@@ -6,8 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from addcomp_spark.embeddings.stored import to_unit
+from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.vocabulary import Term
+from addcomp_spark.vectors.compositions import ADDITIVE
 
 
 class Rows(Protocol):
@@ -29,33 +30,31 @@ def compose(vectors: WordVectors, terms: Sequence[Term]) -> np.ndarray:
     by_length = defaultdict(list)
     for place, term in enumerate(terms):
         by_length[len(term)].append(place)
-    sums = [sum(_factors(vectors, [terms[place] for place in places])) for places in by_length.values()]
+    sums = [sum(word_factors(vectors, [terms[place] for place in places])) for places in by_length.values()]
     order = np.argsort(np.concatenate(list(by_length.values())))
     return to_unit(np.vstack(sums))[0][order]
 
 
-def additive_cosines(vectors: WordVectors, a: Sequence[Term], b: Sequence[Term]) -> np.ndarray:
-    return _cosines(compose(vectors, a), compose(vectors, b))
-
-
 def tensor_cosines(vectors: WordVectors, a: Sequence[Term], b: Sequence[Term]) -> np.ndarray:
-    """cos(s₁ ⊗ t₁, s₂ ⊗ t₂) = cos(s₁, s₂) · cos(t₁, t₂), so no tensor is formed. Terms have one length."""
-    return np.prod(list(map(_cosines, _factors(vectors, a), _factors(vectors, b))), axis=0)
+    """All the phrases have one length."""
+    return tensor_cosine(word_factors(vectors, a), word_factors(vectors, b))
 
 
-COMPOSITIONS = {"additive": additive_cosines, "tensor": tensor_cosines}
+def tensor_cosine(a: list[np.ndarray], b: list[np.ndarray]) -> np.ndarray:
+    """cos(s₁ ⊗ t₁, s₂ ⊗ t₂) = cos(s₁, s₂) · cos(t₁, t₂), so no tensor is formed."""
+    return np.prod(list(map(cosines, a, b)), axis=0)
 
 
-def _factors(vectors: WordVectors, terms: Sequence[Term]) -> list[np.ndarray]:
+def word_factors(vectors: WordVectors, terms: Sequence[Term]) -> list[np.ndarray]:
     """What stands for each position. An inner word is second in one pair and first in the next."""
     columns = np.array(terms).T
     if len(columns) == 1:
         return [vectors.alone[columns[0]]]
-    inner = [(vectors.first[ids] + vectors.second[ids]) / 2 for ids in columns[1:-1]]
+    inner = [ADDITIVE.compose(vectors.first[ids], vectors.second[ids]) for ids in columns[1:-1]]
     return [vectors.first[columns[0]], *inner, vectors.second[columns[-1]]]
 
 
-def _cosines(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+def cosines(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Rounded, so that equal vectors tie at 1 and rounding error cannot rank them."""
     xy, xx, yy = (np.einsum("ij,ij->i", u, v, dtype=np.float64) for u, v in ((x, y), (x, x), (y, y)))
     return np.round(xy / np.sqrt(np.where(xx * yy > 0, xx * yy, 1)), 10)

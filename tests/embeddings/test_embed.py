@@ -11,7 +11,7 @@ from addcomp_spark.embeddings.train import project
 from addcomp_spark.storage.store import RunStore
 from tests.support import MIN_COUNT, TOPICS, sentences_of
 
-METHODS = ("weighted-sgns", "svd", "glove", "sgns")
+METHODS = ("blended", "weighted-sgns", "svd", "glove", "sgns")
 
 
 def vectors(run, name):
@@ -24,9 +24,11 @@ def test_words_and_idioms_lie_with_their_topics(run, method):
     embed(run, method=method, dim=12, **{"epochs": 60} if method == "glove" else {})
     found = open_embedding(run)
     for word, topic in (("king", "royal"), ("sail", "sea"), ("vote", "state")):
-        assert {row["text"] for row in found.similar(word, top=4)} <= set(TOPICS[topic].split())
+        assert {row["text"] for row in found.similar(word, among="words", top=4)} <= set(
+            TOPICS[topic].split()
+        )
     if method != "glove":  # It ignores empty cells, which are all that tells these topics apart.
-        assert found.similar("white house", natural=True)[0]["text"] in TOPICS["state"].split()
+        assert found.similar("white house", natural=True, among="words")[0]["text"] in TOPICS["state"].split()
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -75,7 +77,7 @@ def test_a_tiny_lexicon_gets_fewer_dimensions(spark, tmp_path):
         assert np.isfinite(vectors(run, method)).all()
 
 
-@pytest.mark.parametrize("method", ["weighted-sgns", "svd"])
+@pytest.mark.parametrize("method", ["blended", "weighted-sgns", "svd"])
 def test_a_listed_phrase_gets_the_vector_that_it_would_have_in_lambda(run, documents, method, tmp_path):
     embed(run, method=method, dim=12)
     store, sea = RunStore.open(run), set(TOPICS["sea"].split())

@@ -2,11 +2,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.embeddings.glove import fit_glove
-from addcomp_spark.embeddings.tiles import Tiles, deal
+from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 
 
 def fitted(counts, dim, epochs):
-    tiles = Tiles.cut(lambda: [csr_array(counts)], *deal(*map(np.ones, counts.shape), side=16))
+    tiles = Tiles.cut(lambda: [csr_array(counts)], *banded_axes(*map(np.ones, counts.shape), side=16))
     (v, v_bias), (u, u_bias) = fit_glove(tiles, dim=dim, epochs=epochs, seed=0)
     return v @ u.T + v_bias[:, None] + u_bias
 

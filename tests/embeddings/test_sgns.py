@@ -7,9 +7,9 @@ from scipy.special import expit, log_expit
 
 from addcomp_spark.embeddings import sgns_fit
 from addcomp_spark.embeddings.sgns_fit import Objective, fit_sgns
-from addcomp_spark.embeddings.sgns_gradient import Band, deal_tails, gradients, sampled_gradients
+from addcomp_spark.embeddings.sgns_gradient import Band, gradients, sampled_gradients, split_tails
 from addcomp_spark.embeddings.sgns_loss import sgns_asymptotes, sgns_loss
-from addcomp_spark.embeddings.tiles import Tiles, deal
+from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 
 
 def objective(products, counts, negatives):
@@ -37,7 +37,7 @@ def test_the_gradient_is_the_objectives(tile):
 
 @pytest.mark.parametrize("head, groups", [(4, 3), (1, 7), (20, 2)])
 def test_sampled_gradients_average_to_the_exact_one(tile, head, groups):
-    rows, columns = (deal_tails(size, head, groups, np.random.default_rng(0)) for size in tile[0].shape)
+    rows, columns = (split_tails(size, head, groups, np.random.default_rng(0)) for size in tile[0].shape)
     pairings = (list(zip(rows, columns[turn:] + columns[:turn], strict=True)) for turn in range(groups))
     turns = [sampled_gradients(*tile[1:], head, pairing) for pairing in pairings]
     for side, exact in enumerate(gradients(*tile[1:])):
@@ -50,7 +50,7 @@ def test_with_enough_dimensions_the_fit_is_shifted_pmi(monkeypatch, is_sampled):
         monkeypatch.setattr(sgns_fit, "DENSE_PLACES", 0)
         monkeypatch.setattr(sgns_fit, "HEAD", 8)
     counts = np.random.default_rng(0).integers(5, 60, (24, 24))
-    tiles = Tiles.cut(lambda: [csr_array(counts)], *deal(counts.sum(1), counts.sum(0), side=12))
+    tiles = Tiles.cut(lambda: [csr_array(counts)], *banded_axes(counts.sum(1), counts.sum(0), side=12))
     v, u = fit_sgns(tiles, Objective(negatives=2), dim=32, epochs=60, seed=0, rate=0.02)
     noise = counts.sum(0) ** 0.75 / np.sum(counts.sum(0) ** 0.75)
     best = np.log(counts / (2 * np.outer(counts.sum(1), noise)))
@@ -81,7 +81,7 @@ def test_sampled_negatives_reach_nearly_the_exact_fits_loss(monkeypatch):
     counts = rng.poisson(np.outer(sizes, sizes) * np.exp(0.3 * meanings @ meanings.T) / 100)
     noise = counts.sum(0) ** 0.75 / np.sum(counts.sum(0) ** 0.75)
     negatives = 2 * np.outer(counts.sum(1), noise)
-    tiles = Tiles.cut(lambda: [csr_array(counts)], *deal(sizes, sizes, side=40))
+    tiles = Tiles.cut(lambda: [csr_array(counts)], *banded_axes(sizes, sizes, side=40))
 
     def gain():
         v, u = fit_sgns(tiles, Objective(negatives=2), dim=12, epochs=2, seed=0, rate=0.03)

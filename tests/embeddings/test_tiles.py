@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import random_array
 
 from addcomp_spark.embeddings import tiles
-from addcomp_spark.embeddings.tiles import Tiles, deal
+from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -12,7 +12,7 @@ def test_products_and_sums_equal_the_matrixs_in_memory_and_on_disk(monkeypatch, 
     rng = np.random.default_rng(seed)
     height, width = rng.integers(3, 90, 2)
     matrix, cut = random_array((height, width), density=0.2, format="csr", rng=rng), rng.integers(height)
-    axes = deal(rng.random(height), rng.random(width), side=int(rng.integers(2, 40)))
+    axes = banded_axes(rng.random(height), rng.random(width), side=int(rng.integers(2, 40)))
     tiled = Tiles.cut(lambda: [matrix[:cut], matrix[cut:]], *axes)
     right, left = rng.random((width, 5)), rng.random((height, 5))
     np.testing.assert_allclose(tiled.times(right), matrix @ right, rtol=1e-5)

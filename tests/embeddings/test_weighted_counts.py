@@ -2,7 +2,9 @@ import numpy as np
 from scipy.sparse import vstack
 
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.weighted_counts import FULL_ROOM, WeightedWindow, counted
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.counting.summing import MatrixCounter
+from addcomp_spark.embeddings.weighted_counts import FULL_STRIDE, WeightedWindow
 from addcomp_spark.storage.store import RunStore
 from tests.support import sentences_of
 
@@ -19,15 +21,15 @@ def plain_counts(sentences, window):
                 weight = window.reach
                 for word in (word for word in others if word is not None):
                     counts[target, word] += max(weight, 0)
-                    weight -= window.rooms[word]
+                    weight -= window.strides[word]
     return counts
 
 
 def test_the_weighted_window_equals_its_definition(run, documents):
     store = RunStore.open(run)
     lexicon = Counts(store).lexicon
-    rooms = np.random.default_rng(0).integers(1, FULL_ROOM + 1, len(lexicon))
-    window = WeightedWindow(lexicon, rooms, 3 * FULL_ROOM, neighbours=20)
-    with counted(store, window) as blocks:
-        found = vstack(list(blocks())).toarray()
+    strides = np.random.default_rng(0).integers(1, FULL_STRIDE + 1, len(lexicon))
+    window = WeightedWindow(lexicon, strides, 3 * FULL_STRIDE, neighbours=20)
+    [parts] = scan(store, [MatrixCounter(window, lambda first, rows: rows)])
+    found = vstack(parts).toarray()
     np.testing.assert_array_equal(found, plain_counts(sentences_of(documents), window))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.model.composing import WordVectors, additive_cosines, compose, tensor_cosines
+from addcomp_spark.model.composing import WordVectors, compose, cosines, tensor_cosines
 from addcomp_spark.model.vocabulary import Vocabulary
 
 
@@ -12,6 +12,10 @@ def unit(x):
 
 ALONE, LEFT, RIGHT = unit(np.random.default_rng(0).normal(size=(3, 6, 5)).astype(np.float32))
 ORDINARY, NEARFAR = WordVectors(ALONE, ALONE, ALONE), WordVectors(ALONE, LEFT, RIGHT)
+
+
+def additive_cosines(vectors, a, b):
+    return cosines(compose(vectors, a), compose(vectors, b))
 
 
 def test_phrases_of_any_length_average_their_words_and_keep_their_places():

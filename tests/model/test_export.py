@@ -7,7 +7,8 @@ from gensim.models import KeyedVectors
 
 from addcomp_spark import open_embedding
 from addcomp_spark.embeddings.stored import load_embedding
-from addcomp_spark.model.export import export_vectors
+from addcomp_spark.queries.exporting import Wanted, export_embedding
+from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
 
@@ -45,7 +46,7 @@ def test_no_word_is_reserved_and_none_clashes_with_a_phrase(embedded_run, tmp_pa
     embedding = load_embedding(store)
     odd = ["hot_dog", "=1+1", "nan", "<unk>", "%s", "日本"]
     renamed = replace(embedding, words=[*odd, *embedding.words[len(odd) :]])
-    written = export_vectors(store, renamed, tmp_path / "v.txt", phrases=True, side=None, overwrite=False)
+    written = export_embedding(store, renamed, locate(tmp_path / "v.txt"), Wanted(with_phrases=True))
     keys, _ = load(tmp_path / "v.txt")
     assert (written["joiner"], keys[: len(odd)]) == ("~", odd)
     assert "hot~dog" in keys

@@ -1,0 +1,88 @@
+"""Weighing a vector from contexts, which is noisy, against one from parts or letters, which is biased.
+
+The constants were tuned on the development sets of docs/evaluation.md.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from addcomp_spark.embeddings.context_map import Estimates
+from addcomp_spark.model.lengths import to_unit, unit
+
+# A direction with λ times the mean variance, for λ > 1, is scaled by λ to minus this power. ½ whitens it.
+_FLATTENING = 0.45
+# A word that makes up this share of the corpus has half the weight of a rare one as a context.
+_FREQUENT = 1e-4
+# Even a word with no noise takes the rest from its spelling, which draws its relatives closer.
+_MOST_OWN_WEIGHT = 0.7
+# The squared error of a vector from contexts that no count cures, since the map is only linear.
+_MAP_ERROR = 0.5
+
+
+def context_weights(shares: np.ndarray) -> np.ndarray:
+    """The smooth inverse frequency of Arora, Liang and Ma (2017)."""
+    return _FREQUENT / (_FREQUENT + shares)
+
+
+def text_weights(shares: np.ndarray) -> np.ndarray:
+    return np.sqrt(context_weights(shares)).astype(np.float32)
+
+
+def flatten(vectors: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Unit vectors, centred, and shrunk along the few directions that would otherwise rule every cosine."""
+    weights = np.sqrt(shares) / np.sqrt(shares).sum()
+    centred = unit(vectors) - weights @ unit(vectors)
+    variances, axes = np.linalg.eigh(centred.T @ (weights[:, None] * centred))
+    excess = np.maximum(variances / max(variances.mean(), 1e-12), 1)
+    return unit(centred @ ((axes * excess**-_FLATTENING) @ axes.T))
+
+
+def blend_words(own: Estimates, spelt: np.ndarray) -> np.ndarray:
+    # Some weight is left at any noise, for a word whose spelling says nothing.
+    weights = _MOST_OWN_WEIGHT * np.maximum(1 - own.noise, 0.1)
+    return _blend(own.vectors, spelt, weights)
+
+
+@dataclass(frozen=True)
+class BlendedTerms:
+    vectors: np.ndarray
+    # What each term counts for in a text: as much as its parts would together.
+    text_weights: np.ndarray
+    # The bias, the noise and the weight of each term's own vector.
+    table: pa.Table
+
+
+def blend_terms(
+    own: Estimates, parts: csr_array, lengths: np.ndarray, weighted_words: np.ndarray
+) -> BlendedTerms:
+    """``parts`` marks, for each term, the words and shorter terms that make it up. Words come first."""
+    words, terms = len(weighted_words), len(lengths)
+    weighted = np.vstack([weighted_words, np.zeros_like(own.vectors)])
+    squared_bias, weights = np.zeros(terms), np.zeros(terms)
+    for length in np.unique(lengths):
+        ids = np.flatnonzero(lengths == length)
+        composed, sizes = to_unit(parts[ids] @ weighted)
+        natural, noise = own.vectors[ids], own.noise[ids]
+        squared_bias[ids] = np.maximum(np.square(natural - composed).sum(axis=1) - noise, 0)
+        weights[ids] = own_weight(squared_bias[ids], noise)
+        weighted[words + ids] = sizes[:, None] * _blend(natural, composed, weights[ids])
+    vectors, sizes = to_unit(weighted[words:])
+    table = pa.table({"bias": np.sqrt(squared_bias), "noise": np.sqrt(own.noise), "weight": weights})
+    return BlendedTerms(vectors, sizes.astype(np.float32), table)
+
+
+def own_weight(squared_bias: np.ndarray, squared_noise: np.ndarray) -> np.ndarray:
+    """The w for which w·own + (1 − w)·composed has the least squared error, given independent errors."""
+    return squared_bias / (squared_bias + squared_noise + _MAP_ERROR)
+
+
+def _blend(own: np.ndarray, other: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    blended = own - other
+    blended *= weights[:, None].astype(np.float32)
+    blended += other
+    return unit(blended)

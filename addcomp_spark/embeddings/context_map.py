@@ -1,0 +1,59 @@
+"""A vector for anything that has contexts: a linear map of their counts, learnt on the core words.
+
+It is the à la carte embedding of Khodak et al. (2018), with frequent contexts scaled down.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from addcomp_spark.embeddings.tiles import Tiles
+from addcomp_spark.model.lengths import to_unit, unit
+
+# It matters only if there are hardly more core words than dimensions.
+_RIDGE = 0.05
+
+
+class Estimates(NamedTuple):
+    vectors: np.ndarray  # of length 1, or 0 for a target with no contexts
+    noise: np.ndarray  # the share of each squared length that is sampling error, from 0 to 1
+
+
+@dataclass(frozen=True)
+class ContextMap:
+    """A target's vector is the sum of a row of ``matrix`` for each of its context tokens."""
+
+    matrix: np.ndarray
+
+    @staticmethod
+    def fit(
+        counts: Iterable[csr_array], vectors: np.ndarray, shares: np.ndarray, weights: np.ndarray
+    ) -> ContextMap:
+        """From the core words' counts, vectors, shares of the corpus, and weights as contexts."""
+        typical = np.average(vectors, axis=0, weights=shares * weights)
+        contexts = (weights[:, None] * (vectors - typical)).astype(np.float32)
+        features = np.vstack([unit(Tiles.of(rows).times(contexts)) for rows in counts]).astype(np.float64)
+        ridge = _RIDGE * np.eye(features.shape[1])
+        mixing = np.linalg.solve(features.T @ features + ridge, features.T @ vectors)
+        return ContextMap((contexts @ mixing).astype(np.float32))
+
+    def estimate(self, counts: csr_array) -> Estimates:
+        """Tokens that were drawn independently would add their squared lengths, so that sum is the noise."""
+        vectors, lengths = to_unit(Tiles.of(counts).times(self.matrix))
+        by_chance = counts @ np.square(self.matrix).sum(axis=1, dtype=np.float64)
+        noise = np.divide(by_chance, lengths**2, out=np.ones(len(lengths)), where=lengths > 0)
+        return Estimates(vectors, np.minimum(noise, 1))
+
+    def estimate_all(self, partitions: Iterable[csr_array], targets: int) -> Estimates:
+        found = Estimates(np.empty((targets, self.matrix.shape[1]), np.float32), np.empty(targets))
+        first = 0
+        for counts in partitions:
+            rows = slice(first, first + counts.shape[0])
+            found.vectors[rows], found.noise[rows] = self.estimate(counts)
+            first = rows.stop
+        return found

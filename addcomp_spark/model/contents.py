@@ -1,0 +1,36 @@
+"""All that a model holds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from addcomp_spark.corpus.rules import Rules
+from addcomp_spark.model.quantized import QuantizedVectors
+from addcomp_spark.model.spelling import Spelling
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """An *entry* is a word or a term. The words come first, by descending count, and then the terms."""
+
+    rules: Rules
+    words: list[str]
+    terms: list[str]
+    gains: np.ndarray  # for each term, what merging it is worth to the segmenter
+    counts: np.ndarray  # for each entry
+    weights: np.ndarray  # for each entry, what it counts for in a text. A guessed word counts for 1.
+    vectors: QuantizedVectors  # for each entry, of length 1
+    spelling: Spelling
+    # Rarer entries have vectors, but too noisy to be offered as neighbours.
+    least_neighbour_count: int
+
+    @cached_property
+    def entries(self) -> list[str]:
+        return self.words + self.terms
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.entries, range(len(self.entries)), strict=True))

@@ -1,0 +1,141 @@
+"""The file NAME.addcomp: a zip archive of JSON and plain numbers (docs/model-file.md).
+
+Every later release must read what this one writes. A change takes a new ``FORMAT_VERSION``.
+"""
+
+import json
+import zipfile
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from addcomp_spark.corpus.rules import Rules
+from addcomp_spark.errors import InputError
+from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.quantized import BITS, QuantizedVectors
+from addcomp_spark.model.spelling import Spelling
+
+FORMAT, FORMAT_VERSION = "addcomp-model", 1
+SUFFIX = ".addcomp"
+_HEADER = "model.json"
+_TYPES = {"f32": np.dtype("<f4"), "u32": np.dtype("<u4"), "i8": np.dtype("i1"), "i4": np.dtype("u1")}
+# What a file that is cut, damaged or of another kind raises, in the archive, the JSON or the checks.
+_DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
+
+
+def write_model(stream: BinaryIO, contents: Contents) -> None:
+    """The same contents give the same bytes."""
+    header = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "rules": contents.rules.to_json(),
+        "dim": contents.vectors.dim,
+        "bits": contents.vectors.bits,
+        "least_neighbour_count": contents.least_neighbour_count,
+    }
+    texts = {_HEADER: header, "words.json": contents.words, "terms.json": contents.terms}
+    texts["grams.json"] = contents.spelling.grams
+    arrays = {
+        "gains.f32": contents.gains,
+        "counts.u32": np.minimum(contents.counts, np.iinfo(np.uint32).max),
+        "weights.f32": contents.weights,
+        **_vector_arrays("vectors", contents.vectors),
+        **_vector_arrays("gram_vectors", contents.spelling.vectors),
+    }
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, value in texts.items():
+            archive.writestr(
+                zipfile.ZipInfo(name), json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+            )
+        for name, array in arrays.items():
+            archive.writestr(zipfile.ZipInfo(name), array.astype(_type_of(name), copy=False).tobytes())
+
+
+def read_model(stream: BinaryIO, name: str) -> Contents:
+    """The archive's checksums catch damage, and the rest is checked here. ``name`` is for messages."""
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            return _read(archive, name)
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(
+            f"{name} is not a model, or is damaged ({error}). "
+            f"Make one with `addcomp export RUN --to NAME{SUFFIX}`."
+        ) from error
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> Contents:
+    is_plain = all(member.compress_type == zipfile.ZIP_STORED for member in archive.infolist())
+    _check(is_plain, "its members are compressed")  # So that it takes no more memory than its size says.
+    header = json.loads(archive.read(_HEADER))
+    _check(header["format"] == FORMAT, "its format has another name")
+    if _whole(header, "format_version") > FORMAT_VERSION:
+        raise InputError(
+            f"{name} is a model of format {header['format_version']}, and this release reads them up to "
+            f"{FORMAT_VERSION}. Upgrade addcomp-spark."
+        )
+    _check(header["bits"] in BITS, "bits is neither 8 nor 4")
+    rules, shape = Rules.from_json(header["rules"]), (_whole(header, "dim"), header["bits"])
+    words, terms, grams = (_strings(archive, f"{kind}.json") for kind in ("words", "terms", "grams"))
+    entries = len(words) + len(terms)
+    return Contents(
+        rules=rules,
+        words=words,
+        terms=terms,
+        gains=_array(archive, "gains.f32", len(terms)),
+        counts=_array(archive, "counts.u32", entries),
+        weights=_array(archive, "weights.f32", entries),
+        vectors=_vectors(archive, "vectors", entries, *shape),
+        spelling=Spelling(grams, _vectors(archive, "gram_vectors", len(grams), *shape)),
+        least_neighbour_count=_whole(header, "least_neighbour_count"),
+    )
+
+
+def _vector_arrays(name: str, vectors: QuantizedVectors) -> dict[str, np.ndarray]:
+    codes = vectors.codes
+    if vectors.bits == 4:
+        nibbles = np.pad(codes, [(0, 0), (0, vectors.dim % 2)]).view(np.uint8) & 15
+        codes = nibbles[:, ::2] | nibbles[:, 1::2] << 4
+    return {f"{name}.i{vectors.bits}": codes, f"{name}.scales.f32": vectors.scales}
+
+
+def _vectors(archive: zipfile.ZipFile, name: str, rows: int, dim: int, bits: int) -> QuantizedVectors:
+    width = row_bytes(dim, bits)
+    codes = _array(archive, f"{name}.i{bits}", rows * width).reshape(rows, width)
+    if bits == 4:
+        both = np.stack([codes << 4, codes], axis=2).view(np.int8) >> 4  # Shifting right restores the sign.
+        codes = np.ascontiguousarray(both.reshape(rows, 2 * width)[:, :dim])
+    return QuantizedVectors(codes, _array(archive, f"{name}.scales.f32", rows), bits)
+
+
+def row_bytes(dim: int, bits: int) -> int:
+    return (dim * bits + 7) // 8
+
+
+def _array(archive: zipfile.ZipFile, name: str, size: int) -> np.ndarray:
+    array = np.frombuffer(archive.read(name), _type_of(name))
+    _check(len(array) == size, f"{name} has {len(array)} numbers, not {size}")
+    if array.dtype.kind == "f":
+        _check(bool(np.all(np.isfinite(array) & (array >= 0))), f"{name} has a number out of range")
+    return array
+
+
+def _strings(archive: zipfile.ZipFile, name: str) -> list[str]:
+    strings = json.loads(archive.read(name))
+    _check(isinstance(strings, list) and set(map(type, strings)) <= {str}, f"{name} is no list of strings")
+    return strings
+
+
+def _whole(header: dict[str, Any], key: str) -> int:
+    _check(type(header[key]) is int and header[key] > 0, f"{key} is no whole number above 0")
+    return header[key]
+
+
+def _type_of(name: str) -> np.dtype:
+    return _TYPES[name.rpartition(".")[2]]
+
+
+def _check(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)

@@ -1,0 +1,102 @@
+"""Fitting a model to a number of bytes."""
+
+import io
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from addcomp_spark.errors import InputError
+from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.encoder import Encoder
+from addcomp_spark.model.file import row_bytes, write_model
+from addcomp_spark.model.spelling import Spelling
+
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+_NARROW_BITS = 4
+# The n-grams' share of the bytes, unless the entries leave more.
+_SPELLING_SHARE = 0.15
+# Only so many times as many entries as fit are weighed, the most frequent ones.
+_CONSIDERED = 3
+# Bytes of plain numbers beside each vector: its scale; then a count and a weight; then a gain.
+_GRAM_BYTES, _WORD_BYTES, _TERM_BYTES = 4, 12, 16
+
+
+def parse_size(size: int | str) -> int:
+    """Bytes, from such as 20m. A megabyte is a million, so the file fits under either reading."""
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?", str(size).strip().lower())):
+        raise InputError(f"--max-size takes a size such as 500k, 20m or 1.5g, not {size!r}.")
+    return int(float(found[1]) * _UNITS[found[2]])
+
+
+def shrink(model: Contents, size: int) -> Contents:
+    """Narrower numbers first. If that is not enough, only the entries whose own vectors gain the most."""
+    nothing = np.arange(0)
+    spare = size - _file_size(subset(model, nothing, 0, _NARROW_BITS))
+    if spare >= _entry_sizes(model, 8).sum() + _gram_sizes(model, 8).sum():
+        return model
+    sizes, gram_sizes = _entry_sizes(model, _NARROW_BITS), _gram_sizes(model, _NARROW_BITS)
+    grams = _how_many_fit(gram_sizes, max(spare * _SPELLING_SHARE, spare - sizes.sum()))
+    spare -= gram_sizes[:grams].sum()
+    if spare < sizes.max():
+        raise InputError(f"No model fits in {size:,} bytes. Give a larger --max-size, such as 1m.")
+    frequent = np.argsort(-model.counts.astype(np.int64), kind="stable")
+    rows = frequent[: _CONSIDERED * _how_many_fit(sizes[frequent], spare)]
+    if sizes[rows].sum() > spare:
+        rows = rows[np.argsort(-own_gains(model, rows, grams), kind="stable")]
+    return subset(model, np.sort(rows[: _how_many_fit(sizes[rows], spare)]), grams, _NARROW_BITS)
+
+
+def own_gains(model: Contents, rows: np.ndarray, grams: int) -> np.ndarray:
+    """The squared error that dropping each entry would add, over all its uses in the corpus.
+
+    A word would be guessed from the first ``grams`` n-grams, and a term composed of its words.
+    """
+    spelling, encoder = subset(model, rows[:0], grams, model.vectors.bits).spelling, Encoder(model)
+    errors = model.weights[rows, None] * model.vectors[rows]
+    for error, row in zip(errors, rows.tolist(), strict=True):
+        entry = model.entries[row]
+        error -= spelling.vector(entry) if row < len(model.words) else encoder.sum(entry.split(" "))
+    return model.counts[rows] * np.square(errors).sum(axis=1)
+
+
+def subset(model: Contents, rows: np.ndarray, grams: int, bits: int) -> Contents:
+    """With these entries, in ascending order, and the commonest n-grams."""
+    words, terms = rows[rows < len(model.words)], rows[rows >= len(model.words)] - len(model.words)
+    return replace(
+        model,
+        words=[model.words[row] for row in words],
+        terms=[model.terms[row] for row in terms],
+        gains=model.gains[terms],
+        counts=model.counts[rows],
+        weights=model.weights[rows],
+        vectors=model.vectors.take(rows, bits),
+        spelling=Spelling(model.spelling.grams[:grams], model.spelling.vectors.take(slice(grams), bits)),
+    )
+
+
+def _entry_sizes(model: Contents, bits: int) -> np.ndarray:
+    numbers = np.repeat([_WORD_BYTES, _TERM_BYTES], [len(model.words), len(model.terms)])
+    return _text_sizes(model.entries) + numbers + row_bytes(model.vectors.dim, bits)
+
+
+def _gram_sizes(model: Contents, bits: int) -> np.ndarray:
+    return _text_sizes(model.spelling.grams) + _GRAM_BYTES + row_bytes(model.vectors.dim, bits)
+
+
+def _text_sizes(texts: Sequence[str]) -> np.ndarray:
+    """In a JSON list, with a comma."""
+    as_json = json.JSONEncoder(ensure_ascii=False).encode
+    return np.array([len(as_json(text).encode()) + 1 for text in texts], np.int64)
+
+
+def _how_many_fit(sizes: np.ndarray, spare: float) -> int:
+    return int(np.searchsorted(np.cumsum(sizes), spare, side="right"))
+
+
+def _file_size(model: Contents) -> int:
+    stream = io.BytesIO()
+    write_model(stream, model)
+    return stream.tell()

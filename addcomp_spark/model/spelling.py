@@ -1,0 +1,58 @@
+"""Guessing a word's vector from its letters."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from addcomp_spark.model.lengths import unit
+from addcomp_spark.model.quantized import QuantizedVectors
+
+# Models hold n-grams that were cut by these rules, so changing one takes a new format.
+_GRAM_LENGTHS = range(3, 7)
+LONGEST_SPELT = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """A vector for each character n-gram, the commonest first."""
+
+    grams: list[str]
+    vectors: QuantizedVectors
+
+    def vector(self, word: str) -> np.ndarray:
+        """Of length 1. A word with no known n-gram gets a direction of its own, and so matches itself."""
+        rows = [self._rows[gram] for gram in character_grams(word) if gram in self._rows]
+        total = self.vectors.sum(rows, self.vectors.scales)
+        return unit(total if total.any() else _arbitrary(word, self.vectors.dim))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.grams, range(len(self.grams)), strict=True))
+
+
+def character_grams(word: str) -> list[str]:
+    """The distinct runs of 3 to 6 characters. A space marks each end, and stands for each hyphen."""
+    marked = f" {word[:LONGEST_SPELT].replace('-', ' ')} "
+    grams = [marked[at : at + length] for length in _GRAM_LENGTHS for at in range(len(marked) - length + 1)]
+    return list(dict.fromkeys(grams))
+
+
+def one_slip_away(word: str, alphabet: str) -> Iterator[str]:
+    """Each spelling with one letter dropped, added or replaced, or with two that have changed places."""
+    for at in range(len(word) + 1):
+        before, after = word[:at], word[at:]
+        yield before + after[1:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        for letter in alphabet:
+            yield before + letter + after
+            yield before + letter + after[1:]
+
+
+def _arbitrary(word: str, dim: int) -> np.ndarray:
+    digest = hashlib.shake_128(word.encode(errors="surrogatepass")).digest(dim)
+    return np.frombuffer(digest, np.uint8) - 127.5

@@ -1,0 +1,1 @@
+"""Asking a run's embedding for vectors and neighbours, and writing it to files."""
