@@ -6,6 +6,7 @@ later threshold can be applied to it.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark.corpus.block_files import read_columns, write_columns
 from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.storage import files, layout
 from addcomp_spark.storage.checked import Readable, Stored, damage
@@ -43,12 +45,7 @@ class TokenBlock:
         )
 
     def write(self, file: Location) -> None:
-        """As an Arrow file of one row, with a list for each column."""
-        values = {name: pa.array(column) for name, column in self._columns().items()}
-        row = pa.record_batch({k: pa.LargeListArray.from_arrays([0, len(v)], v) for k, v in values.items()})
-        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-        with file.create() as stream, pa.ipc.new_file(stream, row.schema, options=options) as writer:
-            writer.write_batch(row)
+        write_columns(file, self._columns())
 
     def _columns(self) -> dict[str, Any]:
         columns = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -88,9 +85,8 @@ class TextBlock(TokenBlock):
         spellings = self.spellings.take(self.spelling_ids[tokens]).to_pylist()
         first, *gaps = self.gaps.take(self.gap_ids[tokens]).to_pylist()
         ending = self.gaps[self.ending_ids[number]].as_py()
-        gaps = [gap.replace(BREAK, "") or (gap and " ") for gap in gaps]
-        gaps.append(ending.partition("\n")[0].replace(BREAK, "").rstrip())
-        parts = [first.rpartition("\n")[2].replace(BREAK, "").lstrip()]
+        gaps = [*map(_shown, gaps), _shown(ending.partition("\n")[0]).rstrip()]
+        parts = [_shown(first.rpartition("\n")[2]).lstrip()]
         spans, start = [], len(parts[0])
         for spelling, gap in zip(spellings, gaps, strict=True):
             spans.append((start, start + len(spelling)))
@@ -161,17 +157,17 @@ def stored_blocks(store: RunStore) -> list[StoredBlock]:
     return [StoredBlock(folder / name, size) for name, size in record.stats["blocks"].items()]
 
 
+def _shown(gap: str) -> str:
+    """Where markup was dropped, one space is left at most."""
+    if BREAK not in gap:
+        return gap
+    return re.sub(" +", " ", gap.replace(BREAK, "")) or " "
+
+
 def _read_fields(content: bytes, kind: type[TokenBlock]) -> dict[str, Any]:
-    """Only the columns that this kind of block needs are unpacked."""
+    """The fields of this kind of block. Format 1 stored no breaks."""
     names = [field.name for field in fields(kind)]
-    needed = {*names, "spelling_ids", "word_of_spelling"}
-    stored = pa.ipc.open_file(pa.py_buffer(content)).schema.names
-    places = [place for place, name in enumerate(stored) if name in needed]
-    options = pa.ipc.IpcReadOptions(use_threads=False, included_fields=places)
-    row = pa.ipc.open_file(pa.py_buffer(content), options=options).get_batch(0)
-    row.validate()
-    arrays = {name: row[name].values for name in row.schema.names}
-    columns = {k: v.to_numpy() if pa.types.is_integer(v.type) else v for k, v in arrays.items()}
+    columns = read_columns(content, {*names, "spelling_ids", "word_of_spelling"})
     if "tokens" not in columns:
         columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
     count = len(columns["tokens"])

@@ -19,16 +19,18 @@ _SPACED = rf"[[\p{{L}}\p{{N}}]--[{spacing.SCRIPTS}]]"
 _HYPHEN = r"[\-\u2010\u2011\u058a\u05be\uff0d]"
 
 # With the flag WORD, \B is "no word boundary" of Unicode's UAX #29. Unlike there, a word ends at a colon, at
-# a narrow space, before underscores that only mark _emphasis_, and where a space is.Missing after a stop.
+# a narrow space, before underscores that only mark _emphasis_, and at a stop as in "It was great.Then".
 _INSIDE = rf"\B(?:[^.:：_{_SPACE}]|_++(?={_SPACED})|\.(?!(?<=\p{{Ll}}{{2}}\.)\p{{Lu}}\p{{Ll}}))"
 _STEM = rf"{_SPACED}(?:[{_SPACED}\p{{M}}]++|{_INSIDE})*+"
 _JOINERS = (
     _HYPHEN,  # well-known
     r"(?<=\d)[:/\u2044](?=\d)",  # 10:30, 24/7
     r"(?<=\d)['’](?=\p{L})",  # 1990's
+    r"(?<=\p{L})[´`](?=\p{Ll})",  # don´t
     r"(?<=\p{L}\d+)\.(?=\p{Ll})",  # web2.example.org
     r"(?<=(?<!\p{L})\p{L}{1,2})&(?=\p{L}{1,2}(?!\p{L}))",  # at&t
 )
+_INNER_COLON = {"de", "fi", "sv"}  # Student:innen, EU:n
 _NAME = rf"[{_SPACED}\p{{M}}_\-]"
 _PATH = rf"(?:[{_NAME}.~:/?#@!$&'*+,;=%]|\([{_NAME}.,%]*+\))+(?<![.:?!'*,;])"
 _ADDRESSES = (
@@ -36,8 +38,10 @@ _ADDRESSES = (
     rf"{_NAME}[{_NAME}.+%']{{0,63}}+@{_NAME}++(?:\.{_NAME}++)+",  # help@example.org
     rf"(?:{_NAME}{{2,63}}+\.){{1,5}}[a-z]{{2,3}}(?=/){_PATH}",  # example.org/news
 )
+_ADDRESS = rf"(?=[^@/\s]{{0,255}}+[@/]|(?i:www))(?:{'|'.join(_ADDRESSES)})"  # The look ahead only saves time.
 # u.s., j.-p. and ph.d., but not example.de.
-DOTTED = r"(?:\p{L}\p{M}*\.-?)+\p{L}\p{M}*|(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}\.\p{Lu}\p{Ll}"
+DOTTED = r"(?:\p{L}\p{M}*+\.-?)+\p{L}\p{M}*+|(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}\.\p{Lu}\p{Ll}"
+_DOTTED_WORD = rf"(?:{DOTTED})\.(?![{_LETTER}])(?:['’]s(?!\p{{L}})|(?:{_HYPHEN}{_STEM})*)"  # u.s.-led
 # Short cuts past the other rules, which give most words the same result several times as fast.
 _ASCII_WORD = r"(?:[a-zA-Z0-9]++(?:-[a-zA-Z0-9]++)*+|[0-9]++(?:[.,][0-9]++)++)"
 _PLAIN_END = r"""(?=[,.;:!?%)"”»]*+(?:[ \n]|\Z))"""
@@ -52,14 +56,15 @@ CLITICS = {
     "ca": "[dlmnst]",
     "oc": "[dlmnst]|qu",
     "ga": "[bdm]",
+    "el": "[θμνστ]|απ|αφ|γι|δι|επ|εφ|καθ|κατ|μετ|παρ|υπ",
 }
 
 _TOKEN = re.compile(r"(\S+)")
 _TOKEN_WITH_LETTER = regex.compile(
     rf"(?<![^{_SPACE}{BREAK}])([^{_SPACE}{BREAK}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{_SPACE}{BREAK}]*)"
 )
-_FIRST_RAW_WORD = regex.compile(rf"([{_LETTER}]+(?:['’-][{_LETTER}]+)*)")
-_FIRST_SEGMENTED_WORD = regex.compile(rf"(?<![^{_SPACE}])([^{_SPACE}{_LETTER}]*+[{_LETTER}][^{_SPACE}]*)")
+_RAW_WORD_1 = regex.compile(rf"([{_LETTER}]+(?:['’-][{_LETTER}]+)*)")
+_TOKEN_WITH_LETTER_1 = regex.compile(rf"(?<![^{_SPACE}])([^{_SPACE}{_LETTER}]*+[{_LETTER}][^{_SPACE}]*)")
 # A gap may also hold invisible characters, and the signs that Ethiopic and Tibetan have for a space.
 _PUNCTUATION = regex.compile(rf"[^{_SPACE}\p{{Default_Ignorable_Code_Point}}\u1361\u0f0b\u0f0c]")
 _INITIAL = regex.compile(r"\p{Cased}\p{M}*")
@@ -80,11 +85,11 @@ def cut_verbatim(text: str) -> list[str]:
 
 
 def cut_segmented(text: str, version: int) -> list[str]:
-    return (_FIRST_SEGMENTED_WORD if version == 1 else _TOKEN_WITH_LETTER).split(text)
+    return (_TOKEN_WITH_LETTER_1 if version == 1 else _TOKEN_WITH_LETTER).split(text)
 
 
-def cut_raw_as_first_released(text: str) -> list[str]:
-    return _FIRST_RAW_WORD.split(text)
+def cut_raw_version_1(text: str) -> list[str]:
+    return _RAW_WORD_1.split(text)
 
 
 def cut_raw(text: str, language: str) -> list[str]:
@@ -101,12 +106,13 @@ def cut_raw(text: str, language: str) -> list[str]:
 @cache
 def word_pattern(language: str) -> regex.Pattern[str]:
     """The first kind of word that fits is taken."""
+    joiners = "|".join([*_JOINERS, r":(?=\p{Ll})"] if language in _INNER_COLON else _JOINERS)
     kinds = [
-        *([rf"(?i:{CLITICS[language]})['’ʼ]"] if language in CLITICS else []),
+        *([rf"(?i:{CLITICS[language]})['’ʼ´`]"] if language in CLITICS else []),
         rf"[{_SPACED}\p{{M}}]++{_PLAIN_END}",
-        rf"(?=[^@/\s]{{0,255}}+[@/]|(?i:www))(?:{'|'.join(_ADDRESSES)})",
-        rf"(?:{DOTTED})\.(?![{_LETTER}])(?:['’]s(?!\p{{L}})|(?:{_HYPHEN}{_STEM})*)",
-        rf"{_STEM}(?:(?:{'|'.join(_JOINERS)}){_STEM})*+(?:{_PLUS_OR_SHARP})?",
+        _ADDRESS,
+        _DOTTED_WORD,
+        rf"{_STEM}(?:(?:{joiners}){_STEM})*+(?:{_PLUS_OR_SHARP})?",
         rf"[{spacing.SCRIPTS}][{spacing.SCRIPTS}\p{{M}}]*",
     ]
     words = rf"(?=[\p{{L}}\p{{N}}])(?:{'|'.join(kinds)})"

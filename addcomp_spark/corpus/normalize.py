@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from addcomp_spark.corpus.markup import BREAK as BREAK
 from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.storage import layout
 

@@ -72,7 +72,7 @@ class Rules:
         if self.tokenization is Tokenization.SEGMENTED:
             return boundaries.cut_segmented(text, self.version)
         if self.version == 1:
-            return boundaries.cut_raw_as_first_released(text)
+            return boundaries.cut_raw_version_1(text)
         parts = boundaries.cut_raw(text, self.language)
         return spacing.segmented(parts, self.language) if self.segmenter else parts
 
@@ -83,7 +83,7 @@ class Rules:
             return spelling.lemma(word, self.lemmatize) if self.lemmatize else word
         keep_case = self.keep_case and not self.lower_queries
         if self.version == 1:
-            word = spelling.spell_as_first_released(written, keep_case)
+            word = spelling.spell_version_1(written, keep_case)
         elif self.tokenization is Tokenization.RAW:
             word = spelling.spell_raw(written, self.language, keep_case)
         else:

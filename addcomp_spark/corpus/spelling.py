@@ -27,8 +27,8 @@ DOTLESS_I = {"tr", "az", "crh", "gag"}
 _NOT_SPELLING = regex.compile(r"[\p{DI}\u0640\u055b\u055c\u055e\u20e3--[\u200c\u200d]]", regex.V1)
 # Joiners, in the scripts that do not spell with them, and the stress mark of Cyrillic.
 _NOT_SPELLING_HERE = regex.compile(
-    r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{No}0-9]\p{M}*)[\u200c\u200d]+"
-    r"|(?<=(?i:[аеиоуыэюяіїє])[\u200c\u200d]*)\u0301+"
+    r"(?=[\u200c\u200d])(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{No}0-9]\p{M}*)[\u200c\u200d]+"
+    r"|(?=\u0301)(?<=(?i:[аеиоуыэюяіїє])[\u200c\u200d]*)\u0301+"
 )
 _FOLDED = "".join(chain.from_iterable(_SAME_LETTERS.values()))
 _IS_PLAIN = regex.compile(
@@ -48,7 +48,7 @@ def spell_raw(written: str, language: str, keep_case: bool) -> str:
     word = _in_case(written, language, keep_case)
     if _IS_PLAIN(written) and unicodedata.is_normalized("NFKC", word):  # Only a short cut.
         return word
-    written = written.removesuffix(".")
+    written = written.removesuffix(".").replace("´", "'").replace("`", "'")
     word = spell(written, language, keep_case)
     if language in CLITICS and word.endswith("ʼ") and _is_one_word(word[:-1] + "'", language):
         return word[:-1] + "'"
@@ -65,7 +65,7 @@ def spell(written: str, language: str, keep_case: bool) -> str:
     return unicodedata.normalize("NFC", word.translate(_same_characters(language)))
 
 
-def spell_as_first_released(written: str, keep_case: bool) -> str:
+def spell_version_1(written: str, keep_case: bool) -> str:
     return unicodedata.normalize("NFC", written if keep_case else written.lower()).replace("’", "'")
 
 

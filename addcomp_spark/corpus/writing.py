@@ -37,17 +37,20 @@ class Written:
     textless_records: Counter[str]
 
 
-def write_blocks(batches: Sequence[Batch], folder: TaskFolder) -> list[Written]:
-    return [_write(block, passages, folder) for block, passages in read_blocks(batches)]
+def write_blocks(batches: Sequence[Batch], folder: TaskFolder, name: str | None = None) -> list[Written]:
+    """``name`` is every document's origin, for a corpus whose files are only temporary."""
+    return [_write(block, passages, folder) for block, passages in read_blocks(batches, name)]
 
 
-def read_blocks(batches: Sequence[Batch]) -> Iterator[tuple[TextBlock, list[Passage]]]:
+def read_blocks(
+    batches: Sequence[Batch], name: str | None = None
+) -> Iterator[tuple[TextBlock, list[Passage]]]:
     for batch in batches:
         for passages in batch.blocks():
             format_ = passages[0].source.format
             options = format_.options
             lines = _BETWEEN_PASSAGES.join(passage.lines for passage in passages)
-            block = to_block(lines, rules_for(format_.tokenization, options), _origins(passages))
+            block = to_block(lines, rules_for(format_.tokenization, options), _origins(passages, name))
             yield sample_sentences(block, options.sample, options.seed), passages
 
 
@@ -73,11 +76,11 @@ def word_stats(
     }
 
 
-def _origins(passages: Sequence[Passage]) -> list[tuple[int, Origin]]:
+def _origins(passages: Sequence[Passage], name: str | None) -> list[tuple[int, Origin]]:
     origins, start = [], 0
     for passage in passages:
         # A file's name may hold bytes that are not UTF-8.
-        file = str(passage.source.file).encode(errors="replace").decode()
+        file = name or str(passage.source.file).encode(errors="replace").decode()
         origins.append((start, Origin(file, None)))
         for offset, label in passage.labels:
             origins.append((start + offset, Origin(file, label.encode(errors="replace").decode() or None)))

@@ -14,7 +14,7 @@ from addcomp_spark.errors import InputError
 
 RAW, SEGMENTED, VERBATIM = Tokenization
 SIGNS = [
-    *"aAbIıİlLßéΣσ1²½٣'’ʼ-\u2011.,:/_&+#@%!(\"<>·ﬁＡ⑴ﷺ北ーกำيكצ״œŒа",
+    *"aAbIıİlLßéΣσ1²½٣'’´ʼ-\u2011.,:/_&+#@%!(\"<>·ﬁＡ⑴ﷺ北ーกำيكצ״œŒа",
     *"\u0301\u0307\u094d\xad\u200b\u200c\u200d\u200e\ufe0f\u0640\xa0\u202f\t     ",
     *("St", "qu", "www.", "http://", "&amp;", "&eacute;", "<b>", "\x1b[0m"),
 ]
@@ -65,7 +65,7 @@ def test_a_word_stays_whole(word):
     [
         ("en", "ﬁrst First ＦＩＲＳＴ fir\xadst fir\u2060st fir\u200cst first\u200e", "first"),
         ("en", "café CAFÉ cafe\u0301 caf&eacute; caf&#233; caf&amp;#xE9;", "café"),
-        ("en", "it's it’s itʼs it&#39;s", "it's"),
+        ("en", "it's it’s itʼs it´s it`s it&#39;s", "it's"),
         ("en", "x-ray x\u2010ray X\u2011ray", "x-ray"),
         ("en", "CO2 CO₂", "co2"),
         ("en", "İstanbul Istanbul", "istanbul"),
@@ -94,6 +94,7 @@ def test_a_word_has_one_spelling(language, typed, word):
         ),
         ({"language": "fr", "lemmatize": "fr"}, "de l'eau, d'eau qu'il", "de le eau | de eau que il"),
         ({"language": "it"}, "dell'arte c'è un'altra", "dell' arte c' è un' altra"),
+        ({"language": "el"}, "απ'το σπίτι, σ' αυτό", "απ' το σπίτι | σ' αυτό"),
         ({"language": "ca"}, "l'home d'aigua", "l' home d' aigua"),
         ({"language": "en"}, "d'Artagnan o'clock", "d'artagnan o'clock"),
     ],
@@ -114,6 +115,13 @@ def test_an_elided_word_is_a_word_of_its_own(options, text, expected):
 )
 def test_entities_are_decoded_and_markup_is_a_break(text, expected):
     assert shown(text) == expected
+
+
+def test_a_colon_is_inside_a_word_in_the_languages_that_write_it_so():
+    assert [shown("EU:n laki", language=language) for language in ("fi", "en")] == [
+        "eu:n laki",
+        "eu | n laki",
+    ]
 
 
 def test_spans_point_into_the_text_as_it_was_given():
