@@ -11,8 +11,9 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.stored import Embedding, embedding_names, load_embedding, stage_name
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.outside import outside_system
-from addcomp_spark.evaluation.systems import DenseSystem, System
+from addcomp_spark.evaluation.systems import DenseSystem, System, TextSystem
 from addcomp_spark.evaluation.vector_files import check_vector_file
+from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
@@ -74,6 +75,9 @@ def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> LazySystem
 
 
 def _system(embedding: Embedding, vocabulary: Vocabulary) -> System:
+    if embedding.model:
+        vectors, encode = embedding.vectors, Encoder(embedding.model).encode
+        return TextSystem(embedding.name, vocabulary, vectors, vectors, vectors, encode)
     return DenseSystem(embedding.name, vocabulary, embedding.vectors, embedding.first, embedding.second)
 
 

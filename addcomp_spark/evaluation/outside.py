@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from addcomp_spark.embeddings.stored import to_unit
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.systems import KnownWordsSystem
 from addcomp_spark.evaluation.vector_files import read_vectors
+from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.location import Location
 

@@ -12,11 +12,11 @@ from scipy.sparse import csr_array
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.stored import to_unit
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.errors import require_choice
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
+from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.vocabulary import Term, Vocabulary
 from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import Space

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
-from addcomp_spark.embeddings.tiles import Tiles, deal
+from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 from addcomp_spark.papers.explain.explainer import Explainer
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Readable
@@ -62,7 +62,7 @@ def store_embedding(explainer: Explainer, dim: int) -> str:
 
     def build(folder: Location) -> Stats:
         rows, model = counts.matrix("word"), explainer.model
-        axes = deal(counts.lexicon.counts, counts.lexicon.counts)
+        axes = banded_axes(counts.lexicon.counts, counts.lexicon.counts)
         parts = Tiles.cut(lambda: (model.sparse_parts(some)[1] for _, some in rows.partitions()), *axes)
         pmi = CentredMatrix(parts, np.full(rows.shape[1], -np.log(smoothing)), is_centred=False)
         values, basis = randomized_svd(pmi, dim, **_SVD_OPTIONS)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from addcomp_spark.evaluation.results import ALL
-from addcomp_spark.model.queries import PhraseVectors
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES
 from addcomp_spark.papers.reproduction import paper, plan
+from addcomp_spark.queries.phrase_vectors import PhraseVectors
 from addcomp_spark.report.content import Row, Table, cell
 from addcomp_spark.report.sections.diagnostics import chi_square_table
 from addcomp_spark.storage.store import RunStore
