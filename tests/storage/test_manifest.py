@@ -27,7 +27,7 @@ def test_a_manifest_is_read_from_its_copy_and_restored_by_the_next_command(root,
     assert (file.read_text(), identities(root), open_run(root).info()["faults"]) == (text, before, [])
 
 
-def test_no_flipped_bit_changes_what_a_manifest_says(root):
+def test_a_bit_flipped_in_each_byte_in_turn_leaves_the_manifest_as_it_was(root):
     file, sound = root / "manifest.json", RunStore.open(root).manifest
     for place in range(file.stat().st_size):
         flip(file, place)
