@@ -11,7 +11,8 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "InputError": "errors",
-    "PhraseVectors": "model.queries",
+    "Model": "model.model",
+    "PhraseVectors": "queries.phrase_vectors",
     "Run": "run",
     "Segmenter": "model.segmenter",
     "add_phrases": "count",
@@ -29,8 +30,9 @@ _HOMES = {
     "explain_term": "terms.single",
     "find_terms": "terms.listing",
     "open_segmenter": "terms.listing",
+    "load_model": "loading",
     "measure_bias": "bias.measure",
-    "open_embedding": "model.queries",
+    "open_embedding": "queries.phrase_vectors",
     "open_run": "run",
     "rank_phrases": "phrases.ranking",
     "reproduce": "papers.reproduction.reproduce",
