@@ -18,10 +18,11 @@ from addcomp_spark.model.requests import read_queries
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.queries.candidates import Candidates
 from addcomp_spark.queries.exporting import Wanted, export_embedding
+from addcomp_spark.queries.learning import Examples, compose_words
 from addcomp_spark.queries.texts import LexiconTexts, ModelTexts
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.vectors.compositions import ADDITIVE
+from addcomp_spark.vectors.compositions import ADDITIVE, COMPOSITIONS, Compose
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame, SparkSession
@@ -52,6 +53,7 @@ class PhraseVectors:
         self._encoder = Encoder(embedding.model) if embedding.model else None
         sides = WordVectors(embedding.vectors, embedding.first, embedding.second)
         self._texts = ModelTexts(self._encoder) if self._encoder else LexiconTexts(vocabulary, sides)
+        self._fitted: dict[str, Compose] = {}
 
     def __repr__(self) -> str:
         return f"PhraseVectors({str(self._store.root)!r}, {self._embedding.name!r})"
@@ -78,12 +80,17 @@ class PhraseVectors:
         return vector
 
     def similarity(self, a: str, b: str, *, composition: str | None = None) -> float:
-        """The cosine of two texts, or of their words' ``additive`` compositions or ``tensor`` products."""
+        """The cosine of two texts' best vectors, or of those that a ``composition`` makes of their words.
+
+        That is ``additive``, ``tensor``, or one that is first fitted to the run's bigrams: ``weighted``,
+        ``dilation``, ``matrices`` or ``network``.
+        """
         if composition is not None:
-            require_choice("composition", composition, (ADDITIVE.name, TENSOR))
+            require_choice("composition", composition, [*COMPOSITIONS, TENSOR])
         if composition != TENSOR:
-            x, y = (self.vector(text, composed=composition is not None)[None] for text in (a, b))
-            return float(cosines(x, y)[0])
+            return float(
+                cosines(self._composed(a, composition)[None], self._composed(b, composition)[None])[0]
+            )
         of_a, of_b = self._texts.word_vectors(a), self._texts.word_vectors(b)
         if len(of_a) != len(of_b):
             raise InputError(f"{a!r} and {b!r} differ in length, so their tensor products do not compare.")
@@ -170,3 +177,12 @@ class PhraseVectors:
 
         cell = partial(self._texts.cell, composed=composed)
         return with_column_from_text(frame, text, output, cell, ArrayType(FloatType(), containsNull=False))
+
+    def _composed(self, text: str, composition: str | None) -> np.ndarray:
+        if composition is None or composition == ADDITIVE.name:
+            return self.vector(text, composed=composition is not None)
+        if composition not in self._fitted:
+            self._fitted[composition] = COMPOSITIONS[composition].fitted(
+                *Examples.of(self._store, self._embedding)
+            )
+        return compose_words(self._fitted[composition], self._texts.word_vectors(text))

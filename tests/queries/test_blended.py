@@ -1,0 +1,161 @@
+"""The default recipe, from a corpus to queries and files."""
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from chispa import assert_df_equality
+from gensim.models import KeyedVectors
+
+import addcomp_spark
+from addcomp_spark import InputError, embed, load_model, open_embedding
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.entries import Entries
+from addcomp_spark.storage.store import RunStore
+from tests.support import IDIOMS, MIN_COUNT, TOPICS, topical_documents, write_corpus
+
+RARE = {"galleon": "sea", "sceptre": "royal", "odd_one": "food"}
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    documents = topical_documents(120)
+    for word, topic in RARE.items():
+        for document in documents[list(TOPICS).index(topic) :: len(TOPICS)][:4]:
+            max(document, key=len).insert(8, word)
+    return write_corpus(tmp_path_factory.mktemp("blended") / "corpus.txt", documents)
+
+
+@pytest.fixture(scope="module")
+def blended(spark, corpus):
+    options = {"format": "tokens", "min_count": MIN_COUNT, "kinds": "word,unordered,ordered"}
+    run = Path(addcomp_spark.count_corpus(corpus, corpus.with_name("run"), **options))
+    addcomp_spark.find_terms(run, keep=[*IDIOMS.values(), "the white house"])
+    embed(run, dim=12, epochs=4)
+    return run
+
+
+def topic_of(model, text):
+    return max(TOPICS, key=lambda topic: model.encode(text) @ model.encode(TOPICS[topic]))
+
+
+def test_rare_words_and_idioms_lie_with_their_topics(blended):
+    model = load_model(blended)
+    assert {word: topic_of(model, word) for word in RARE} == RARE
+    assert model.guessed("galleon galleons") == ["galleons"]
+    assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
+    assert model.encode("white house", composed=True) @ model.encode(TOPICS["home"]) > 0.8
+
+
+def test_a_low_threshold_does_not_swell_the_core(spark, corpus, tmp_path):
+    run = addcomp_spark.count_corpus(corpus, tmp_path / "run", format="tokens", min_count=1, kinds="word")
+    entries, counts = Entries.of(Counts(RunStore.open(run)), dim=12), Counter(corpus.read_text().split())
+    assert len(entries.words) == len(counts)
+    assert entries.core_size == sum(count >= 3 for count in counts.values()) < len(counts) / 3
+
+
+def test_queries_use_the_best_vector_unless_asked_for_the_composed_one(addcomp, blended):
+    def nearest(*options):
+        return json.loads(
+            addcomp("similar", blended, "white house", "--json", "--among", "words", *options).out
+        )[0]
+
+    assert nearest()["text"] in TOPICS["state"].split()
+    assert nearest("--composed")["text"] in TOPICS["home"].split()
+    vectors = open_embedding(blended)
+    assert vectors.similarity("white house", "vote") > vectors.similarity(
+        "white house", "vote", composition="additive"
+    )
+    assert vectors.similarity("hot dog", "dog hot", composition="additive") == pytest.approx(1)
+    assert vectors.similarity("hot dog", "dog hot", composition="matrices") < 0.9999
+    assert vectors.similar("senate", among="terms", top=1)[0]["text"].endswith("white house")
+    assert vectors.similar(["king", "sail"]) == [
+        pytest.approx(vectors.similar(word)) for word in ("king", "sail")
+    ]
+
+
+def test_a_query_says_what_it_guessed(addcomp, blended):
+    printed = addcomp("similar", blended, "presidnet", "--top", 1)
+    assert "president" in printed.out
+    assert "guessed from spelling: presidnet" in printed.err
+    assert "presidnet" not in open_embedding(blended)
+    assert "galleon" in open_embedding(blended)
+
+
+def test_an_analogy_leaves_out_a_phrases_own_words(blended):
+    answers = {row["text"] for row in open_embedding(blended).analogy("king", "queen", "hot dog", top=10_000)}
+    assert "white house" in answers
+    assert not answers & {"king", "queen", "hot", "dog", "hot dog"}
+
+
+def test_no_row_is_null_for_an_unknown_word(spark, blended):
+    texts, model = ["the white house", "unheard-of galleons", "", None], load_model(blended)
+    found = open_embedding(blended).with_vectors(
+        spark.createDataFrame([[t] for t in texts], "text string"), "text"
+    )
+    rows = [(text, model.encode(text).tolist() if text else None) for text in texts]
+    assert_df_equality(found, spark.createDataFrame(rows, found.schema))
+
+
+def test_an_exported_model_answers_as_its_run_does(addcomp, blended, tmp_path):
+    addcomp("export", blended, "--to", tmp_path / "m.addcomp")
+    texts = ["the hot dog of the king", "presidnet"]
+    np.testing.assert_array_equal(
+        load_model(tmp_path / "m.addcomp").encode(texts), load_model(blended).encode(texts)
+    )
+    assert "4 bits" in addcomp("export", blended, "--to", tmp_path / "s.addcomp", "--max-size", "4k").out
+    assert (tmp_path / "s.addcomp").stat().st_size <= 4000
+    assert (
+        "is for a model"
+        in addcomp("export", blended, "--to", tmp_path / "v.bin", "--max-size", "4k", status=2).err
+    )
+    addcomp("export", blended, "--to", tmp_path / "m.model2vec")
+    assert "--overwrite" in addcomp("export", blended, "--to", tmp_path / "m.model2vec", status=2).err
+
+
+def test_word2vec_files_hold_rare_words_and_terms(blended, tmp_path):
+    vectors = open_embedding(blended)
+    written = vectors.export(tmp_path / "v.bin", with_terms=True)
+    keyed = KeyedVectors.load_word2vec_format(tmp_path / "v.bin", binary=True)
+    assert len(keyed) == written["words"] + written["terms"]
+    for text in ("galleon", "the white house"):
+        np.testing.assert_allclose(keyed[text.replace(" ", "_")], vectors.vector(text), atol=1e-6)
+    assert "odd_one" not in keyed
+
+
+def test_new_terms_keep_the_embedding_until_it_is_asked_for_again(addcomp, blended, tmp_path):
+    run = shutil.copytree(blended, tmp_path / "run")
+    assert "already done" in addcomp("embed", run, "--dim", 12, "--epochs", 4).err
+    addcomp_spark.find_terms(run, drop=["hot dog"])
+    assert load_model(run).segment("hot dog") == ["hot dog"]
+    embed(run, dim=12, epochs=4)
+    assert load_model(run).segment("hot dog") == ["hot", "dog"]
+
+
+def test_an_earlier_default_embedding_stays_and_has_no_model(blended, tmp_path):
+    run = shutil.copytree(blended, tmp_path / "run")
+    embed(run, method="weighted-sgns", dim=4, epochs=1, overwrite=True)
+    assert embed(run, dim=4, epochs=1)["method"] == "weighted-sgns"
+    with pytest.raises(InputError, match="--method blended"):
+        load_model(run)
+    with pytest.raises(InputError, match="not in the lexicon"):
+        open_embedding(run).vector("galleon")
+    answers = open_embedding(run).analogy("king", "queen", "hot dog", top=10_000)
+    assert not {row["text"] for row in answers} & {"hot", "dog"}
+
+
+def test_compositions_are_scored_on_held_out_bigrams_and_on_rated_pairs(addcomp, blended, tmp_path):
+    pairs = [
+        "king queen\tcrown throne\t9",
+        "ship sail\tocean wave\t8",
+        "king queen\tocean wave\t1",
+        "dog cat\tsoup\t2",
+    ]
+    (tmp_path / "rated.tsv").write_text("\n".join(pairs))
+    rows = json.loads(addcomp("compositions", blended, tmp_path / "rated.tsv", "--json").out)
+    assert [row["composition"] for row in rows] == ["additive", "weighted", "dilation", "matrices", "network"]
+    assert rows[0]["cosine"] > 0.5 and rows[0]["identified"] > 1 / rows[0]["held_out"]
+    assert rows[0]["scores"][0]["covered"] == 4 and rows[0]["scores"][0]["score"] > 0.5
