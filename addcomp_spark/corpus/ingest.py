@@ -116,7 +116,7 @@ def _store_frame(
             files = list_files([scratch / "rows"], None).files
             found = (examine(file, replace(options, text_column="text")) for file in files)
             survey = Survey([source for source in found if isinstance(source, Source)], {})
-            stats = read_corpus(survey, options, folder, engine, check)
+            stats = read_corpus(survey, options, folder, engine, check, name="DataFrame")
         return stats | {"files": 0, "formats": {"dataframe": 1}}
 
     _ensure(store, options, {"DataFrame": frames.fingerprint(text)}, build, overwrite)

@@ -23,11 +23,17 @@ Check = Callable[[list[StoredBlock]], None]
 
 
 def read_corpus(
-    survey: Survey, options: CorpusOptions, folder: Location, engine: Engine, check: Check
+    survey: Survey,
+    options: CorpusOptions,
+    folder: Location,
+    engine: Engine,
+    check: Check,
+    name: str | None = None,
 ) -> Stats:
     output = TaskFolder(folder)
     tasks = plan_tasks(survey.sources, engine.cores)
-    written = [block for task in engine.map(tasks, partial(write_blocks, folder=output)) for block in task]
+    write = partial(write_blocks, folder=output, name=name)
+    written = [block for task in engine.map(tasks, write) for block in task]
     kept = sorted((block for block in written if block.tokens), key=lambda block: block.place)
     if not kept:
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
