@@ -14,8 +14,10 @@ from scipy.sparse import csr_array
 from addcomp_spark.embeddings.context_map import Estimates
 from addcomp_spark.model.lengths import to_unit, unit
 
-# A direction with λ times the mean variance, for λ > 1, is scaled by λ to minus this power. ½ whitens it.
+# Each direction is scaled by its variance to minus this power, where ½ would whiten the vectors.
 _FLATTENING = 0.45
+# One with less than this share of the mean variance is mostly noise, and is stretched no further.
+_LEAST_VARIANCE = 0.5
 # A word that makes up this share of the corpus has half the weight of a rare one as a context.
 _FREQUENT = 1e-4
 # Even a word with no noise takes the rest from its spelling, which draws its relatives closer.
@@ -38,8 +40,8 @@ def flatten(vectors: np.ndarray, shares: np.ndarray) -> np.ndarray:
     weights = np.sqrt(shares) / np.sqrt(shares).sum()
     centred = unit(vectors) - weights @ unit(vectors)
     variances, axes = np.linalg.eigh(centred.T @ (weights[:, None] * centred))
-    excess = np.maximum(variances / max(variances.mean(), 1e-12), 1)
-    return unit(centred @ ((axes * excess**-_FLATTENING) @ axes.T))
+    relative = np.maximum(variances / max(variances.mean(), 1e-12), _LEAST_VARIANCE)
+    return unit(centred @ ((axes * relative**-_FLATTENING) @ axes.T))
 
 
 def blend_words(own: Estimates, spelt: np.ndarray) -> np.ndarray:

@@ -15,7 +15,6 @@ from addcomp_spark.embeddings.recipes import BLENDED
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.file import SUFFIX, read_model
-from addcomp_spark.model.lengths import to_unit as to_unit
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import PathLike, locate

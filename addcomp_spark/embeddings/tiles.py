@@ -205,6 +205,3 @@ def _add_up(cells: Cells, of_rows: np.ndarray, of_columns: np.ndarray) -> None:
             for cell in range(len(values)):
                 of_rows[row_band, rows[cell]] += values[cell]
                 of_columns[column_band, columns[cell]] += values[cell]
-
-
-deal = banded_axes

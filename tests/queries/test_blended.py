@@ -14,6 +14,7 @@ import addcomp_spark
 from addcomp_spark import InputError, embed, load_model, open_embedding
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.entries import Entries
+from addcomp_spark.model.lengths import unit
 from addcomp_spark.storage.store import RunStore
 from tests.support import IDIOMS, MIN_COUNT, TOPICS, topical_documents, write_corpus
 
@@ -72,9 +73,8 @@ def test_queries_use_the_best_vector_unless_asked_for_the_composed_one(addcomp, 
     assert vectors.similarity("hot dog", "dog hot", composition="additive") == pytest.approx(1)
     assert vectors.similarity("hot dog", "dog hot", composition="matrices") < 0.9999
     assert vectors.similar("senate", among="terms", top=1)[0]["text"].endswith("white house")
-    assert vectors.similar(["king", "sail"]) == [
-        pytest.approx(vectors.similar(word)) for word in ("king", "sail")
-    ]
+    batch = vectors.similar(["king", vectors.vector("sail")], among="words", top=1)
+    assert [rows[0]["text"] for rows in batch] == [vectors.similar("king", among="words")[0]["text"], "sail"]
 
 
 def test_a_query_says_what_it_guessed(addcomp, blended):
@@ -143,7 +143,13 @@ def test_an_earlier_default_embedding_stays_and_has_no_model(blended, tmp_path):
         load_model(run)
     with pytest.raises(InputError, match="not in the lexicon"):
         open_embedding(run).vector("galleon")
-    answers = open_embedding(run).analogy("king", "queen", "hot dog", top=10_000)
+    vectors = open_embedding(run)
+    assert vectors.similar("hot dog") == vectors.similar("hot dog", among="words")
+    assert vectors.similarity("hot dog", "dog hot") == 1
+    np.testing.assert_allclose(
+        vectors.vector("hot dog"), unit(vectors.vector("hot") + vectors.vector("dog")), atol=1e-6
+    )
+    answers = vectors.analogy("king", "queen", "hot dog", top=10_000)
     assert not {row["text"] for row in answers} & {"hot", "dog"}
 
 
