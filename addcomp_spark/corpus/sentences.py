@@ -68,7 +68,7 @@ def _corrected(text: str, start: int, end: int, language: str) -> int:
 
 def _is_inside_word(text: str, place: int, language: str) -> bool:
     """As in ASP.NET."""
-    if text[place - 1] not in ".?!" or not (text[place].isalnum() or text[place] == "-"):
+    if text[place - 1] in "。！？" or not (text[place].isalnum() or text[place] == "-"):
         return False
     first = max(0, place - _NEAR)
     first += text[first:place].rfind(" ") + 1

@@ -52,6 +52,7 @@ def test_a_panic_of_the_splitter_loses_no_text(monkeypatch):
         ("en", ['"Go!" he said. ', '"Mr. Brown went. ', 'So must you." ', "'Why?' she asked."]),
         ("en", ["See www.Foo.Com/A.Html or ASP.NET today. ", "It was great.", "Then we left."]),
         ("fr", ["M. Dupont lit É. Zola et J.-P. Sartre. ", "« Oui. ", "Non ! » dit-il."]),
+        ("hy", ["Ինչպիսի՜ն է նա։ ", "Լավ է։"]),
         ("zh", ["我们。", "“你好！”", "走了。"]),
     ],
 )
