@@ -6,10 +6,11 @@ A shipped model holds them, so this module imports neither Spark, Numba, Arrow n
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, astuple, dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
@@ -54,6 +55,8 @@ class Rules:
 
     def words_and_breaks(self, text: str) -> list[str | None]:
         """The words, with one None or more wherever there is a break, be it at either end."""
+        if self._takes_pieces_whole:
+            return [*(text.lower() if self.lower_queries else text).split()]
         return list(chain.from_iterable(map(self._words_and_breaks.__getitem__, self._pieces(text))))
 
     def tokens(self, text: str) -> list[Token]:
@@ -132,11 +135,15 @@ class Rules:
         start = 0
         for place, part in enumerate(self.cut(piece)):
             if place % 2:
-                found.append((self.word(part), start, start + len(part)))
+                found.append((sys.intern(self.word(part)), start, start + len(part)))
             elif part and boundaries.is_break(part):
                 found.append((None, start, start + len(part)))
             start += len(part)
         return tuple(found)
+
+    @cached_property
+    def _takes_pieces_whole(self) -> bool:
+        return self.tokenization is Tokenization.VERBATIM and not self.lemmatize
 
     @cached_property
     def _spans(self) -> _Memory[tuple[tuple[str | None, int, int], ...]]:
@@ -151,6 +158,7 @@ class Rules:
         return _Memory(lambda piece: tuple(map(self.word, self.cut(piece)[1::2])))
 
 
+@cache
 def language_code(tag: str) -> str:
     """`de` for de-AT."""
     return re.split("[-_]", tag.lower())[0]

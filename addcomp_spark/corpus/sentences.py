@@ -29,7 +29,11 @@ def split_sentences(paragraphs: Iterable[str], language: str) -> list[str]:
     language = language_code(language)
     sentences: list[str] = []
     for paragraph in filter(None, without_markup("\n".join(paragraphs)).split("\n")):
-        if not paragraph.isascii() and not paragraph.isprintable():
+        if paragraph.isascii():
+            if paragraph.find(".", 0, -1) < 0 and "?" not in paragraph and "!" not in paragraph:
+                sentences.append(paragraph)  # With no stop inside, it needs no splitter.
+                continue
+        elif not paragraph.isprintable():
             paragraph = _WIDE_SPACE.sub(" ", paragraph)
         start = 0
         for end in _inner_ends(_without_quotes(paragraph), language):
