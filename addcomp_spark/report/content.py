@@ -24,6 +24,10 @@ def cell(value: Any, spec: str = "") -> str:
     return "–" if value is None or value != value else format(value, spec)
 
 
+def quoted(texts: Sequence[str]) -> str:
+    return ", ".join(f"“{text}”" for text in texts)
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -65,8 +69,26 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Panel:
+    """A part of what a reader sees on choosing a row."""
+
+    title: str
+    text: str = ""
+    # One that names a row of the listing leads to it.
+    words: Sequence[str] = ()
+    # Rows like those of ``find_examples``.
+    examples: Sequence[Row] = ()
+
+
+@dataclass(frozen=True)
 class Listing(Table):
     """A long table that readers search and sort. The first column is the one searched."""
+
+    # The key of a column with a few values, to filter by.
+    filter: str | None = None
+    # By a row's place, the most wanted first: what choosing it shows, and where it lies on a map of side 1.
+    details: Mapping[int, Sequence[Panel]] = field(default_factory=dict)
+    places: Mapping[int, Sequence[float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,8 +97,9 @@ class Section:
     title: str
     introduction: str = ""
     parts: Sequence[Figure | Table] = ()
-    # Sentences for the summary at the top.
+    # Sentences for the summary at the top or, if they are a paper's matter, for the section's own head.
     findings: Sequence[str] = ()
+    paper: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,6 +107,8 @@ class Document:
     title: str
     subtitle: str
     sections: Sequence[Section] = field(default_factory=list)
+    # What to do next: a command for each task.
+    steps: Mapping[str, str] = field(default_factory=dict)
 
     def parts(self) -> list[Figure | Table]:
         return [part for section in self.sections for part in section.parts]

@@ -11,16 +11,7 @@ from typing import TYPE_CHECKING, Any
 from addcomp_spark import __version__, progress
 from addcomp_spark.errors import InputError, name_list
 from addcomp_spark.report.content import Document, Figure
-from addcomp_spark.report.sections import (
-    bias,
-    corpus,
-    diagnostics,
-    embeddings,
-    evaluation,
-    explanations,
-    phrases,
-    simulations,
-)
+from addcomp_spark.report.outline import figures_of, run_document
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
@@ -30,18 +21,6 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
-# In the page's order. Each gives None if the run lacks its stages.
-_SECTIONS = (
-    bias.section,
-    bias.order_section,
-    diagnostics.section,
-    simulations.section,
-    embeddings.section,
-    evaluation.section,
-    explanations.section,
-    phrases.section,
-    corpus.section,
-)
 _MARK = b'<meta name="generator" content="addcomp-spark '
 _HEAD_BYTES = 512
 
@@ -66,8 +45,8 @@ def write_report(
     folder = None if figures is None else locate(figures, spark)
     if folder and (entry := folder.stat()) and not entry.is_folder:
         raise InputError(f"{folder} is a file. --figures takes a folder.")
-    write_page(file, "Writing the report", [store], lambda: _document(store))
-    written = write_figures(_document(store).figures(), folder, formats) if folder else []
+    write_page(file, "Writing the report", [store], lambda: run_document(store))
+    written = write_figures(figures_of(store), folder, formats) if folder else []
     return {"report": str(file), "figures": list(map(str, written))}
 
 
@@ -80,21 +59,25 @@ def write_page(
     *,
     is_stale: bool = False,
 ) -> None:
-    """Write the page, unless it shows the same stages and ``key``. Only our own pages are replaced."""
+    """Write the page, unless it shows the same stages and ``key``."""
     made_from = json.dumps([__version__, key, *(asdict(store.manifest)["stages"] for store in stores)])
     fingerprint = hashlib.sha256(made_from.encode()).hexdigest()[:16]
-    if entry := file.stat():
-        if entry.is_folder or _MARK not in (head := _head(file)):
-            raise InputError(f"{file} exists and is not a report, so it is left alone. Move it away.")
-        if _MARK + fingerprint.encode() in head and not is_stale:
-            progress.log.info("%s: already done", title)
-            return
+    require_replaceable(file)
+    if file.exists() and _MARK + fingerprint.encode() in _head(file) and not is_stale:
+        progress.log.info("%s: already done", title)
+        return
     with progress.step(title):
         from addcomp_spark.report.page import render  # Matplotlib is slow to load.
 
         page = render(make(), fingerprint)
         file.parent.make_folder()
         file.write_bytes(page)
+
+
+def require_replaceable(file: Location) -> None:
+    """Only our own pages are."""
+    if (entry := file.stat()) and (entry.is_folder or _MARK not in _head(file)):
+        raise InputError(f"{file} exists and is not a report, so it is left alone. Move it away.")
 
 
 def write_figures(figures: Sequence[Figure], folder: Location, formats: Sequence[str]) -> list[Location]:
@@ -112,8 +95,3 @@ def write_figures(figures: Sequence[Figure], folder: Location, formats: Sequence
 def _head(file: Location) -> bytes:
     with file.open() as stream:
         return stream.read(_HEAD_BYTES)
-
-
-def _document(store: RunStore) -> Document:
-    sections = [section for make in _SECTIONS if (section := make(store))]
-    return Document(f"Phrases and their words in {store.root.name}", corpus.describe(store), sections)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from PIL import Image
 
-from addcomp_spark.report.content import Chart, Document, Figure, Listing, Points, Section, Table
+from addcomp_spark.report.content import Chart, Document, Figure, Listing, Panel, Points, Section, Table
 from addcomp_spark.report.drawing import figure_file, picture, thin
 from addcomp_spark.report.page import render
 
@@ -52,9 +52,9 @@ def test_hovering_over_a_drawn_point_names_it(open_page, tmp_path, width):
 
 
 def test_the_listing_is_searched_sorted_and_extended(open_page, tmp_path):
-    rows = [{"phrase": f"Word {n}", "count": 50 * n, "bias": None if n == 9 else n / 8} for n in range(40)]
+    rows = [{"phrase": f"Word {n}", "count": 50 * n, "bias": None if n == 9 else n / 4} for n in range(40)]
     page = open_page(write(tmp_path, Listing("all", COLUMNS, rows)))
-    assert len(column(page)) == 25
+    assert len(column(page)) == 15
     page.get_by_role("button", name="Show more").click()
     assert len(column(page)) == 40
     page.get_by_role("searchbox").fill("  word  3")
@@ -62,7 +62,7 @@ def test_the_listing_is_searched_sorted_and_extended(open_page, tmp_path):
     page.get_by_role("searchbox").fill("9")
     page.get_by_role("button", name="count").click()
     assert column(page, 2) == ["1,950", "1,450", "950", "450"]
-    for expected in (["4.875", "3.625", "2.375", "–"], ["2.375", "3.625", "4.875", "–"]):
+    for expected in (["9.75", "7.25", "4.75", "–"], ["4.75", "7.25", "9.75", "–"]):
         page.get_by_role("button", name="bias").click()
         assert column(page, 3) == expected
 
@@ -83,7 +83,10 @@ def test_264_000_long_phrases_stay_under_10_mb(open_page, tmp_path):
     names = [f"достопримечательность{number} необыкновенная" for number in range(size)]
     figure = scatter(names, rng.random(size), rng.standard_normal(size))
     rows = [{"phrase": name, "count": 1000, "bias": 1 / 3} for name in names]
-    file = write(tmp_path, *[figure] * 3, Listing("all", COLUMNS, rows, "Export the rest."))
+    example = {"before": "я" * 5000, "match": "я", "after": "<" * 5000, "file": None, "document": None}
+    details = dict.fromkeys(range(size), (Panel("uses", examples=[example] * 4),))
+    listing = Listing("all", COLUMNS, rows, "Export the rest.", details=details)
+    file = write(tmp_path, *[figure] * 3, listing, listing)
     assert file.stat().st_size < 10_000_000
     text = open_page(file).inner_text("main")
     assert "of 264,000 rows. Export the rest." in text

@@ -17,7 +17,9 @@ def test_the_page_shows_the_stages_that_the_run_has(open_page, run):
     page = open_page(run / "report.html")
     assert headings(page) == ["Summary", "Bias", "Word order", "Phrases", "Corpus"]
     summary = measure_bias(run)[0]
-    assert f"For {summary['within']:.1%} of {summary['phrases']:,} frequent" in page.inner_text("#summary")
+    assert f"For {summary['within']:.1%} of {summary['phrases']:,} frequent" in page.inner_text("#bias")
+    assert "The Mechanism of Additive Composition" in page.inner_text("#bias")
+    assert "addcomp terms RUN" in page.inner_text("#summary")
     page.get_by_role("searchbox").fill("hot dog")
     assert page.locator(".listing td").nth(1).inner_text() == str(
         addcomp_spark.open_run(run).count("hot dog", kind="ordered")
@@ -38,7 +40,7 @@ def test_every_later_stage_adds_its_section(open_page, spark, run, tmp_path):
     addcomp_spark.simulate("mhpy", draws=20_000, run=run)
     write_report(run)
     page = open_page(run / "report.html")
-    expected = "Summary,Bias,Word order,Theory,Simulations,Embeddings,Evaluation,Analogies,Phrases,Corpus"
+    expected = "Summary,Evaluation,Bias,Word order,Phrases,Embeddings,Theory,Simulations,Analogies,Corpus"
     assert headings(page) == expected.split(",")
     titles = " ".join(page.locator("h3").all_text_contents())
     assert all(f"(Figure {number})" in titles for number in (5, 6, 7, 8, 9, 10, 13, 15))

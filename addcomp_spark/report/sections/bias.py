@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from addcomp_spark.report.content import GREEN, RED, Chart, Figure, Points, Row, Section, Table, cell
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.stored import stored_shares
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,14 +29,15 @@ def section(store: RunStore) -> Section | None:
     if not (summaries := bias_summaries(store)):
         return None
     figures = [figure for figure in [ordinary_figure(store, summaries)] if figure.charts]
+    tables = summary_table(summaries), bands_table(summaries), terms_table(store)
     return Section(
         "bias",
         "Bias",
         "A phrase's natural vector comes from the words round the phrase. Its composed vector is the average "
         "of its two words' vectors. The bias is the distance between the two, on a scale where vectors have "
         "a length of about 1. The paper bounds it by how seldom the words occur together: the more often "
-        "they do, the lower the bound.",
-        [*figures, summary_table(summaries), bands_table(summaries)],
+        "they do, the lower the bound. F is the function that is applied to the counts, such as a logarithm.",
+        [*figures, *(table for table in tables if table.rows)],
         _findings(summaries[0]),
     )
 
@@ -56,7 +58,9 @@ def order_section(store: RunStore) -> Section | None:
         "order",
         "Word order",
         "Near-far contexts label each context word as near or far, and give a word one vector for coming "
-        "first and another for coming second. Their average then differs between “s t” and “t s”.",
+        "first and another for coming second. Their average then differs between “s t” and “t s”. "
+        "If it captures order, more points lie above the line in the second chart of a pair "
+        "than in the first.",
         [*(nearfar_figure(store, summary) for summary in summaries), *tables],
         findings,
     )
@@ -94,6 +98,15 @@ def bands_table(summaries: Sequence[Row]) -> Table:
     columns = [(band["band"], band["band"], "s") for summary in summaries[:1] for band in summary["bands"]]
     note = "The control is in brackets. Unrelated vectors have a bias of about 1.22."
     return Table("Within the bound, by band of the bound", [*_NAMES, *columns], rows, note)
+
+
+def terms_table(store: RunStore) -> Table:
+    sizes = [("words", "words", "d"), ("terms", "terms", ","), ("mean bias", "mean_bias", ".3f")]
+    columns = [("F", "transform", ""), *sizes, WITHIN, CONTROL_WITHIN]
+    note = "A longer term is split into two parts. The control gives each term the parts of another."
+    return Table(
+        "Terms that reach the run's --min-count, against the bound", columns, stored_shares(store), note
+    )
 
 
 def order_table(summaries: Sequence[Row]) -> Table:
@@ -146,17 +159,19 @@ def _named(summary: Row) -> dict:
     return {**summary, "transform": setting(summary)}
 
 
+def headline(summary: Row) -> str:
+    return (
+        f"For {summary['within']:.1%} of {summary['phrases']:,} frequent word pairs, the error of adding "
+        f"their vectors is within its bound (by chance, {cell(summary['control_within'], '.1%')})."
+    )
+
+
 def _findings(summary: Row) -> list[str]:
-    findings = [
-        f"For {summary['within']:.1%} of {summary['phrases']:,} frequent word pairs, the average of the "
-        "words' vectors is as near to the pair's own vector as the theory promises "
-        f"(F = {setting(summary)}). With another pair's words in their place, "
-        f"{cell(summary['control_within'], '.1%')} are."
-    ]
+    findings = [headline(summary), f"That is with F = {setting(summary)}."]
     tight = next(band for band in summary["bands"] if band["phrases"])
     if tight["phrases"] < summary["phrases"]:
         findings.append(
-            f"Where the promise is tightest, for the {tight['phrases']:,} with a bound of {tight['band']}, "
+            f"Where the bound is tightest, for the {tight['phrases']:,} with a bound of {tight['band']}, "
             f"it holds for {tight['within']:.0%}."
         )
     return findings

@@ -36,7 +36,8 @@ def section(store: RunStore) -> Section | None:
         "embeddings",
         "Embeddings",
         "Short vectors for words and phrases. Query them with `addcomp similar` and `addcomp analogy`, and "
-        "take them away with `addcomp export`.",
+        "take them away with `addcomp export`. The bound is proved for the long vectors of counts; where "
+        "far more phrases are within it than in the control, it holds for the short ones too.",
         [embeddings_table(summaries), *(figure for figure in figures if figure.charts)],
     )
 

@@ -53,7 +53,7 @@ def section(store: RunStore) -> Section | None:
     introduction = (
         "Allen and Hospedales split the error of adding PMI vectors into a paraphrase error ρ, by which two "
         "sets of words keep different company, and the errors σ and τ, by which the words of a set depend "
-        "on each other. Sizes are root mean squares over the contexts."
+        "on each other. Sizes are root mean squares over the contexts: the smaller, the better adding works."
     )
     return Section("explanations", "Analogies", introduction, parts, findings) if parts else None
 

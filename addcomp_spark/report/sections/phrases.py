@@ -32,7 +32,6 @@ LEGEND = (
     "The best vector is weight × its own + (1 − weight) × the average of its words'."
 )
 _BIAS_COLUMNS: list[Column] = [(name, name, ".2f") for name in ("bound", "bias")]
-_NAMED = 8
 # For each table of evidence: its title, what its bands divide, and the format of each figure.
 _EVIDENCE = {
     "noise": (
@@ -66,18 +65,17 @@ def section(store: RunStore) -> Section | None:
     evidence, table = store.stats(stage), store.table(f"{stage}/{RANKING}")
     command = f"addcomp phrases RUN --kind {evidence['kind']} --transform {evidence['transform']}"
     listing = _listing(table, [*COLUMNS, *_BIAS_COLUMNS], f"`{command} --to FILE.csv` exports every row.")
-    top = ", ".join(f"“{phrase}”" for phrase in table["phrase"][:_NAMED].to_pylist())
     return Section(
         "phrases",
         "Phrases",
-        "Idioms, names and terms come first: phrases whose words stick together and keep other company there "
-        "than elsewhere. The advice says which vector better predicts text that it was not made from. "
+        "Every frequent pair of neighbouring words, be it a term or not. Those come first whose words stick "
+        "together (NPMI, from 0 for chance to 1 for always) and keep other company there than elsewhere. "
+        "The advice says which vector better predicts text that it was not made from. "
         f"{LEGEND}",
         [listing, _figure(table), *evidence_tables(evidence)],
         [
             f"For {evidence['store']:,} of {evidence['phrases']:,} phrases, a vector of their own predicts "
             "new text better than the average of their words' does.",
-            f"The most like idioms, names or terms are {top}.",
         ],
     )
 
@@ -107,7 +105,7 @@ def _from_bias(store: RunStore) -> Section | None:
 
 def _listing(table: pa.Table, columns: list[Column], note: str) -> Listing:
     rows = table.select([key for _, key, _ in columns]).to_pylist()
-    return Listing("All phrases", columns, rows, note)
+    return Listing("All pairs", columns, rows, note)
 
 
 def _figure(table: pa.Table) -> Figure:

@@ -28,7 +28,10 @@ def section(store: RunStore) -> Section | None:
         name = stage.rpartition("/")[2]
         parts += [Figure(f"simulation-{name}", f"The process {record.settings['process']}", caption, charts)]
         parts += tables[2:]
-    introduction = "The paper derives its assumptions from Pitman-Yor processes. These draws use no corpus."
+    introduction = (
+        "The paper derives its assumptions from Pitman-Yor processes, which are models of how words recur. "
+        "These draws use no corpus. A curve that levels off has reached the limit that the paper proves."
+    )
     return Section("simulations", "Simulations", introduction, parts) if parts else None
 
 

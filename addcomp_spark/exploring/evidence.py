@@ -1,0 +1,68 @@
+"""The leading differences between two corpora, and sentences that show them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.exploring.examples import short_examples
+from addcomp_spark.storage.store import RunStore
+
+# For a word or a term: its examples in each corpus.
+Examples = dict[str, list[list[dict[str, Any]]]]
+
+# The rows of each list that get examples.
+_ILLUSTRATED = 200
+# Examples are chosen among so many sentences, and so many are kept.
+_SAMPLED, _KEPT = 10, 3
+# The G² that chance exceeds once in 10,000 times.
+_LEAST_KEYNESS = 15.13
+# In a large corpus `the` passes any test. To lead, a text must also be twice as common on one side.
+_LEAST_LOG_RATIO = 1
+
+
+class Leading(NamedTuple):
+    """Three lists, each strongest first."""
+
+    shifted: pa.Table
+    more_in_a: pa.Table
+    more_in_b: pa.Table
+
+    @staticmethod
+    def of(table: pa.Table) -> Leading:
+        is_clear = pc.abs(pc.field("log_ratio")) >= _LEAST_LOG_RATIO
+        key = table.filter(is_clear & (pc.abs(pc.field("keyness")) >= _LEAST_KEYNESS))
+        return Leading(
+            table.filter(table["shifted"]),
+            key.filter(pc.field("keyness") < 0).sort_by("keyness"),
+            key.filter(pc.field("keyness") > 0).sort_by([("keyness", "descending")]),
+        )
+
+
+def leading_examples(stores: Sequence[RunStore], table: pa.Table) -> Examples:
+    """Sentences that hold a text's telling contexts come first."""
+    rows = {row["text"]: row for rows in Leading.of(table) for row in rows[:_ILLUSTRATED].to_pylist()}
+    examples: Examples = {text: [] for text in rows}
+    for store, contexts in zip(stores, ("contexts_a", "contexts_b"), strict=True):
+        split = normalizer(store)
+        for text, found in zip(rows, short_examples(store, list(rows), _SAMPLED), strict=True):
+            examples[text].append(_most_telling(found, set(rows[text][contexts] or ()), split))
+    return examples
+
+
+def with_examples(table: pa.Table, examples: Examples) -> pa.Table:
+    """With the columns ``example_a`` and ``example_b``, which are null for rows that do not lead."""
+    for side, name in enumerate(("example_a", "example_b")):
+        best = {text: found[side][0]["sentence"] for text, found in examples.items() if found[side]}
+        table = table.append_column(name, pa.array(map(best.get, table["text"].to_pylist()), pa.string()))
+    return table
+
+
+def _most_telling(
+    examples: list[dict[str, Any]], contexts: set[str], split: Callable[[str], list[str]]
+) -> list[dict[str, Any]]:
+    return sorted(examples, key=lambda row: -len(contexts.intersection(split(row["sentence"]))))[:_KEPT]

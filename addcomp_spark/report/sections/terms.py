@@ -1,0 +1,129 @@
+"""The names, terms and idioms: a list to explore, and a map."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from addcomp_spark.embeddings.stored import embedding_names
+from addcomp_spark.exploring.examples import short_examples
+from addcomp_spark.exploring.meanings import Meanings, Mistakes, composing_mistakes, term_meanings
+from addcomp_spark.report.content import Column, Listing, Panel, Row, Section, quoted
+from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.stored import IDIOM, NAME, TERM, TYPES, read_terms, with_theory
+
+TYPE_TITLES = {NAME: "Names", TERM: "Terms", IDIOM: "Idioms"}
+_COLUMNS: list[Column] = [
+    ("term", "surface", ""),
+    ("type", "type", ""),
+    ("count", "count", ","),
+    ("documents", "documents", ","),
+    ("score", "score", ".2f"),
+]
+_COMPOSITIONALITY: Column = ("compositionality", "compositionality", ".2f")
+_NAMED = 6
+# More than a page has room for: rows, and rows with details.
+_MOST_LISTED, _MOST_DETAILED = 30_000, 2000
+_EXAMPLES = 4
+
+
+def section(store: RunStore) -> Section | None:
+    if not len(terms := with_theory(store, read_terms(store))):
+        return None
+    leading = _each_type_in_turn(terms[:_MOST_LISTED])[:_MOST_DETAILED]
+    rows = terms[:_MOST_LISTED].to_pylist()
+    chosen = [rows[place] for place in leading]
+    texts = [row["term"] for row in chosen]
+    meanings = term_meanings(store, texts)
+    found = zip(
+        chosen, short_examples(store, texts, _EXAMPLES), composing_mistakes(store, texts), strict=True
+    )
+    surfaces = {row["term"]: row["surface"] for row in rows}
+    details = [_panels(row, examples, mistakes, meanings, surfaces) for row, examples, mistakes in found]
+    is_measured = terms["compositionality"].null_count < len(terms)
+    introduction = (
+        "Runs of words that the corpus uses as one unit: names, technical terms, and idioms or set phrases. "
+        "The higher the score, the surer that is. Choose one to see how it is used."
+    )
+    if is_measured:
+        introduction += " Compositionality is about 1 if its parts keep their usual company, and 0 if not."
+    listing = Listing(
+        "",
+        [*_COLUMNS, _COMPOSITIONALITY] if is_measured else _COLUMNS,
+        rows,
+        f"`addcomp terms RUN --to FILE.csv` exports all {len(terms):,}.",
+        filter="type",
+        details=dict(zip(leading, details, strict=True)),
+        places=dict(zip(leading, meanings.places.tolist(), strict=False)) if meanings else {},
+    )
+    findings = [
+        f"{TYPE_TITLES[type_]} ({len(own):,}): {quoted(own['surface'][:_NAMED].to_pylist())}."
+        for type_, own in by_type(terms).items()
+    ]
+    return Section("terms", "Terms", introduction, [listing], findings)
+
+
+def by_type(terms: pa.Table) -> dict[str, pa.Table]:
+    """Types that have no terms are left out."""
+    return {type_: own for type_ in TYPES if len(own := terms.filter(pc.field("type") == type_))}
+
+
+def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
+    """Commands to try, by what they are for."""
+    run, terms = shlex.quote(run), read_terms(store)
+    # One that needs no escapes, and that no command would take for an option.
+    plain = (text for text in terms["term"][:100].to_pylist() if text.replace(" ", "").isalnum())
+    term = shlex.quote(next(plain, "TEXT"))
+    steps = {
+        "List the terms": f"addcomp terms {run}",
+        "Read one in context": f"addcomp examples {run} {term}",
+        "See what goes with it": f"addcomp collocates {run} {term}",
+        "Merge terms in a text": f"addcomp segment {run} FILE",
+    }
+    if not embedding_names(store):
+        return steps | {"Give any text a vector": f"addcomp embed {run}"}
+    return steps | {
+        "Find terms of like meaning": f"addcomp similar {run} {term}",
+        "Ship the vectors": f"addcomp export {run} --to NAME.addcomp",
+    }
+
+
+def _each_type_in_turn(terms: pa.Table) -> list[int]:
+    """The rows' places: the best of each type, then the second best, and so on."""
+    types, ranks = terms["type"].to_numpy(), np.zeros(len(terms), np.int64)
+    for type_ in TYPES:
+        ranks[types == type_] = np.arange(np.count_nonzero(types == type_))
+    return np.argsort(ranks, kind="stable").tolist()
+
+
+def _panels(
+    row: Row,
+    examples: Sequence[Row],
+    mistakes: Mistakes | None,
+    meanings: Meanings | None,
+    surfaces: dict[str, str],
+) -> list[Panel]:
+    def spelled(texts: Sequence[str]) -> list[str]:
+        return [surfaces.get(text, text) for text in texts]
+
+    documents = "1 document" if row["documents"] == 1 else f"{row['documents']:,} documents"
+    panels = [
+        Panel("", f"{row['type'].capitalize()}, with {row['count']:,} uses in {documents}.", (), examples)
+    ]
+    wrong = []
+    if meanings:
+        panels.append(Panel("Nearest in meaning", words=spelled(meanings.neighbours[row["term"]])))
+        wrong.append(
+            ("The sum of its words' vectors is nearest to:", spelled(meanings.composed[row["term"]]))
+        )
+    if mistakes:
+        parts = f"“{row['s']}” and “{row['t']}”"
+        wrong.append((f"It stands near these far more often than {parts} suggest:", mistakes.missed))
+        wrong.append(("And near these far less often:", mistakes.expected))
+    for number, (text, words) in enumerate((text, words) for text, words in wrong if words):
+        panels.append(Panel("" if number else "What adding up its parts gets wrong", text, words))
+    return panels
