@@ -13,9 +13,11 @@ from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.corpus.spelling import DOTLESS_I
 
 _LETTER = r"[\p{Ll}\p{Lu}0-9]"
-# Pieces that start with their only word. In raw text, punctuation may follow.
+_WORD = rf"{_LETTER}+(?:-{_LETTER}+)*"
+_NO_ABBREVIATION = rf"{_LETTER}{{{LONGEST_ABBREVIATION + 1},}}|[0-9]+(?:[.,][0-9]+)*"
+# Pieces that plainly hold one word. In raw text, punctuation may stand round it.
 _PLAIN_TOKEN = rf"^{_LETTER}+[ \n]$"
-_PLAIN_RAW = rf'^(?:{_LETTER}+(?:-{_LETTER}+)*[,;:!?)"]*|{_LETTER}{{{LONGEST_ABBREVIATION + 1},}}\.)[ \n]$'
+_PLAIN_RAW = rf'^[("]*(?:{_WORD}(?:[,;:!?)"][.,;:!?)"]*)?|(?:{_NO_ABBREVIATION})[.,;:!?)"]*)[ \n]$'
 # Spellings that need nothing but lower case: Latin-1's letters and the usual Cyrillic ones.
 _PLAIN_SPELLING = r"^[0-9a-zA-ZÀ-ÖØ-öø-ÿЀ-џ'\-]+$"
 
@@ -56,8 +58,10 @@ def _tokens_by_piece(pieces: pa.Array, rules: Rules) -> tuple[pa.ListArray, pa.A
     is_raw = rules.tokenization is Tokenization.RAW
     matches = pc.match_substring_regex(pieces, _PLAIN_RAW if is_raw else _PLAIN_TOKEN)
     is_plain = matches.to_numpy(zero_copy_only=False)
-    plain = pc.ascii_rtrim(pieces.filter(is_plain), ' \n.,;:!?)"')
-    plain_spans = np.stack([np.zeros(len(plain), np.int32), pc.binary_length(plain).to_numpy()])
+    to_word_end = pc.ascii_rtrim(pieces.filter(is_plain), ' \n.,;:!?)"')
+    plain = pc.ascii_ltrim(to_word_end, '("')
+    ends = pc.binary_length(to_word_end).to_numpy()
+    plain_spans = np.stack([ends - pc.binary_length(plain).to_numpy(), ends])
     others, counts, other_spans = _cut(pieces.filter(~is_plain), rules)
     # The tokens of the plain pieces are numbered first.
     spellings = pa.concat_arrays([plain, others])

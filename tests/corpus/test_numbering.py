@@ -12,7 +12,7 @@ from tests.corpus.reading import blocks, documents_of, sentences
 
 RAW, SEGMENTED, VERBATIM = Tokenization
 SIGNS = [
-    *"aIbéΣİ1'’-.,_<\u0301\xa0\u3000\u2028\t\r北",
+    *"aIbéΣİ1'’-.,(\"_<\u0301\xa0\u3000\u2028\t\r北",
     " ",
     " ",
     " ",
