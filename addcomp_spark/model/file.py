@@ -18,7 +18,7 @@ from addcomp_spark.model.spelling import Spelling
 FORMAT, FORMAT_VERSION = "addcomp-model", 1
 SUFFIX = ".addcomp"
 _HEADER = "model.json"
-_TYPES = {"f32": np.dtype("<f4"), "u32": np.dtype("<u4"), "i8": np.dtype("i1"), "i4": np.dtype("u1")}
+_TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1"}
 # What a file that is cut, damaged or of another kind raises, in the archive, the JSON or the checks.
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
 
@@ -132,7 +132,7 @@ def _whole(header: dict[str, Any], key: str) -> int:
     return header[key]
 
 
-def _type_of(name: str) -> np.dtype:
+def _type_of(name: str) -> str:
     return _TYPES[name.rpartition(".")[2]]
 
 

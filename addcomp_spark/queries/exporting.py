@@ -66,7 +66,8 @@ def _export_vectors(store: RunStore, embedding: Embedding, file: Location, wante
     format_, packed = format_of(file)
     require_free(file, store, wanted.overwrite)
     keys, vectors = _words(embedding, wanted.side)
-    phrases, joiner = [], None
+    phrases: list[str] = []
+    joiner = None
     if wanted.with_phrases or wanted.with_terms:
         phrases, own = _terms(_model_of(embedding)) if wanted.with_terms else _bigrams(store, embedding)
         joiner = joiner_for(embedding.words) if format_.is_word2vec else " "
