@@ -76,13 +76,6 @@ class TextSystem(DenseSystem):
 
     encode: Encode
 
-    @staticmethod
-    def of(
-        name: str, words: Sequence[str], tokenize: Callable[[str], list[str]], encode: Encode
-    ) -> TextSystem:
-        vectors = encode(words)
-        return TextSystem(name, Vocabulary.of(words, tokenize), vectors, vectors, vectors, encode)
-
     def can_encode(self, texts: Sequence[str]) -> list[bool]:
         return [bool(row.any()) for row in self.encoder(texts)(texts)]
 

@@ -19,9 +19,8 @@ def encode(texts):
 
 
 def system(kind):
-    if kind is TextSystem:
-        return TextSystem.of("s", WORDS, str.split, encode)
-    return kind("s", Vocabulary.of(WORDS, str.split), *[encode(WORDS)] * 3)
+    known = "s", Vocabulary.of(WORDS, str.split), *[encode(WORDS)] * 3
+    return kind(*known, encode) if kind is TextSystem else kind(*known)
 
 
 def scored(text, kind):
