@@ -24,14 +24,18 @@ PACKERS: dict[str, Callable[[Any], Any]] = {
 FORMULA = r"^('*[=+\-@])"
 
 
-def require_free(file: Location, store: RunStore, overwrite: bool) -> None:
+def require_free(file: Location, store: RunStore | None, overwrite: bool) -> None:
     if file.name == "-":
         raise InputError("This cannot be written to standard output. Name a file.")
-    own = {layout.MANIFEST, layout.MANIFEST_COPY, layout.LOCK, layout.WORK}
-    own |= {stage.partition("/")[0] for stage in store.manifest.stages}
-    if any(f"{file}/".startswith(f"{store.root / name}/") for name in own):
+    if store and _is_own(file, store):
         raise InputError(f"{file} is among the run's own tables. Name a file elsewhere.")
     if (entry := file.stat()) and entry.is_folder:
         raise InputError(f"{file} is a folder. Name a file.")
     if entry and not overwrite:
         raise InputError(f"{file} exists. Name another file, or pass --overwrite.")
+
+
+def _is_own(file: Location, store: RunStore) -> bool:
+    own = {layout.MANIFEST, layout.MANIFEST_COPY, layout.LOCK, layout.WORK}
+    own |= {stage.partition("/")[0] for stage in store.manifest.stages}
+    return any(f"{file}/".startswith(f"{store.root / name}/") for name in own)
