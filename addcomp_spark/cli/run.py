@@ -67,7 +67,7 @@ def _show_terms(by_type: dict[str, pa.Table]) -> None:
     """The best of each type, side by side."""
     if not by_type:
         return say("No names, terms or idioms were found. The corpus may be too small.\n")
-    columns = [(f"{terms.TYPE_TITLES[type_]} ({len(own):,})", type_, "") for type_, own in by_type.items()]
+    columns = [(f"{type_.capitalize()}s ({len(own):,})", type_, "") for type_, own in by_type.items()]
     best = zip_longest(*(own["surface"][:_TERMS_SHOWN].to_pylist() for own in by_type.values()), fillvalue="")
     print_table([dict(zip(by_type, row, strict=True)) for row in best], columns)
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from scipy.sparse import vstack
 from threadpoolctl import threadpool_limits
 
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model, stored_model
 from addcomp_spark.model.model import Model
@@ -18,17 +19,19 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
 
 _SHOWN = 8
+# A text is no false neighbour if it is among so many of the true ones.
+_NEAR = 30
 _MAPPED = 600
 _LEAST_MAPPED = 10
 _PERPLEXITY = 15
-# A context is mistaken if its count is off by this factor, and the larger figure is at least this too.
-_MISTAKEN = 3
+# How far a context's count must be off to be a mistake. Chance moves the root of a count by about a half.
+_LEAST_RATIO, _LEAST_GAP = 1.5, 1.25
 
 
 class Meanings(NamedTuple):
-    # For each term: the words and terms nearest to its own vector, and to the one composed from its words.
+    # For each term: what is nearest to its own vector, and what is near only to the sum of its words'.
     neighbours: dict[str, list[str]]
-    composed: dict[str, list[str]]
+    false_neighbours: dict[str, list[str]]
     # For the first terms: a row of two coordinates from 0 to 1.
     places: np.ndarray
 
@@ -47,12 +50,23 @@ def term_meanings(store: RunStore, terms: Sequence[str]) -> Meanings | None:
         return None
     model = Model(stored_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0]))
 
-    def nearest(vectors: np.ndarray) -> dict[str, list[str]]:
-        found = zip(terms, model.similar(vectors, _SHOWN + 1), strict=True)
-        return {term: [row["text"] for row in rows if row["text"] != term][:_SHOWN] for term, rows in found}
-
     own = model.encode(terms)
-    return Meanings(nearest(own), nearest(model.encode(terms, composed=True)), _map(own[:_MAPPED]))
+    near_own, near_sum = (_nearest(model, terms, each) for each in (own, model.encode(terms, composed=True)))
+    return Meanings(
+        {term: near_own[term][:_SHOWN] for term in terms},
+        {term: [text for text in near_sum[term][:_SHOWN] if text not in near_own[term]] for term in terms},
+        _map(own[:_MAPPED]),
+    )
+
+
+def _nearest(model: Model, terms: Sequence[str], vectors: np.ndarray) -> dict[str, list[str]]:
+    """Without the term itself, or a piece of it."""
+    nearest: dict[str, list[str]] = {term: [] for term in terms}
+    known = np.flatnonzero(vectors.any(axis=1))
+    for place, rows in zip(known, model.similar(list(vectors[known]), _NEAR), strict=True):
+        term = terms[place]
+        nearest[term] = [row["text"] for row in rows if f" {row['text']} " not in f" {term} "]
+    return nearest
 
 
 def composing_mistakes(store: RunStore, terms: Sequence[str]) -> list[Mistakes | None]:
@@ -71,22 +85,25 @@ def composing_mistakes(store: RunStore, terms: Sequence[str]) -> list[Mistakes |
     wanted = np.column_stack([first + triples.phrase[known], triples.s[known], triples.t[known]])
     units = np.unique(wanted)
     rows = vstack([words.rows(units[units < first]), phrases.rows(units[units >= first] - first)], "csr")
-    names = np.array(counts.lexicon.words.to_pylist(), object)
     for place, three in zip(np.flatnonzero(numbers >= 0), np.searchsorted(units, wanted), strict=True):
-        own, *parts = rows[three].toarray()
-        predicted = own.sum() * np.mean([part / max(1, part.sum()) for part in parts], axis=0)
-        ids = counts.lexicon.ids
-        predicted[[ids[word] for word in terms[place].split(" ") if word in ids]] = 0
-        found[place] = Mistakes(
-            *(names[_exceeding(*pair)].tolist() for pair in ((own, predicted), (predicted, own)))
-        )
+        found[place] = _mistakes(terms[place], rows[three].toarray(), counts.lexicon)
     return found
 
 
+def _mistakes(term: str, contexts: np.ndarray, lexicon: Lexicon) -> Mistakes:
+    """``contexts`` has the counts of the term and of its two parts. Its own words are no news."""
+    contexts[:, [lexicon.ids[word] for word in term.split(" ") if word in lexicon.ids]] = 0
+    own, *parts = contexts
+    predicted = own.sum() * np.mean([part / max(1, part.sum()) for part in parts], axis=0)
+    missed, expected = _exceeding(own, predicted), _exceeding(predicted, own)
+    return Mistakes(lexicon.words.take(missed).to_pylist(), lexicon.words.take(expected).to_pylist())
+
+
 def _exceeding(counts: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """The contexts in which the first counts most exceed the others, by the difference of their roots."""
-    ids = np.flatnonzero(counts >= _MISTAKEN * np.maximum(others, 1))
-    return ids[np.argsort(np.sqrt(others[ids]) - np.sqrt(counts[ids]), kind="stable")[:_SHOWN]]
+    """The contexts in which the first counts most exceed the others."""
+    gaps = np.sqrt(counts) - np.sqrt(others)
+    ids = np.flatnonzero((gaps >= _LEAST_GAP) & (counts >= _LEAST_RATIO * others))
+    return ids[np.argsort(-gaps[ids], kind="stable")[:_SHOWN]]
 
 
 def _map(vectors: np.ndarray) -> np.ndarray:

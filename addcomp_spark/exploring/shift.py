@@ -41,11 +41,12 @@ def measure_shift(counts: np.ndarray, is_b: np.ndarray, usual: np.ndarray) -> Sh
     shares = counts.sum(axis=1) / sizes.sum()
     weights = 1 / (4 * (shares + SMOOTHING))
     deviations = (counts - np.outer(shares, sizes)) * np.sqrt(weights)[:, None]
-    products, signs = deviations.T @ deviations, _pair_weights(sizes, is_b)
-    squared = float((signs * products).sum())
-    spread, skew = _by_chance(signs * _uncentred(products, sizes / sizes.sum()))
+    terms = _pair_weights(sizes, is_b) * _uncentred(deviations.T @ deviations, sizes / sizes.sum())
+    squared, (spread, skew) = float(terms.sum()), _by_chance(terms)
+    spread *= np.sqrt(1 + 2 * (sizes**2).sum() / sizes.sum() ** 2)  # For what estimating the mean took away.
     p_value = _upper_tail(squared / spread, skew) if spread else 1.0
-    distance = np.sqrt(np.clip(squared - spread, 0, 1))
+    # What lies within the noise counts as 0, or rare words would get the larger distances by luck.
+    distance = np.sqrt(min(squared, 1)) if squared > spread else 0
     return Shift(float(distance), p_value, *_telling_contexts(counts, is_b, weights, usual))
 
 

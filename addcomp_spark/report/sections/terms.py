@@ -14,9 +14,8 @@ from addcomp_spark.exploring.examples import short_examples
 from addcomp_spark.exploring.meanings import Meanings, Mistakes, composing_mistakes, term_meanings
 from addcomp_spark.report.content import Column, Listing, Panel, Row, Section, quoted
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.stored import IDIOM, NAME, TERM, TYPES, read_terms, with_theory
+from addcomp_spark.terms.stored import TYPES, read_terms, with_theory
 
-TYPE_TITLES = {NAME: "Names", TERM: "Terms", IDIOM: "Idioms"}
 _COLUMNS: list[Column] = [
     ("term", "surface", ""),
     ("type", "type", ""),
@@ -25,7 +24,7 @@ _COLUMNS: list[Column] = [
     ("score", "score", ".2f"),
 ]
 _COMPOSITIONALITY: Column = ("compositionality", "compositionality", ".2f")
-_NAMED = 6
+_NAMED = 5
 # More than a page has room for: rows, and rows with details.
 _MOST_LISTED, _MOST_DETAILED = 30_000, 2000
 _EXAMPLES = 4
@@ -60,10 +59,7 @@ def section(store: RunStore) -> Section | None:
         details=dict(zip(leading, details, strict=True)),
         places=dict(zip(leading, meanings.places.tolist(), strict=False)) if meanings else {},
     )
-    findings = [
-        f"{TYPE_TITLES[type_]} ({len(own):,}): {quoted(own['surface'][:_NAMED].to_pylist())}."
-        for type_, own in by_type(terms).items()
-    ]
+    findings = [_finding(type_, own) for type_, own in by_type(terms).items()]
     return Section("terms", "Terms", introduction, [listing], findings)
 
 
@@ -92,6 +88,11 @@ def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
     }
 
 
+def _finding(type_: str, terms: pa.Table) -> str:
+    best = quoted(terms["surface"][:_NAMED].to_pylist())
+    return f"{len(terms):,} {type_}s, such as {best}." if len(terms) > 1 else f"One {type_}: {best}."
+
+
 def _each_type_in_turn(terms: pa.Table) -> list[int]:
     """The rows' places: the best of each type, then the second best, and so on."""
     types, ranks = terms["type"].to_numpy(), np.zeros(len(terms), np.int64)
@@ -118,12 +119,12 @@ def _panels(
     if meanings:
         panels.append(Panel("Nearest in meaning", words=spelled(meanings.neighbours[row["term"]])))
         wrong.append(
-            ("The sum of its words' vectors is nearest to:", spelled(meanings.composed[row["term"]]))
+            ("The sum of its words would pass for:", spelled(meanings.false_neighbours[row["term"]]))
         )
     if mistakes:
         parts = f"“{row['s']}” and “{row['t']}”"
-        wrong.append((f"It stands near these far more often than {parts} suggest:", mistakes.missed))
-        wrong.append(("And near these far less often:", mistakes.expected))
+        wrong.append((f"It stands near these more often than {parts} suggest:", mistakes.missed))
+        wrong.append(("And near these less often:", mistakes.expected))
     for number, (text, words) in enumerate((text, words) for text, words in wrong if words):
         panels.append(Panel("" if number else "What adding up its parts gets wrong", text, words))
     return panels
