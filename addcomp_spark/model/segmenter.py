@@ -6,7 +6,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import compress, count, repeat
+from itertools import compress, count, pairwise
+from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from addcomp_spark.corpus.rules import Rules, Tokenization
@@ -19,11 +20,9 @@ if TYPE_CHECKING:
 Words = Sequence[str | None]
 # A term's first place among the words, the place after its last, and the term.
 Match = tuple[int, int, str]
-# From each next word to a subtree, and from _ENDS_HERE to the gain and the text of a term.
-_Tree = dict[str | None, Any]
+# From two first words, and then from each next one, to the term that ends there and the tree of longer ones.
+_Tree = dict[Any, list[Any]]
 
-_ENDS_HERE = ""
-_NOTHING: _Tree = {}
 _BLANK_LINE = re.compile(r"\n\s*?\n")
 _LINE_END = re.compile(r"\n")
 
@@ -51,15 +50,9 @@ class Segmenter:
 
     def segment(self, text: str) -> list[str]:
         """The text's words, with each term as one string that holds spaces."""
-        merged: list[str | None] = []
-        for _, paragraph in self._paragraphs(text):
-            words, done = self.rules.words_and_breaks(paragraph), 0
-            for start, end, term in self._best_matches(words):
-                merged += words[done:start]
-                merged.append(term)
-                done = end
-            merged += words[done:]
-        return list(filter(None, merged))
+        if not isinstance(text, str) or "\n" in text:
+            return [unit for _, part in self._paragraphs(text) for unit in self._segment_paragraph(part)]
+        return self._segment_paragraph(text)
 
     def spans(self, text: str) -> list[Span]:
         """The terms that ``segment`` merges, each with its place in the text."""
@@ -92,43 +85,56 @@ class Segmenter:
         if not isinstance(text, str):
             raise InputError(f"Give one text as a string, not a {type(text).__name__}.")
         start = 0
-        if "\n" in text:
-            for boundary in self._boundary.finditer(text):
-                yield start, text[start : boundary.start()]
-                start = boundary.end()
+        for boundary in self._boundary.finditer(text):
+            yield start, text[start : boundary.start()]
+            start = boundary.end()
         yield start, text[start:]
 
+    def _segment_paragraph(self, text: str) -> list[str]:
+        words = self.rules.words_and_breaks(text)
+        for start, end, term in self._best_matches(words):
+            words[start] = term
+            words[start + 1 : end] = [None] * (end - start - 1)
+        return list(filter(None, words))
+
     def _best_matches(self, words: Words) -> list[Match]:
-        """By dynamic programming from the right, over the places where a term may start."""
-        following = [*words[1:], None]
-        subtrees = list(map(dict.get, map(self._tree.get, words, repeat(_NOTHING)), following))
-        starts = list(compress(count(), subtrees))
-        # For the text from each start on: the highest gain, and its matches as a linked list.
-        best: list[tuple[float, Any]] = [(0.0, None)] * (len(starts) + 1)
-        for number in reversed(range(len(starts))):
-            start, choice = starts[number], best[number + 1]
+        found = []
+        subtrees = list(map(self._tree.get, pairwise(words)))
+        for start in compress(count(), subtrees):
             subtree, end = subtrees[start], start + 2
             while subtree:
-                if _ENDS_HERE in subtree:
-                    gain, term = subtree[_ENDS_HERE]
-                    later_gain, later = best[bisect_left(starts, end, number)]
-                    if gain + later_gain >= choice[0]:
-                        choice = gain + later_gain, ((start, end, term), later)
-                subtree = subtree.get(following[end - 1])
+                term, longer = subtree
+                if term:
+                    found.append((start, end, term))
+                subtree = longer and end < len(words) and longer.get(words[end])
                 end += 1
-            best[number] = choice
-        matches, linked = [], best[0][1]
+        return found if len(found) < 2 else self._without_overlaps(found)
+
+    def _without_overlaps(self, found: list[Match]) -> list[Match]:
+        """The matches that gain the most together, by dynamic programming. They come sorted."""
+        if all(first[1] <= second[0] for first, second in pairwise(found)):
+            return found
+        # For the matches from each one on: the highest gain, and the choice that gives it, as a linked list.
+        best: list[tuple[float, Any]] = [(0.0, None)] * (len(found) + 1)
+        for number in reversed(range(len(found))):
+            _, end, term = match = found[number]
+            later_gain, later = best[bisect_left(found, (end,), number)]
+            gain = self.gains[term] + later_gain
+            best[number] = (gain, (match, later)) if gain >= best[number + 1][0] else best[number + 1]
+        chosen, linked = [], best[0][1]
         while linked:
             match, linked = linked
-            matches.append(match)
-        return matches
+            chosen.append(match)
+        return chosen
 
     @cached_property
     def _tree(self) -> _Tree:
         tree: _Tree = {}
-        for term, gain in self.gains.items():
-            subtree = tree
-            for word in term.split(" "):
-                subtree = subtree.setdefault(word, {})
-            subtree[_ENDS_HERE] = gain, term
+        for term in self.gains:
+            first, second, *rest = term.split(" ")
+            node = tree.setdefault((intern(first), intern(second)), [None, None])
+            for word in rest:
+                node[1] = node[1] or {}
+                node = node[1].setdefault(intern(word), [None, None])
+            node[0] = term
         return tree

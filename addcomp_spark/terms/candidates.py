@@ -14,8 +14,6 @@ from addcomp_spark.terms.parts import split_products
 
 # A closer look takes 200 bytes for each candidate, in every task.
 MOST_CANDIDATES = 1_000_000
-# The other tests can only lower the product of the first three, and from here it gives no useful score.
-_LEAST_PROMISE = 0.03
 
 
 @dataclass(frozen=True)
@@ -24,15 +22,15 @@ class Candidates:
     units: np.ndarray
 
     @staticmethod
-    def promising(counted: Counted, min_count: int, longest: int) -> Candidates:
-        """Those that are worth a closer look in the corpus."""
+    def promising(counted: Counted, min_count: int, longest: int, least_score: float) -> Candidates:
+        """Those that are worth a closer look in the corpus: their counts alone leave them this score."""
         lengths = counted.ngrams.lengths
         every = Candidates(
             counted, np.flatnonzero((lengths > 1) & (lengths <= longest) & (counted.uses >= min_count))
         )
-        promise = every.cohesion * every.wholeness_as_term * every.last_closes
-        hopeful = np.flatnonzero(promise >= _LEAST_PROMISE)
-        best = np.argsort(-promise[hopeful] * np.log1p(every.uses[hopeful]), kind="stable")[:MOST_CANDIDATES]
+        promise = every.cohesion * every.wholeness_as_term * every.last_closes * np.log1p(every.uses)
+        hopeful = np.flatnonzero(promise >= least_score)
+        best = np.argsort(-promise[hopeful], kind="stable")[:MOST_CANDIDATES]
         return Candidates(counted, every.units[np.sort(hopeful[best])])
 
     @property

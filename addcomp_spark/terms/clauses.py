@@ -5,17 +5,18 @@ A clause ends at a break, at the end of its sentence, and at a token that has no
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TokenBlock
+from addcomp_spark.corpus.blocks import StoredBlock, TextBlock, TokenBlock
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.shards import UNKNOWN, Shard
+from addcomp_spark.counting.shards import UNKNOWN
 from addcomp_spark.jit import kernel
+from addcomp_spark.storage.files import read_arrays, write_arrays
+from addcomp_spark.storage.location import Location
 
 # Weights are multiples of this, so that their sums are exact in any order.
 _WEIGHT_STEP = 2.0**-20
@@ -25,71 +26,81 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True)
 class Clauses:
-    block: TokenBlock
     reader: ClauseReader
     ids: np.ndarray  # for each token; UNKNOWN for a rare word and for punctuation
     starts: np.ndarray  # whether a clause starts at each token, and True for the place after the last
-
-    @cached_property
-    def sentence_starts(self) -> np.ndarray:
-        """The place of each sentence, and the place after the last."""
-        return np.concatenate([[0], np.cumsum(self.block.sentence_lengths)])
+    sentence_starts: np.ndarray  # the place of each sentence, and the place after the last
+    document_starts: np.ndarray  # likewise
+    fingerprints: np.ndarray  # a hash of each sentence, to which all rare words are alike
+    text: TextBlock | None = None
 
     @cached_property
     def sentences(self) -> np.ndarray:
         """The sentence of each token."""
-        lengths = self.block.sentence_lengths
-        return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        return _numbered(self.sentence_starts)
 
     @cached_property
     def documents(self) -> np.ndarray:
         """The document of each token."""
-        lengths = self.block.document_lengths
-        return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[self.sentences]
-
-    @cached_property
-    def fingerprints(self) -> np.ndarray:
-        """A hash of each sentence. Sentences that differ only in rare words have the same."""
-        return _fingerprints(self.ids, self.sentence_starts)
+        return _numbered(self.document_starts)
 
     @cached_property
     def weights(self) -> np.ndarray:
         """For each token, 1 over the copies of its sentence. So a repeated sentence weighs as one."""
-        repeated, weights = self.reader.repeated, np.ones(len(self.block.sentence_lengths), np.float32)
+        repeated, weights = self.reader.repeated, np.ones(len(self.fingerprints), np.float32)
         if len(repeated):
             nearest = np.searchsorted(repeated, self.fingerprints).clip(max=len(repeated) - 1)
             is_repeated = repeated[nearest] == self.fingerprints
             copies = self.reader.copies[nearest[is_repeated]]
             weights[is_repeated] = np.ceil(1 / copies / _WEIGHT_STEP) * _WEIGHT_STEP
-        return np.repeat(weights, self.block.sentence_lengths)
+        return np.repeat(weights, np.diff(self.sentence_starts))
 
 
 @dataclass(frozen=True, eq=False)
 class ClauseReader:
     lexicon: Lexicon
+    # A folder that keeps each block's clauses for the next pass, which halves the time of the later levels.
+    cache: Location | None = None
     repeated: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # sorted fingerprints
     copies: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
 
+    def read(self, stored: StoredBlock, *, with_text: bool = False) -> Clauses:
+        """``with_text`` fills in ``text``, if the run has it."""
+        text = stored.read_text() if with_text else None
+        file = self.cache and self.cache / f"{stored.file.name}.npz"
+        if file and file.exists():
+            return Clauses(self, **read_arrays(file), text=text)
+        arrays = self._arrays(text or stored.read())
+        if file:
+            write_arrays(file, arrays)
+        return Clauses(self, **arrays, text=text)
+
+    def _arrays(self, block: TokenBlock) -> dict[str, np.ndarray]:
+        ids = self.lexicon.lookup(block.words).take(block.tokens)
+        sentence_starts = np.append(0, np.cumsum(block.sentence_lengths))
+        starts = np.append(block.breaks, True)
+        starts[sentence_starts] = True
+        if self._is_punctuation.any():
+            marks = np.flatnonzero(self._is_punctuation[ids])
+            ids[marks] = UNKNOWN
+            starts[marks] = starts[marks + 1] = True
+        return {
+            "ids": ids,
+            "starts": starts,
+            "sentence_starts": sentence_starts,
+            "document_starts": sentence_starts[np.append(0, np.cumsum(block.document_lengths))],
+            "fingerprints": _fingerprints(ids, sentence_starts),
+        }
+
     @cached_property
-    def is_punctuation(self) -> np.ndarray:
+    def _is_punctuation(self) -> np.ndarray:
         """By id. A last entry serves for UNKNOWN."""
         is_word = pc.match_substring_regex(self.lexicon.words, r"[\pL\pN]")
         return np.append(~is_word.to_numpy(zero_copy_only=False), False)
 
-    def read(self, block: TokenBlock) -> Clauses:
-        ids = self.lexicon.lookup(block.words).take(block.tokens)
-        starts = np.append(block.breaks, True)
-        starts[np.cumsum(block.sentence_lengths) - block.sentence_lengths] = True
-        if self.is_punctuation.any():
-            marks = np.flatnonzero(self.is_punctuation[ids])
-            ids[marks] = UNKNOWN
-            starts[marks] = starts[marks + 1] = True
-        return Clauses(block, self, ids, starts)
 
-    def read_all(self, shard: Shard, *, with_text: bool = False) -> Iterator[Clauses]:
-        """A block at a time. ``with_text`` gives text blocks, where the run has them."""
-        for stored in shard.stored:
-            yield self.read((stored.read_text() if with_text else None) or stored.read())
+def _numbered(starts: np.ndarray) -> np.ndarray:
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
 
 
 def known_words(fingerprints: np.ndarray) -> np.ndarray:

@@ -41,12 +41,12 @@ class KeyCounter:
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[_Piece]:
         found, repeated, lacking = [], [], []
-        for clauses in self.reader.read_all(shard):
+        for clauses in map(self.reader.read, shard.stored):
             places, keys = self.find(clauses)
-            weights = clauses.weights[places]
+            in_repeats = np.flatnonzero((clauses.weights < 1)[places])
             found.append(keys)
-            repeated.append(keys[weights < 1])
-            lacking.append(1 - weights[weights < 1])
+            repeated.append(keys[in_repeats])
+            lacking.append(1 - clauses.weights[places[in_repeats]])
         keys, counts = np.unique(np.concatenate(found), return_counts=True)
         del found
         repeated_keys, lacks = _sum_by_key(repeated, lacking)
@@ -92,8 +92,8 @@ class TableCounter:
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> list[np.ndarray]:
         table = np.zeros(self.shape)
-        for clauses in self.reader.read_all(shard, with_text=self.with_text):
-            self.note(clauses, table)
+        for stored in shard.stored:
+            self.note(self.reader.read(stored, with_text=self.with_text), table)
         return np.array_split(table, len(buckets))
 
     def add(self, bucket: int, pieces: Iterator[np.ndarray]) -> np.ndarray:

@@ -50,8 +50,7 @@ def lift(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
 
 
 def _note_block(clauses: Clauses, table: np.ndarray) -> None:
-    document_starts = clauses.sentence_starts[np.append(0, np.cumsum(clauses.block.document_lengths))]
-    _note(clauses.ids, clauses.starts, clauses.weights, document_starts, table)
+    _note(clauses.ids, clauses.starts, clauses.weights, clauses.document_starts, table)
 
 
 @kernel

@@ -12,12 +12,13 @@ import numpy as np
 from addcomp_spark import progress
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.word_counts import WordCounter
+from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.clauses import ClauseReader
 from addcomp_spark.terms.counters import KeyCounter
 from addcomp_spark.terms.habits import Habits
 from addcomp_spark.terms.ngrams import Ngrams
-from addcomp_spark.terms.repeats import reader_with_repeats
+from addcomp_spark.terms.repeats import with_repeats
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,9 @@ class Counted:
     uses: np.ndarray  # the same, where a repeated sentence weighs as one
 
 
-def count_ngrams(store: RunStore, min_count: int, longest: int) -> Counted:
+def count_ngrams(store: RunStore, min_count: int, longest: int, cache: Location | None = None) -> Counted:
     lexicon, _ = scan(store, [WordCounter(min_count)])[0]
-    reader = reader_with_repeats(store, lexicon, min_count)
+    reader = with_repeats(store, ClauseReader(lexicon, cache), min_count)
     ngrams, counts, uses = Ngrams.of_words(lexicon), [lexicon.counts], []
     for length in range(2, longest + 1):
         progress.advance(length, longest + 3)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from addcomp_spark.corpus.blocks import TextBlock, stored_blocks
-from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.clauses import ClauseReader, Clauses, known_words
@@ -16,10 +16,10 @@ from addcomp_spark.terms.counters import KeyCounter
 _SHOWN_CHARACTERS = 100
 
 
-def reader_with_repeats(store: RunStore, lexicon: Lexicon, min_count: int) -> ClauseReader:
+def with_repeats(store: RunStore, reader: ClauseReader, min_count: int) -> ClauseReader:
     """A sentence with fewer copies than the threshold cannot make a term by itself."""
-    (sentences,) = scan(store, [KeyCounter(ClauseReader(lexicon), _sentences, max(min_count, 2))])
-    return ClauseReader(lexicon, sentences.keys, sentences.counts)
+    (sentences,) = scan(store, [KeyCounter(reader, _sentences, min_count)])
+    return replace(reader, repeated=sentences.keys, copies=sentences.counts)
 
 
 def describe_repeats(store: RunStore, reader: ClauseReader) -> dict[str, Any] | None:
@@ -43,10 +43,10 @@ def _sentences(clauses: Clauses) -> tuple[np.ndarray, np.ndarray]:
 
 def _text(store: RunStore, reader: ClauseReader, fingerprint: int) -> str:
     for stored in stored_blocks(store):
-        clauses = reader.read(block := stored.read_text() or stored.read())
+        clauses = reader.read(stored)
         for number in np.flatnonzero(clauses.fingerprints == fingerprint):
-            if isinstance(block, TextBlock):
-                return block.sentence(number).text
-            tokens = block.tokens[clauses.sentence_starts[number] : clauses.sentence_starts[number + 1]]
-            return " ".join(block.words.take(tokens).to_pylist())
+            if text := stored.read_text():
+                return text.sentence(number).text
+            block, (start, end) = stored.read(), clauses.sentence_starts[number : number + 2]
+            return " ".join(block.words.take(block.tokens[start:end]).to_pylist())
     raise AssertionError("The sentence was counted in these blocks.")

@@ -28,12 +28,19 @@ def search(
     store: RunStore, min_count: int, longest: int, folders: Mapping[str, Location]
 ) -> dict[str, Stats]:
     """Fill the folders of the stages that are wanted, and return their statistics."""
-    counted = count_ngrams(store, min_count, longest + 1)  # One more tells whether the longest are fragments.
+    with store.scratch() as cache:
+        # One word more tells whether the longest are fragments.
+        return _write(store, count_ngrams(store, min_count, longest + 1, cache), min_count, longest, folders)
+
+
+def _write(
+    store: RunStore, counted: Counted, min_count: int, longest: int, folders: Mapping[str, Location]
+) -> dict[str, Stats]:
     stats = {}
     if layout.NGRAMS in folders:
         stats[layout.NGRAMS] = _write_ngrams(counted, longest, folders[layout.NGRAMS])
     if layout.TERMS in folders:
-        terms = _ranking(store, Candidates.promising(counted, min_count, longest))
+        terms = _ranking(store, Candidates.promising(counted, min_count, longest, LEAST_SCORE))
         write_table(folders[layout.TERMS] / layout.part(0), terms)
         types = terms["type"].to_pylist()
         stats[layout.TERMS] = {

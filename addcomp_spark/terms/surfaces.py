@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TextBlock
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
 from addcomp_spark.terms.ngrams import Matcher
@@ -31,7 +30,8 @@ class SurfaceCounter:
         return range(1)
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[pa.Table]:
-        yield _added([_added(list(self._spellings(c))) for c in self.reader.read_all(shard, with_text=True)])
+        blocks = (self.reader.read(stored, with_text=True) for stored in shard.stored)
+        yield _added([_added(list(self._spellings(clauses))) for clauses in blocks])
 
     def add(self, bucket: int, pieces: Iterator[pa.Table]) -> pa.Table:
         order = [
@@ -51,8 +51,7 @@ class SurfaceCounter:
         return pc.coalesce(usual["surface"].combine_chunks().take(places).cast(pa.string()), self.terms)
 
     def _spellings(self, clauses: Clauses) -> Iterator[pa.Table]:
-        block = clauses.block
-        if not isinstance(block, TextBlock):
+        if (block := clauses.text) is None:
             return
         gaps = pc.replace_substring_regex(block.gaps, r"[\s\pZ\x1c-\x1f\x85]+", " ")
         for length, places, rows in self.matcher.occurrences(clauses):

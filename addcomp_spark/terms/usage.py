@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TextBlock
 from addcomp_spark.jit import kernel
 from addcomp_spark.terms.clauses import ClauseReader, Clauses, mixed
 from addcomp_spark.terms.counters import TableCounter
@@ -18,6 +17,7 @@ from addcomp_spark.terms.ngrams import Matcher, Ngrams
 _REACH = 8
 # They are hashed to so many signs, of which like surroundings share most (Charikar's SimHash).
 _SIGNS = 16
+_LOW_HALVES = np.uint64(0x0F0F0F0F0F0F0F0F)
 # Odds in steps of this size add up exactly in any order.
 _STEP = 2.0**-5
 _COUNTS, _DOCUMENTS, _USES, _FREE, _CLOSES, _ALONE, _INSIDE, _NAMED, _SKETCH = range(9)
@@ -79,9 +79,8 @@ def _note_block(matcher: Matcher, plainness: np.ndarray, clauses: Clauses, table
 
 def _cases(clauses: Clauses) -> np.ndarray:
     """For each token. A number or an acronym is neutral: "Apollo 11" is a name, and "HIV-1 LTR" is not."""
-    block = clauses.block
-    if not isinstance(block, TextBlock):
-        return np.zeros(len(block.tokens), np.int8)
+    if (block := clauses.text) is None:
+        return np.zeros(len(clauses.ids), np.int8)
     is_title = pc.match_substring_regex(block.spellings, r"(^|\PL)\p{Lu}\pM*\p{Ll}")
     cases = pc.if_else(is_title, _TITLE, pc.if_else(pc.utf8_is_lower(block.spellings), _LOWER, 0))
     return cases.to_numpy().astype(np.int8)[block.spelling_ids]
@@ -133,14 +132,16 @@ def _note_surroundings(
     weights: np.ndarray,
     table: np.ndarray,
 ) -> None:
-    votes = np.empty(_SIGNS, np.int32)
     for i, place in enumerate(places):
-        votes[:] = 0
+        # Each pair casts 16 votes from 0 to 15. They are added up in the bytes of two numbers.
+        even, odd, pairs = np.uint64(0), np.uint64(0), 0
         first, end = max(place - _REACH, sentence_starts[i]), min(place + length + _REACH, sentence_ends[i])
         for pair in range(first, end - 1):
             if pair + 1 < place or pair >= place + length:
-                bits = np.int64(mixed(mixed(np.uint64(0), ids[pair]), ids[pair + 1]))
-                for sign in range(_SIGNS):
-                    votes[sign] += 2 * (bits >> 4 * sign & 15) - 15
+                votes = mixed(mixed(np.uint64(0), ids[pair]), ids[pair + 1])
+                even += votes & _LOW_HALVES
+                odd += votes >> np.uint64(4) & _LOW_HALVES
+                pairs += 1
         for sign in range(_SIGNS):
-            table[rows[i], _SKETCH + sign] += weights[place] * np.sign(votes[sign])
+            total = np.int64((odd if sign & 1 else even) >> np.uint64(sign // 2 * 8)) & 255
+            table[rows[i], _SKETCH + sign] += weights[place] * np.sign(2 * total - 15 * pairs)
