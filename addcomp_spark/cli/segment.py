@@ -16,7 +16,7 @@ from addcomp_spark.model.segmenter import Segmenter
 from addcomp_spark.storage.exports import PACKERS, require_free
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.listing import open_segmenter
+from addcomp_spark.terms.listing import is_model_file, open_segmenter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +63,7 @@ def _output(args: argparse.Namespace) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         return
     file = locate(args.to)
-    require_free(file, RunStore.open(args.run), args.overwrite)
+    require_free(file, None if is_model_file(args.run) else RunStore.open(args.run), args.overwrite)
     file.parent.make_folder()
     with file.create() as raw, PACKERS.get(file.name.rpartition(".")[2], nullcontext)(raw) as stream:
         yield stream

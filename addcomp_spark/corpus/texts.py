@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from io import BufferedReader
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus.formats.base import BLANK_LINE
@@ -40,7 +42,7 @@ def _lines(source: Source, options: CorpusOptions) -> Iterator[str]:
 
 
 def _standard_input(options: CorpusOptions) -> Iterator[str]:
-    stream = sys.stdin.buffer
+    stream = cast(BufferedReader, sys.stdin.buffer)
     encoding = decoding.encoding_of(stream.peek(decoding.HEAD_BYTES), options.encoding)
     return _checked(decoding.as_text(stream, encoding), "The standard input", options)
 

@@ -61,12 +61,12 @@ class Candidates:
     @cached_property
     def wholeness_as_idiom(self) -> np.ndarray:
         """Low for a fragment, which mostly has the same word before it or after it."""
-        return self._wholeness(np.ones(len(self.habits.uses)))
+        return self._wholeness(least_weight=1)
 
     @cached_property
     def wholeness_as_term(self) -> np.ndarray:
         """The same, but a function word counts half: "United Nations" is whole without its "the"."""
-        return self._wholeness(np.minimum(0.5 + 2 * self.habits.topicality, 1))
+        return self._wholeness(least_weight=0.5)
 
     @cached_property
     def last_closes(self) -> np.ndarray:
@@ -94,12 +94,17 @@ class Candidates:
             pmi -= np.log(self.habits.uses[word] / self.habits.total) * (place < self.lengths)
         return pmi
 
-    def _wholeness(self, word_weights: np.ndarray) -> np.ndarray:
+    def _wholeness(self, least_weight: float) -> np.ndarray:
+        """A neighbour has the least weight if it has no topic and is mostly used elsewhere."""
         ngrams, uses = self.counted.ngrams, self.counted.uses
         longer = np.flatnonzero(ngrams.lengths > 2)
         sides = []
-        for shorter, neighbours in (ngrams.heads, ngrams.last_words), (ngrams.tails, ngrams.first_words):
+        for shorter, words in (ngrams.heads, ngrams.last_words), (ngrams.tails, ngrams.first_words):
+            neighbours = words[longer]
+            content = np.maximum(self.habits.topicality[neighbours], uses[longer] / uses[neighbours])
             commonest = np.zeros(len(ngrams))
-            np.maximum.at(commonest, shorter[longer], uses[longer] * word_weights[neighbours[longer]])
+            np.maximum.at(
+                commonest, shorter[longer], uses[longer] * np.minimum(least_weight + 2 * content, 1)
+            )
             sides.append(1 - commonest[self.units] / self.uses)
         return np.sqrt(sides[0] * sides[1])

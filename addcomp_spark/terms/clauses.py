@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 
 import numpy as np
 import pyarrow.compute as pc
@@ -67,7 +68,7 @@ class ClauseReader:
     def read(self, stored: StoredBlock, *, with_text: bool = False) -> Clauses:
         """``with_text`` fills in ``text``, if the run has it."""
         text = stored.read_text() if with_text else None
-        file = self.cache and self.cache / f"{stored.file.name}.npz"
+        file = self.cache and self.cache / f"{PurePath(str(stored.file)).stem}.npz"
         if file and file.exists():
             return Clauses(self, **read_arrays(file), text=text)
         arrays = self._arrays(text or stored.read())

@@ -6,10 +6,12 @@ A run can only be frequent if its head and its tail are, so each pass counts few
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from addcomp_spark import progress
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.word_counts import WordCounter
 from addcomp_spark.storage.location import Location
@@ -30,22 +32,28 @@ class Counted:
     uses: np.ndarray  # the same, where a repeated sentence weighs as one
 
 
+class _AnyWords(WordCounter):
+    """A corpus in which no word reaches the threshold has no terms, which is no error."""
+
+    def finish(self, totals: list[Any]) -> tuple[Lexicon, int]:
+        return WordCounter(min_count=0).finish(totals)
+
+
 def count_ngrams(store: RunStore, min_count: int, longest: int, cache: Location | None = None) -> Counted:
-    lexicon, _ = scan(store, [WordCounter(min_count)])[0]
+    [(lexicon, _)] = scan(store, [_AnyWords(min_count)])
     reader = with_repeats(store, ClauseReader(lexicon, cache), min_count)
-    ngrams, counts, uses = Ngrams.of_words(lexicon), [lexicon.counts], []
-    for length in range(2, longest + 1):
-        progress.advance(length, longest + 3)
-        shorter = np.flatnonzero(ngrams.lengths == length - 1)
-        if not len(shorter):
-            break
-        counter = KeyCounter(reader, ngrams.matcher(shorter).extensions, min_count)
-        if length == 2:
-            level, table = scan(store, [counter, Habits.counter(reader)])
-            habits = Habits.of_table(table)
-        else:
-            (level,) = scan(store, [counter])
-        ngrams = ngrams.extended(level.keys)
-        counts.append(level.counts)
-        uses.append(level.uses)
-    return Counted(reader, habits, ngrams, np.concatenate(counts), np.concatenate([habits.uses, *uses]))
+    ngrams = Ngrams.of_words(lexicon)
+
+    def next_level() -> KeyCounter:
+        longest_so_far = np.flatnonzero(ngrams.lengths == ngrams.lengths.max(initial=1))
+        return KeyCounter(reader, ngrams.matcher(longest_so_far).extensions, min_count)
+
+    bigrams, table = scan(store, [next_level(), Habits.counter(reader)])
+    habits, levels, ngrams = Habits.of_table(table), [bigrams], ngrams.extended(bigrams.keys)
+    while len(levels[-1].keys) and len(levels) + 1 < longest:
+        progress.advance(len(levels) + 2, longest + 3)
+        levels += scan(store, [next_level()])
+        ngrams = ngrams.extended(levels[-1].keys)
+    counts = np.concatenate([lexicon.counts, *(level.counts for level in levels)])
+    uses = np.concatenate([habits.uses, *(level.uses for level in levels)])
+    return Counted(reader, habits, ngrams, counts, uses)

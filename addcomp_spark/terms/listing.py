@@ -15,7 +15,7 @@ from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_word
 from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.model.segmenter import Segmenter
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.terms.stored import TYPES, stage_table, with_theory
@@ -74,13 +74,27 @@ def open_segmenter(
     top: int | None = None,
     spark: SparkSession | None = None,
 ) -> Segmenter:
-    """What merges the terms that ``find_terms`` lists with the same arguments, and all that were kept."""
+    """What merges the terms that ``find_terms`` lists with the same arguments, and all that were kept.
+
+    ``run`` may also be a model's file, which merges the terms that it holds.
+    """
+    if is_model_file(run, spark):
+        from addcomp_spark.loading import load_model
+
+        if (types, min_count, top) != (TYPES, None, None):
+            raise InputError("A model merges all of its terms. To choose among them, name its run.")
+        return load_model(str(locate(run, spark))).segmenter
     store = RunStore.open(run, spark)
     choice = _Choice.checked(store, types, None, min_count, top)
     terms = choice.among(store_terms(store, choice.min_count))
     if not run_rules(store).has_text:
         _say_what_the_corpus_lacks(store)
     return segmenter_of(store, pa.concat_tables([terms, stage_table(store, layout.KEPT_TERMS)]))
+
+
+def is_model_file(path: PathLike, spark: SparkSession | None = None) -> bool:
+    entry = locate(path, spark).stat()
+    return entry is not None and not entry.is_folder
 
 
 def segmenter_of(store: RunStore, terms: pa.Table) -> Segmenter:

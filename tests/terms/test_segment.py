@@ -1,0 +1,123 @@
+"""Merging terms in new text: in Python, as a filter and on Spark."""
+
+import gzip
+import io
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from chispa import assert_column_equality
+
+from addcomp_spark import InputError, Segmenter, embed, open_segmenter
+from addcomp_spark.corpus.rules import Rules, Tokenization
+
+RAW = Rules(Tokenization.RAW)
+CITY = Segmenter(RAW, {"new york": 5, "new york times": 7, "times square": 6})
+
+
+def highest_gain(words, gains):
+    """By trying every segmentation."""
+    if not words:
+        return 0
+    firsts = [" ".join(words[:size]) for size in range(1, len(words) + 1)]
+    return max(
+        gains.get(first, 0) + highest_gain(words[size:], gains)
+        for size, first in enumerate(firsts, 1)
+        if size == 1 or first in gains
+    )
+
+
+def test_the_segmentation_is_the_best_of_all():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        gains = {" ".join(rng.choice(list("ab"), rng.integers(2, 6))): rng.random() for _ in range(6)}
+        words = rng.choice(list("ab"), rng.integers(0, 10)).tolist()
+        units = Segmenter(RAW, gains).segment(" ".join(words))
+        assert " ".join(units).split() == words
+        assert sum(gains[unit] for unit in units if " " in unit) == pytest.approx(highest_gain(words, gains))
+
+
+def test_the_longest_first_term_need_not_win():
+    assert CITY.segment("New York Times Square") == ["new york", "times square"]
+    assert CITY.segment("the New York Times") == ["the", "new york times"]
+
+
+def test_no_term_crosses_a_break_or_a_paragraph_but_raw_text_may_be_wrapped():
+    assert CITY.segment("new, york. New\n\nYork new\r\nyork") == ["new", "york", "new", "york", "new york"]
+    tokenised = Segmenter(Rules(Tokenization.VERBATIM), CITY.gains)
+    assert tokenised.segment("new\nyork new york .") == ["new", "york", "new york", "."]
+
+
+def test_spans_are_places_in_the_text_as_it_was_given():
+    text = "İ &amp; <b>NEW  YORK</b>, times\n\n“Times\u00a0Square”"
+    found = [(term, text[start:end]) for term, start, end in pickle.loads(pickle.dumps(CITY)).spans(text)]
+    assert found == [("new york", "NEW  YORK"), ("times square", "Times\u00a0Square")]
+    with pytest.raises(InputError, match="as a string"):
+        CITY.segment(["new", "york"])
+
+
+def test_segmenting_needs_no_heavy_library():
+    code = (
+        "import sys, addcomp_spark.model.segmenter; print(*{'pyspark', 'numba', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_a_dataframe_gets_segments_and_spans(spark):
+    rows = [("In New York.", ["in", "new york"], [("new york", 3, 11)]), ("", [], []), (None, None, None)]
+    schema = "text string, words array<string>, places array<struct<term: string, start: int, end: int>>"
+    frame = CITY.with_spans(CITY.with_segments(spark.createDataFrame(rows, schema), "text"), "text")
+    assert_column_equality(frame, "segments", "words")
+    assert_column_equality(frame, "spans", "places")
+
+
+@pytest.fixture
+def segment(shared_prose, addcomp, monkeypatch):
+    def call(data, *options, status=0):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        return addcomp("segment", shared_prose, *options, status=status)
+
+    return call
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_filter_gives_a_line_for_each_line(segment, encoding):
+    printed = segment("A black hole, Martin Luther King.\r\n\r\nBlack, hole é".encode(encoding))
+    assert printed == ("a black_hole martin_luther_king\n\nblack hole é\n", "")
+
+
+def test_the_filters_other_forms(segment):
+    text = b"The Bill of Rights, a black hole!\n"
+    assert segment(text, "--as-written", "--joiner", "+").out == "The Bill+of+Rights, a black+hole!\n"
+    assert segment(text, "--type", "name").out == "the bill_of_rights a black hole\n"
+    assert json.loads(segment(text, "--json").out)["spans"][1] == {
+        "term": "black hole",
+        "start": 22,
+        "end": 32,
+    }
+    assert "line 2" in segment(b"fine\ncaf\xe9\n", status=2).err
+    assert segment(b"caf\xe9\n", "--encoding", "cp1252").out == "café\n"
+
+
+def test_a_structured_file_gives_a_line_for_each_document(segment, tmp_path):
+    records = [{"text": "It is black. Hole in a black hole."}, {"text": "By and large."}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
+    segment(b"", tmp_path / "in.jsonl", "--to", tmp_path / "out.gz")
+    assert (
+        gzip.decompress((tmp_path / "out.gz").read_bytes())
+        == b"it is black hole in a black_hole\nby_and_large\n"
+    )
+    assert "--overwrite" in segment(b"", "--to", tmp_path / "out.gz", status=2).err
+
+
+def test_a_model_merges_as_its_run_does(prose_run, addcomp, tmp_path):
+    embed(prose_run, dim=8)
+    addcomp("export", prose_run, "--to", model := tmp_path / "prose.addcomp")
+    (tmp_path / "in.txt").write_text("The tumor necrosis factor.\n")
+    addcomp("segment", model, tmp_path / "in.txt", "--to", tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text() == "the tumor_necrosis_factor\n"
+    with pytest.raises(InputError, match="name its run"):
+        open_segmenter(model, top=1)
