@@ -7,6 +7,7 @@ from functools import partial
 from statistics import median
 
 from benchmarks.bench import Bench
+from benchmarks.peers import TERMS_MIN_COUNT
 from benchmarks.standalone import read_events, standalone
 
 # The paper's largest run has 85,000 words and 264,000 bigrams. This threshold gives as many on 100M tokens.
@@ -34,6 +35,13 @@ def words(bench: Bench) -> None:
 
 def kinds(bench: Bench) -> None:
     bench.addcomp("bias", "bias", bench.count("count-all", *bench.tokenised()))
+
+
+def terms(bench: Bench) -> None:
+    run = bench.count("count-for-terms", *bench.tokenised(), "--kinds", "word")
+    bench.addcomp(
+        "terms", "terms", run, "--min-count", TERMS_MIN_COUNT, "--to", run.parent / "terms.txt", "--overwrite"
+    )
 
 
 def raw(bench: Bench) -> None:
@@ -92,6 +100,7 @@ USUAL: dict[str, Callable[[Bench], None]] = {
     "words": words,
     "kinds": kinds,
     "raw": raw,
-    **{name: partial(peer, name) for name in ("explode", "gensim", "mllib")},
+    "terms": terms,
+    **{name: partial(peer, name) for name in ("explode", "gensim", "mllib", "phrases")},
 }
 CASES = USUAL | {"memory": small_memory, "width": width, "length": length, "spread": spread}

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 DIMENSIONS = 200
+TERMS_MIN_COUNT = 10
 
 
 def glove(text: Path, out: Path, min_count: int, cores: int, binaries: str) -> None:
@@ -37,6 +38,13 @@ def gensim(text: Path, out: Path, min_count: int, cores: int) -> None:
         corpus_file=str(text), vector_size=DIMENSIONS, min_count=min_count, workers=cores, **skip_gram
     )
     model.wv.save_word2vec_format(str(out / "vectors.bin"), binary=True)
+
+
+def phrases(text: Path, out: Path, min_count: int, cores: int) -> None:
+    """gensim's Phrases, which has one thread."""
+    from benchmarks.terms import ranked, two_passes
+
+    (out / "terms.txt").write_text("\n".join(ranked(two_passes(text, TERMS_MIN_COUNT))), encoding="utf-8")
 
 
 def explode(text: Path, out: Path, min_count: int, cores: int) -> None:
@@ -67,7 +75,9 @@ def _sentences(text: Path, cores: int) -> DataFrame:
     return spark.read.text(str(text)).where("value != ''").select(F.split("value", " ").alias("tokens"))
 
 
-PEERS: dict[str, Callable[..., None]] = {peer.__name__: peer for peer in (glove, explode, gensim, mllib)}
+PEERS: dict[str, Callable[..., None]] = {
+    peer.__name__: peer for peer in (glove, explode, gensim, mllib, phrases)
+}
 
 if __name__ == "__main__":
     name, text, out, min_count, cores, *more = sys.argv[1:]

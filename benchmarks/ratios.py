@@ -17,6 +17,7 @@ _RATIOS = (
     ("explode + groupBy over count --kinds word", ["explode"], ["count-word"]),
     ("gensim over count and embed", ["gensim"], ["count-word", "embed"]),
     ("MLlib over count and embed", ["mllib"], ["count-word", "embed"]),
+    ("gensim's Phrases over count and terms", ["phrases"], ["count-for-terms", "terms"]),
     ("1B tokens over 100M", ["count-1B"], ["count-100M"]),
     ("one worker over two", ["workers-1"], ["workers-2"]),
 )
