@@ -10,7 +10,14 @@ from addcomp_spark.report.sections.evaluation import legend, score_tables
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN")
-    parser.add_argument("datasets", nargs="+", metavar="DATASET", help="files, or folders of them")
+    parser.add_argument("datasets", nargs="*", metavar="DATASET", help="files, or folders of them")
+    parser.add_argument(
+        "--terms",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the right terms, one a line, to score the run's against",
+    )
     systems = parser.add_argument_group("what to compare (default: every embedding of the run)")
     systems.add_argument("--embedding", action="append", metavar="NAME,...", help="embeddings of the run")
     systems.add_argument(
@@ -33,6 +40,7 @@ def run(args: argparse.Namespace) -> None:
     rows = evaluate(
         args.run,
         args.datasets,
+        terms=args.terms,
         embeddings=args.embedding and ",".join(args.embedding),
         unreduced=args.unreduced and ",".join(args.unreduced),
         vectors=args.vectors,

@@ -27,8 +27,9 @@ Paths = PathLike | Sequence[PathLike]
 
 def evaluate(
     run: PathLike,
-    datasets: Paths,
+    datasets: Paths = (),
     *,
+    terms: Paths = (),
     embeddings: str | Sequence[str] | None = None,
     unreduced: str | Sequence[str] | None = None,
     vectors: Paths = (),
@@ -40,12 +41,14 @@ def evaluate(
 
     It compares the named ``embeddings``, the ``unreduced`` vectors of the named transforms, and the files of
     outside ``vectors``; if there are none, all the run's embeddings. ``tensor`` adds Table 6's baseline.
-    With ``seeds`` above 1, each embedding is trained again that many times less one.
+    With ``seeds`` above 1, each embedding is trained again that many times less one. ``terms`` names
+    lists of right terms, against which the run's are scored; those scores are not stored.
     """
     require_at_least("--seeds", seeds, 1)
     store, files = RunStore.open(run, spark), named_files(datasets, spark)
-    if not files:
-        raise InputError("Name at least one data set.")
+    term_lists = named_files(terms, spark)
+    if not files and not term_lists:
+        raise InputError("Name at least one data set, or a list with --terms.")
     read = list(map(read_dataset, files, short_names(files)))
     for_vectors = [dataset for dataset in read if not isinstance(dataset, RatedPhrases)]
     compared: list[Scores] = []
@@ -60,6 +63,10 @@ def evaluate(
     rows: Scores = []
     for dataset in read:
         rows += _compositionality(store, dataset) if isinstance(dataset, RatedPhrases) else compared.pop(0)
+    for file in term_lists:
+        from addcomp_spark.evaluation.term_lists import score_terms  # SciPy's statistics load slowly.
+
+        rows += [result.row() for result in score_terms(store, file)]
     return rows
 
 

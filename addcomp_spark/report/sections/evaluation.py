@@ -11,7 +11,7 @@ from addcomp_spark.report.content import Row, Section, Table, cell
 from addcomp_spark.storage.store import RunStore
 
 _ACCURACIES = {"3cosadd": "3CosAdd %", "3cosmul": "3CosMul %", ACCURACY: "right %"}
-_HEADINGS = {SPEARMAN: "ρ", AUC: "AUC", **_ACCURACIES}
+_HEADINGS = {SPEARMAN: "ρ", AUC: "AUC", "precision": "precision", **_ACCURACIES}
 
 
 def section(store: RunStore) -> Section | None:

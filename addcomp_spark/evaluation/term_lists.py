@@ -1,0 +1,68 @@
+"""Scoring a ranking of terms against a list of the right ones (docs/terms-method.md)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+import regex
+from scipy.stats import binom
+
+from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.counting.phrase_lists import read_phrases
+from addcomp_spark.evaluation.results import ALL, Result
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.stage import store_terms
+from addcomp_spark.terms.stored import TYPES
+
+_CUTS = 100, 1000, 2000, 5000, 10_000
+_CUTS_BY_TYPE = 100, 1000
+# Lists and corpora differ in case and punctuation, so only runs of letters and digits are compared.
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:-[\p{L}\p{M}\p{N}]+)*")
+
+
+def comparable(terms: Iterable[str]) -> list[str]:
+    """In their order, without single words and repeats."""
+    spelled = (" ".join(_WORD.findall(term.lower())) for term in terms)
+    return [term for term in dict.fromkeys(spelled) if " " in term]
+
+
+def hits(ranked: Iterable[str], right: set[str]) -> np.ndarray:
+    """Whether each is in the comparable list ``right``, as it is or less a final s."""
+    return np.array([term in right or term.removesuffix("s") in right for term in comparable(ranked)], bool)
+
+
+def score_terms(store: RunStore, file: Location) -> list[Result]:
+    """The precision of the best terms: of all types together, and of each."""
+    right, terms = set(comparable(read_phrases(str(file)).values())), store_terms(store)
+    terms = terms.filter(pc.field("score") > 0)  # What the user added does not count as found.
+    column = "surface" if run_rules(store).rules.lemmatize else "term"
+    results = list(_precisions(file.name, "terms", hits(terms[column].to_pylist(), right), _CUTS))
+    for name in TYPES:
+        of_type = terms.filter(pc.field("type") == name)[column].to_pylist()
+        results += _precisions(file.name, f"--type {name}", hits(of_type, right), _CUTS_BY_TYPE)
+    return results
+
+
+def _precisions(dataset: str, system: str, found: np.ndarray, cuts: Iterable[int]) -> Iterator[Result]:
+    sizes = {f"best {cut:,}": cut for cut in cuts if cut < len(found)} | {ALL: len(found)}
+    for section, size in sizes.items():
+        score = low = high = None
+        if size:
+            score = float(found[:size].mean())
+            # Resampling the terms gives just this distribution.
+            low, high = (float(end) / size for end in binom.interval(0.95, size, score))
+        yield Result(
+            dataset=dataset,
+            task="terms",
+            section=section,
+            system=system,
+            measure="precision",
+            score=score,
+            low=low,
+            high=high,
+            covered=size,
+            total=len(found),
+        )
