@@ -51,7 +51,8 @@ def read_documents(run: str) -> list[Document]:
 
 def plant(documents: list[Document], rng: np.random.Generator) -> tuple[list[Document], dict, set[str]]:
     counts = Counter(word for document in documents for sentence in document for word in sentence)
-    changes, swapped = {}, {}
+    changes: dict[str, tuple[str, float]] = {}
+    swapped = {}
     for low, high in BANDS:
         band = sorted(word for word, count in counts.items() if low <= count < high)
         chosen = rng.choice(band, (len(SWAPPED_SHARES), 2 * PAIRS), replace=False).tolist()

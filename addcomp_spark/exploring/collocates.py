@@ -49,11 +49,10 @@ def find_collocates(
     ``log_dice`` and ``llr``. ``window`` is in words, and is the run's own unless you say so.
     """
     require_at_least("--top", top or 0, 0)
-    measure, chosen = (
-        MEASURES[require_choice("measure", by, MEASURES)],
-        SIDES[require_choice("side", side, SIDES)],
-    )
-    counts = Counts(store := RunStore.open(run, spark))
+    require_choice("measure", by, MEASURES)
+    require_choice("side", side, SIDES)
+    store = RunStore.open(run, spark)
+    counts = Counts(store)
     window = counts.window if window is None else window
     require_at_least("--window", window, 1)
     search, terms = Search.for_text(store, text), read_terms(store)
@@ -62,18 +61,23 @@ def find_collocates(
     company, uses = count_company(store, search, int(window), Search(terms["term"].to_pylist()))
     if not uses:
         warn_of_absence(store, search)
+    table = _measured(company, SIDES[side], uses, counts, terms)
+    table = _without_absorbed(table.filter(pc.field("llr") >= _LEAST_LLR), SIDES[side])
+    table = table.sort_by([(MEASURES[by], "descending"), ("text", "ascending")])
+    return table.slice(0, int(top) if top else None)
+
+
+def _measured(company: pa.Table, side: str, uses: int, counts: Counts, terms: pa.Table) -> pa.Table:
+    """With the columns ``count``, ``log_dice`` and ``llr``."""
     is_word = pc.invert(pc.match_substring(company["text"], " "))
-    places = company[chosen].filter(is_word).to_numpy().sum()
-    company = company.filter(company[chosen].to_numpy() >= _LEAST_TOGETHER)
-    near, overall = company[chosen].to_numpy(), _corpus_counts(counts, terms, company["text"])
-    measures = {
-        "count": overall,
-        "log_dice": 14 + np.log2(2 * near / (uses + overall)),
-        "llr": signed_g_squared(near, overall, places, counts.tokens),
-    }
-    table = pa.table(dict(zip(company.column_names, company.columns, strict=True)) | measures)
-    table = _without_absorbed(table.filter(measures["llr"] >= _LEAST_LLR), chosen)
-    return table.sort_by([(measure, "descending"), ("text", "ascending")]).slice(0, int(top) if top else None)
+    tokens_near = company[side].filter(is_word).to_numpy().sum()
+    company = company.filter(pc.field(side) >= _LEAST_TOGETHER)
+    near, overall = company[side].to_numpy(), _corpus_counts(counts, terms, company["text"])
+    log_dice = 14 + np.log2(2 * near / (uses + overall))
+    llr = signed_g_squared(near, overall, tokens_near, counts.tokens)
+    return pa.table(
+        [*company.columns, overall, log_dice, llr], [*company.column_names, "count", "log_dice", "llr"]
+    )
 
 
 def _corpus_counts(counts: Counts, terms: pa.Table, texts: pa.ChunkedArray) -> np.ndarray:

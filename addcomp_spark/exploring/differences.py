@@ -14,13 +14,15 @@ from addcomp_spark.corpus.normalize import run_rules
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.exploring.shift import Shift
-from addcomp_spark.exploring.two_corpora import TextFinder, count_in_both, measure_shifts
+from addcomp_spark.exploring.text_finder import TextFinder
+from addcomp_spark.exploring.two_corpora import measure_shifts
 from addcomp_spark.phrases.collocation import signed_g_squared
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import read_terms
 
 FALSE_DISCOVERIES = 0.05
 _CONTEXTS = 10_000
+_RULES = "tokenization", "keep_case", "lemmatize", "language", "version"
 
 
 def differences(stores: Sequence[RunStore]) -> pa.Table:
@@ -32,7 +34,7 @@ def differences(stores: Sequence[RunStore]) -> pa.Table:
     terms = _union(known_terms["term"].chunks)
     finder = TextFinder.of(words, terms)
     with progress.step("Comparing the corpora"):
-        counts = count_in_both(stores, finder)
+        counts = np.array([finder.count(store) for store in stores])
         overall = counts.sum(axis=0)
         commonest = np.argsort(-overall[: len(words)], kind="stable")[:_CONTEXTS]
         contexts = Lexicon(words.take(commonest), overall[commonest])
@@ -77,9 +79,7 @@ def _shift_columns(shifts: Sequence[Shift | None], contexts: Lexicon) -> dict[st
 
 def _warn_of_other_rules(stores: Sequence[RunStore]) -> None:
     a, b = (run_rules(store).rules.to_json() for store in stores)
-    if differing := [
-        key for key in ("tokenization", "keep_case", "lemmatize", "language", "version") if a[key] != b[key]
-    ]:
+    if differing := [key for key in _RULES if a[key] != b[key]]:
         progress.log.warning(
             "The runs were made with different token rules (%s), which will show as differences between the "
             "corpora. Count both with the same options to avoid that.",

@@ -63,7 +63,7 @@ def _nearest(model: Model, terms: Sequence[str], vectors: np.ndarray) -> dict[st
     """Without the term itself, or a piece of it."""
     nearest: dict[str, list[str]] = {term: [] for term in terms}
     known = np.flatnonzero(vectors.any(axis=1))
-    for place, rows in zip(known, model.similar(list(vectors[known]), _NEAR), strict=True):
+    for place, rows in zip(known.tolist(), model.similar(list(vectors[known]), _NEAR), strict=True):
         term = terms[place]
         nearest[term] = [row["text"] for row in rows if f" {row['text']} " not in f" {term} "]
     return nearest
@@ -85,7 +85,9 @@ def composing_mistakes(store: RunStore, terms: Sequence[str]) -> list[Mistakes |
     wanted = np.column_stack([first + triples.phrase[known], triples.s[known], triples.t[known]])
     units = np.unique(wanted)
     rows = vstack([words.rows(units[units < first]), phrases.rows(units[units >= first] - first)], "csr")
-    for place, three in zip(np.flatnonzero(numbers >= 0), np.searchsorted(units, wanted), strict=True):
+    for place, three in zip(
+        np.flatnonzero(numbers >= 0).tolist(), np.searchsorted(units, wanted), strict=True
+    ):
         found[place] = _mistakes(terms[place], rows[three].toarray(), counts.lexicon)
     return found
 

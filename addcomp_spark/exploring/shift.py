@@ -17,6 +17,7 @@ LEAST_PARTS = 4
 # full weight they would make the distance grow with frequency.
 SMOOTHING = 1e-3
 _LEAST_SKEW = 0.1
+_ROUNDING = 1e-12
 _TELLING_CONTEXTS = 6
 # A telling context is this many times as common near the word as in the other corpus, and as anywhere.
 _OVER_OTHER, _OVER_USUAL = 2, 3
@@ -44,10 +45,18 @@ def measure_shift(counts: np.ndarray, is_b: np.ndarray, usual: np.ndarray) -> Sh
     terms = _pair_weights(sizes, is_b) * _uncentred(deviations.T @ deviations, sizes / sizes.sum())
     squared, (spread, skew) = float(terms.sum()), _by_chance(terms)
     spread *= np.sqrt(1 + 2 * (sizes**2).sum() / sizes.sum() ** 2)  # For what estimating the mean took away.
-    p_value = _upper_tail(squared / spread, skew) if spread else 1.0
+    if spread < _ROUNDING:  # The word always stands in the same sentence.
+        squared = 0
+    p_value = _upper_tail(squared / spread, skew) if squared else 1.0
     # What lies within the noise counts as 0, or rare words would get the larger distances by luck.
-    distance = np.sqrt(min(squared, 1)) if squared > spread else 0
+    distance = np.sqrt(min(squared * _balance(sizes, is_b), 1)) if squared > spread else 0
     return Shift(float(distance), p_value, *_telling_contexts(counts, is_b, weights, usual))
+
+
+def _balance(sizes: np.ndarray, is_b: np.ndarray) -> float:
+    """1 if both corpora give equally many contexts. If not, the smaller one's have been weighted too much."""
+    share = sizes[is_b].sum() / sizes.sum()
+    return 4 * share * (1 - share)
 
 
 def _pair_weights(sizes: np.ndarray, is_b: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Counting the same words and terms in two corpora at once, and measuring their shifts where they add up."""
+"""Counting contexts in two corpora at once, and measuring each shift in the task that adds its counts up."""
 
 from __future__ import annotations
 
@@ -8,22 +8,19 @@ from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.counting import kernels
-from addcomp_spark.counting.finders import OccurrenceCounter, Occurrences, PhraseFinder, WordFinder
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.phrases import Phrases
 from addcomp_spark.counting.quarters import passages
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import GAP, Shard
 from addcomp_spark.counting.summing import MatrixCounter
 from addcomp_spark.exploring.shift import Shift, measure_shift
+from addcomp_spark.exploring.text_finder import TextFinder
 from addcomp_spark.storage.store import RunStore
 
 PARTS = 16  # of each corpus
@@ -34,33 +31,6 @@ LEAST_COUNT = 20
 MOST_SAMPLED = 1000
 # Up to this many occurrences, the driver holds all their contexts in a few hundred MB.
 _DRIVER_OCCURRENCES = 10_000_000
-
-
-@dataclass(frozen=True)
-class TextFinder:
-    """Finds words, and terms of any length. The words' ids come first."""
-
-    words: WordFinder
-    terms: PhraseFinder
-    lengths: np.ndarray
-
-    @staticmethod
-    def of(words: pa.Array, terms: pa.Array) -> TextFinder:
-        split = pc.split_pattern(terms, " ")
-        held = split.flatten().unique()
-        lexicon = Lexicon(held, np.zeros(len(held), np.int64))
-        phrases, ids = Phrases.spelling(
-            lexicon, ([lexicon.ids[w] for w in term] for term in split.to_pylist())
-        )
-        targets = np.full(len(phrases), -1)
-        targets[ids] = len(words) + np.arange(len(ids))
-        lengths = np.concatenate([np.ones(len(words), np.int64), phrases.lengths[ids]])
-        word_finder = WordFinder(Lexicon(words, np.zeros(len(words), np.int64)))
-        return TextFinder(word_finder, PhraseFinder(phrases, targets), lengths)
-
-    def __call__(self, shard: Shard, gap: int) -> Occurrences:
-        places, ids = zip(self.words(shard, gap), self.terms(shard, gap), strict=True)
-        return np.concatenate(places), np.concatenate(ids)
 
 
 @dataclass(frozen=True)
@@ -114,12 +84,6 @@ class _ContextsByPart:
         """A random number for each token, which does not depend on the shard that its block is in."""
         sizes = [stored.tokens for stored in shard.stored]
         return np.concatenate([np.random.default_rng(size).random(size, np.float32) for size in sizes])
-
-
-def count_in_both(stores: Sequence[RunStore], finder: TextFinder) -> np.ndarray:
-    """A row of exact counts for each corpus."""
-    counter = OccurrenceCounter(finder, len(finder.lengths))
-    return np.array([scan(store, [counter], is_light=True)[0] for store in stores])
 
 
 def measure_shifts(

@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from addcomp_spark import compare_runs, count_corpus, find_terms
+from addcomp_spark.counting import scan
 from tests.support import TOPICS, sentences_of, topical_documents, write_corpus
 
 SWAPPED = {"crown": "anchor", "anchor": "crown"}
@@ -102,3 +103,9 @@ def test_tiny_runs_with_other_rules_are_compared_with_a_warning(addcomp, run_of)
     )
     assert "keep-case False and True" in printed.err
     assert "None is frequent enough" in printed.out
+
+
+def test_spark_gives_what_the_driver_s_threads_do(spark, corpora, rows, monkeypatch):
+    monkeypatch.setattr(scan, "_engine", lambda store, *_: store.engine)
+    found = compare_runs(corpora[0] / "old", corpora[0] / "new").to_pylist()
+    assert found == list(rows.values())

@@ -36,3 +36,8 @@ def test_a_word_of_a_few_documents_is_not_measured():
     counts = np.zeros((2, 32))
     counts[0, :3], counts[1, 16:] = 100, 100
     assert measure_shift(counts, IS_B, ZIPF[:2]) is None
+
+
+def test_rounding_errors_are_no_shift():
+    counts = np.outer([1, 1, 1], np.where(IS_B, 7, 11) + np.arange(32) % 3).astype(float)
+    assert measure_shift(counts, IS_B, ZIPF[:3])[:2] == (0, 1)

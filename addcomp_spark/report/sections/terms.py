@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -33,16 +33,15 @@ _EXAMPLES = 4
 def section(store: RunStore) -> Section | None:
     if not len(terms := with_theory(store, read_terms(store))):
         return None
-    leading = _each_type_in_turn(terms[:_MOST_LISTED])[:_MOST_DETAILED]
-    rows = terms[:_MOST_LISTED].to_pylist()
-    chosen = [rows[place] for place in leading]
-    texts = [row["term"] for row in chosen]
-    meanings = term_meanings(store, texts)
-    found = zip(
-        chosen, short_examples(store, texts, _EXAMPLES), composing_mistakes(store, texts), strict=True
-    )
-    surfaces = {row["term"]: row["surface"] for row in rows}
-    details = [_panels(row, examples, mistakes, meanings, surfaces) for row, examples, mistakes in found]
+    listed = terms[:_MOST_LISTED]
+    rows, leading = listed.to_pylist(), _each_type_in_turn(listed)[:_MOST_DETAILED]
+    texts = [rows[place]["term"] for place in leading]
+    examples, mistakes = short_examples(store, texts, _EXAMPLES), composing_mistakes(store, texts)
+    meanings, surfaces = term_meanings(store, texts), {row["term"]: row["surface"] for row in rows}
+    details = {
+        place: [_uses(rows[place], quotes), *_meaning(rows[place], meanings, errors, surfaces)]
+        for place, quotes, errors in zip(leading, examples, mistakes, strict=True)
+    }
     is_measured = terms["compositionality"].null_count < len(terms)
     introduction = (
         "Runs of words that the corpus uses as one unit: names, technical terms, and idioms or set phrases. "
@@ -56,7 +55,7 @@ def section(store: RunStore) -> Section | None:
         rows,
         f"`addcomp terms RUN --to FILE.csv` exports all {len(terms):,}.",
         filter="type",
-        details=dict(zip(leading, details, strict=True)),
+        details=details,
         places=dict(zip(leading, meanings.places.tolist(), strict=False)) if meanings else {},
     )
     findings = [_finding(type_, own) for type_, own in by_type(terms).items()]
@@ -101,30 +100,25 @@ def _each_type_in_turn(terms: pa.Table) -> list[int]:
     return np.argsort(ranks, kind="stable").tolist()
 
 
-def _panels(
-    row: Row,
-    examples: Sequence[Row],
-    mistakes: Mistakes | None,
-    meanings: Meanings | None,
-    surfaces: dict[str, str],
-) -> list[Panel]:
-    def spelled(texts: Sequence[str]) -> list[str]:
-        return [surfaces.get(text, text) for text in texts]
+def _uses(row: Row, examples: Sequence[Row]) -> Panel:
+    text = f"{row['type'].capitalize()}. Uses: {row['count']:,}. Documents: {row['documents']:,}."
+    return Panel("", text, examples=examples)
 
-    documents = "1 document" if row["documents"] == 1 else f"{row['documents']:,} documents"
-    panels = [
-        Panel("", f"{row['type'].capitalize()}, with {row['count']:,} uses in {documents}.", (), examples)
-    ]
-    wrong = []
+
+def _meaning(
+    row: Row, meanings: Meanings | None, mistakes: Mistakes | None, surfaces: dict[str, str]
+) -> Iterator[Panel]:
+    def spelled(neighbours: dict[str, list[str]]) -> list[str]:
+        return [surfaces.get(text, text) for text in neighbours[row["term"]]]
+
+    wrong = {}
     if meanings:
-        panels.append(Panel("Nearest in meaning", words=spelled(meanings.neighbours[row["term"]])))
-        wrong.append(
-            ("The sum of its words would pass for:", spelled(meanings.false_neighbours[row["term"]]))
-        )
+        yield Panel("Nearest in meaning", words=spelled(meanings.neighbours))
+        wrong["The sum of its words would pass for:"] = spelled(meanings.false_neighbours)
     if mistakes:
         parts = f"“{row['s']}” and “{row['t']}”"
-        wrong.append((f"It stands near these more often than {parts} suggest:", mistakes.missed))
-        wrong.append(("And near these less often:", mistakes.expected))
-    for number, (text, words) in enumerate((text, words) for text, words in wrong if words):
-        panels.append(Panel("" if number else "What adding up its parts gets wrong", text, words))
-    return panels
+        wrong[f"It stands near these more often than {parts} suggest:"] = mistakes.missed
+        wrong[f"It stands near these less often than {parts} suggest:"] = mistakes.expected
+    if any(wrong.values()):
+        yield Panel("What adding up its parts gets wrong")
+        yield from (Panel("", text, words) for text, words in wrong.items() if words)

@@ -1,0 +1,33 @@
+"""A run that was stored without its text can be explored too, and says what it lacks."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def stored(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "stored/format-1.zip", tmp_path / "old")
+    return tmp_path / "old"
+
+
+def test_examples_are_normalised_words_without_a_source(addcomp, stored):
+    printed = addcomp("examples", stored, "white house", "--top", 0, "--json")
+    rows = json.loads(printed.out)
+    assert len(rows) == 33
+    assert {(row["match"], row["file"], row["document"]) for row in rows} == {("white house", None, None)}
+    assert "without its text" in printed.err
+    assert "white house" in addcomp("examples", stored, "white house").out
+    assert "president" in addcomp("collocates", stored, "white house").out
+
+
+def test_a_corpus_does_not_differ_from_itself(addcomp, stored):
+    printed = addcomp("compare", stored, stored, "--json")
+    rows = json.loads(printed.out)
+    assert {(row["keyness"], row["shift"], row["shifted"]) for row in rows} == {
+        (0, 0, False),
+        (0, None, False),
+    }
+    assert "without its text" in printed.err
