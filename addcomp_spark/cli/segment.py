@@ -70,11 +70,12 @@ def _output(args: argparse.Namespace) -> Iterator[BinaryIO]:
 
 
 def _as_tokens(segmenter: Segmenter, text: str, joiner: str) -> str:
-    return "\n".join(segmenter.segment(text)).replace(" ", joiner).replace("\n", " ")
+    return " ".join([unit.replace(" ", joiner) for unit in segmenter.segment(text)])
 
 
 def _as_written(segmenter: Segmenter, text: str, joiner: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for _, start, end in segmenter.spans(text):
         pieces += text[done:start], joiner.join(text[start:end].split())
         done = end

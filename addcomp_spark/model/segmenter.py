@@ -106,7 +106,7 @@ class Segmenter:
                 term, longer = subtree
                 if term:
                     found.append((start, end, term))
-                subtree = longer and end < len(words) and longer.get(words[end])
+                subtree = longer.get(words[end]) if longer and end < len(words) else None
                 end += 1
         return found if len(found) < 2 else self._without_overlaps(found)
 

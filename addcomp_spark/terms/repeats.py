@@ -46,7 +46,7 @@ def _text(store: RunStore, reader: ClauseReader, fingerprint: int) -> str:
         clauses = reader.read(stored)
         for number in np.flatnonzero(clauses.fingerprints == fingerprint):
             if text := stored.read_text():
-                return text.sentence(number).text
+                return text.sentence(int(number)).text
             block, (start, end) = stored.read(), clauses.sentence_starts[number : number + 2]
             return " ".join(block.words.take(block.tokens[start:end]).to_pylist())
     raise AssertionError("The sentence was counted in these blocks.")
