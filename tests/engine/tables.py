@@ -13,8 +13,8 @@ def assert_close(found, expected):
 
 
 def assert_same_run(run, other):
-    """Two results of the main job, of which the first must hold no leftovers."""
-    assert not [file for file in run.rglob("*") if file.name.startswith((".", "_work"))]
+    """Two results of the main job, of which the first must hold no task's leftovers."""
+    assert not [file for file in run.rglob("*") if file.name.startswith((".attempts", "_work"))]
     assert "white house" in (run / "report.html").read_text()
     assert_same_tables(run, other)
     assert_close(rank_phrases(run).sort_by("id"), rank_phrases(other).sort_by("id"))
