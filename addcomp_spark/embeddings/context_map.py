@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.embeddings.tiles import Tiles
 from addcomp_spark.model.lengths import to_unit, unit
 
@@ -49,11 +50,10 @@ class ContextMap:
         noise = np.divide(by_chance, lengths**2, out=np.ones(len(lengths)), where=lengths > 0)
         return Estimates(vectors, np.minimum(noise, 1))
 
-    def estimate_all(self, partitions: Iterable[csr_array], targets: int) -> Estimates:
+    def estimate_all(self, matrix: StoredMatrix | None) -> Estimates:
+        """For each of a stored matrix's rows. None stands for a matrix without any."""
+        targets = matrix.shape[0] if matrix else 0
         found = Estimates(np.empty((targets, self.matrix.shape[1]), np.float32), np.empty(targets))
-        first = 0
-        for counts in partitions:
-            rows = slice(first, first + counts.shape[0])
+        for rows, counts in matrix.partitions() if matrix else ():
             found.vectors[rows], found.noise[rows] = self.estimate(counts)
-            first = rows.stop
         return found

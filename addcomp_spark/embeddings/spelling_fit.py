@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
-from addcomp_spark.model.spelling import Spelling, character_grams
+from addcomp_spark.model.spelling import Spelling, character_grams, stems
 
 # Rarer words are mostly names, whose spelling teaches little.
 _TRAINING_WORDS = 80_000
@@ -31,6 +31,20 @@ def fit_spelling(words: Sequence[str], vectors: np.ndarray) -> Spelling:
 def spell_all(spelling: Spelling, words: Sequence[str]) -> np.ndarray:
     """``spelling.vector`` of each word, but with zeros for one that has no known n-gram."""
     return unit(_features(words, spelling.grams) @ spelling.vectors[:])
+
+
+def stem_weights(rows: dict[str, int], first: int, trusted: int) -> csr_array:
+    """For each word from row ``first`` on, the weights of its stems, which are more frequent than it is."""
+    weights, columns, starts = [], [], [0]
+    for word, own in islice(rows.items(), first, None):
+        for row, weight in stems(word, rows, min(own, trusted)):
+            columns.append(row)
+            weights.append(weight)
+        starts.append(len(columns))
+    return csr_array(
+        (np.array(weights, np.float32), np.array(columns, np.int32), starts),
+        shape=(len(starts) - 1, len(rows)),
+    )
 
 
 def conjugate_gradients(x: csr_array, y: np.ndarray, ridge: float, steps: int) -> np.ndarray:

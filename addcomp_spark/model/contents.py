@@ -24,8 +24,8 @@ class Contents:
     weights: np.ndarray  # for each entry, what it counts for in a text. A guessed word counts for 1.
     vectors: QuantizedVectors  # for each entry, of length 1
     spelling: Spelling
-    # Rarer entries have vectors, but too noisy to be offered as neighbours.
-    least_neighbour_count: int
+    # Rarer entries have vectors, but too noisy to offer as neighbours or to guess other words from.
+    trusted_count: int
 
     @cached_property
     def entries(self) -> list[str]:

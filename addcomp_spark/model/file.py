@@ -31,7 +31,7 @@ def write_model(stream: BinaryIO, contents: Contents) -> None:
         "rules": contents.rules.to_json(),
         "dim": contents.vectors.dim,
         "bits": contents.vectors.bits,
-        "least_neighbour_count": contents.least_neighbour_count,
+        "trusted_count": contents.trusted_count,
     }
     texts = {_HEADER: header, "words.json": contents.words, "terms.json": contents.terms}
     texts["grams.json"] = contents.spelling.grams
@@ -88,7 +88,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> Contents:
         weights=_array(archive, "weights.f32", entries),
         vectors=_vectors(archive, "vectors", entries, *shape),
         spelling=Spelling(grams, _vectors(archive, "gram_vectors", len(grams), *shape)),
-        least_neighbour_count=_whole(header, "least_neighbour_count"),
+        trusted_count=_whole(header, "trusted_count"),
     )
 
 

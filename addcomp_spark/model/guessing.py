@@ -7,7 +7,7 @@ import numpy as np
 
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.lengths import unit
-from addcomp_spark.model.spelling import LONGEST_SPELT, one_slip_away
+from addcomp_spark.model.spelling import LONGEST_SPELT, one_slip_away, stems
 
 _REMEMBERED_WORDS = 20_000
 # Almost any shorter word is one slip away from some other.
@@ -17,26 +17,32 @@ _CORRECTION_WEIGHT = 1.5
 
 
 class Guesser:
-    """Adds up a word's character n-grams, and the common word that it may be a misspelling of."""
+    """Adds up a word's character n-grams, its stems, and the word that it may be a misspelling of."""
 
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
+        # Only words that are frequent enough to trust serve as stems or corrections.
+        self._trusted = int(
+            np.count_nonzero(contents.counts[: len(contents.words)] >= contents.trusted_count)
+        )
         self.vector = lru_cache(_REMEMBERED_WORDS)(self._vector)
 
     def _vector(self, word: str) -> np.ndarray:
-        guess = self._contents.spelling.vector(word)
-        if (meant := self._correction(word)) is None:
-            return guess
-        return unit(guess + _CORRECTION_WEIGHT * self._contents.vectors[np.array([meant])][0])
+        contents = self._contents
+        guess = contents.spelling.vector(word)
+        for row, weight in stems(word, contents.rows, self._trusted):
+            guess += weight * contents.vectors[row]
+        if (meant := self._correction(word)) is not None:
+            guess = unit(guess) + _CORRECTION_WEIGHT * contents.vectors[meant]
+        return unit(guess)
 
     def _correction(self, word: str) -> int | None:
-        """The row of the most frequent word that is one slip away, if that is frequent enough to trust."""
+        """The row of the most frequent word that is one slip away."""
         if not word.isalpha() or not _SHORTEST_CORRECTED <= len(word) <= LONGEST_SPELT:
             return None
-        contents = self._contents
-        known = contents.rows.keys() & one_slip_away(word, self._alphabet)
-        row = min(map(contents.rows.__getitem__, known), default=None)
-        return None if row is None or contents.counts[row] < contents.least_neighbour_count else row
+        rows = self._contents.rows
+        known = [rows[spelt] for spelt in rows.keys() & one_slip_away(word, self._alphabet)]
+        return min((row for row in known if row < self._trusted), default=None)
 
     @cached_property
     def _alphabet(self) -> str:

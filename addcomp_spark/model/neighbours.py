@@ -28,9 +28,7 @@ class Search:
         """Among the terms, and the words too, that are frequent enough to offer."""
         contents = encoder.contents
         first = 0 if words else len(contents.words)
-        return Search(
-            encoder, first + np.flatnonzero(contents.counts[first:] >= contents.least_neighbour_count)
-        )
+        return Search(encoder, first + np.flatnonzero(contents.counts[first:] >= contents.trusted_count))
 
     def similar(self, vectors: np.ndarray, texts: Sequence[str], top: int) -> list[Neighbours]:
         """For each unit vector, and the text that it stands for, which is empty if it has none."""

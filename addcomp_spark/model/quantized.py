@@ -36,7 +36,7 @@ class QuantizedVectors:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
+    def __getitem__(self, rows: np.ndarray | slice | int) -> np.ndarray:
         return self.codes[rows] * self.scales[rows, None]
 
     @property

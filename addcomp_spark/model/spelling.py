@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,8 @@ from addcomp_spark.model.quantized import QuantizedVectors
 # Models hold n-grams that were cut by these rules, so changing one takes a new format.
 _GRAM_LENGTHS = range(3, 7)
 LONGEST_SPELT = 64
+_SHORTEST_STEM = 3
+_STEM_WEIGHT = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,19 @@ def character_grams(word: str) -> list[str]:
     marked = f" {word[:LONGEST_SPELT].replace('-', ' ')} "
     grams = [marked[at : at + length] for length in _GRAM_LENGTHS for at in range(len(marked) - length + 1)]
     return list(dict.fromkeys(grams))
+
+
+def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int, float]]:
+    """The longest word that begins this one and the longest that ends it, among the rows below ``limit``.
+
+    Each comes as its row and a weight, which is more for a larger part of the word.
+    """
+    for from_start in (True, False):
+        for length in range(min(len(word) - 1, LONGEST_SPELT), _SHORTEST_STEM - 1, -1):
+            row = rows.get(word[:length] if from_start else word[-length:], limit)
+            if row < limit:
+                yield row, _STEM_WEIGHT * (length / len(word)) ** 2
+                break
 
 
 def one_slip_away(word: str, alphabet: str) -> Iterator[str]:

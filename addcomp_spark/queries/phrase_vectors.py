@@ -173,7 +173,7 @@ class PhraseVectors:
         """Add a column with each text's vector, or null where it has none."""
         from pyspark.sql.types import ArrayType, FloatType  # Other queries never import Spark.
 
-        from addcomp_spark.model.segment_column import with_column_from_text
+        from addcomp_spark.terms.text_columns import with_column_from_text
 
         cell = partial(self._texts.cell, composed=composed)
         return with_column_from_text(frame, text, output, cell, ArrayType(FloatType(), containsNull=False))

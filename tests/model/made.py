@@ -41,7 +41,7 @@ def made_contents(dim=33, extra_words=0):
         weights=rng.uniform(0.5, 1, entries).astype(np.float32),
         vectors=QuantizedVectors.of(unit(rng.normal(size=(entries, dim)))),
         spelling=Spelling(grams, QuantizedVectors.of(rng.normal(size=(len(grams), dim)))),
-        least_neighbour_count=10,
+        trusted_count=10,
     )
 
 

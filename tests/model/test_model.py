@@ -29,11 +29,11 @@ def texts(rows):
 
 
 def test_a_text_is_the_weighted_sum_of_its_terms_words_and_guesses():
-    text = "The New York Times: a think tank, a think, tank for thinkers"
+    text = "The New York Times: a think tank, a think, tank thinkers"
     assert MODEL.tokenize(text)[:4] == ["the", "new", "york", "times"]
     assert MODEL.segment(text)[:4] == ["the", "new york times", "a", "think tank"]
-    text = text.replace(" for", "")
-    expected = weighted("the", "new york times", "a", "think tank", "a", "think", "tank") + spelt("thinkers")
+    guess = unit(spelt("thinkers") + 1.2 * (5 / 8) ** 2 * VECTORS[CONTENTS.rows["think"]])
+    expected = weighted("the", "new york times", "a", "think tank", "a", "think", "tank") + guess
     np.testing.assert_allclose(MODEL.encode([text])[0], unit(expected), atol=1e-6)
     assert MODEL.guessed(text) == ["thinkers"]
 
