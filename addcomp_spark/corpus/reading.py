@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from addcomp_spark.corpus import spacing
@@ -11,7 +11,7 @@ from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.corpus.survey import Survey
-from addcomp_spark.corpus.writing import Written, word_stats, write_blocks
+from addcomp_spark.corpus.writing import word_stats, write_blocks
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
@@ -43,6 +43,8 @@ def read_corpus(
     blocks = {f"block-{number:05}.arrow": block for number, block in enumerate(kept)}
     output.commit((block.file_name, name) for name, block in blocks.items())
     check([StoredBlock(folder / name, block.tokens) for name, block in blocks.items()])
+    damaged = (block.damaged_lines for block in written)
+    textless = (block.textless_records for block in written)
     return {
         "blocks": {name: block.tokens for name, block in blocks.items()},
         "tokens": sum(block.tokens for block in kept),
@@ -51,23 +53,15 @@ def read_corpus(
         "files": len(survey.sources),
         "formats": survey.formats,
         "skipped": survey.skipped,
-        "damaged_lines": _report_damage(written),
-        "textless_records": _report_textless(written),
+        "damaged_lines": _warn_by_file(damaged, "Bytes that do not decode were replaced", "lines affected"),
+        "textless_records": _warn_by_file(textless, "Records that have no text were passed over", "records"),
         **word_stats(kept, survey.tokenization, options),
     }
 
 
-def _report_damage(written: Sequence[Written]) -> dict[str, int]:
-    damaged = dict(sorted(sum((block.damaged_lines for block in written), Counter[str]()).items()))
-    if damaged:
-        files = some_of([f"{file} (lines affected: {count:,})" for file, count in damaged.items()])
-        log.warning("Bytes that do not decode were replaced in %s", files)
-    return damaged
-
-
-def _report_textless(written: Sequence[Written]) -> dict[str, int]:
-    textless = dict(sorted(sum((block.textless_records for block in written), Counter[str]()).items()))
-    if textless:
-        files = some_of([f"{file} (records: {count:,})" for file, count in textless.items()])
-        log.warning("Records that have no text were passed over in %s", files)
-    return textless
+def _warn_by_file(counts: Iterable[Counter[str]], warning: str, unit: str) -> dict[str, int]:
+    by_file = dict(sorted(sum(counts, Counter[str]()).items()))
+    if by_file:
+        files = some_of([f"{file} ({unit}: {count:,})" for file, count in by_file.items()])
+        log.warning("%s in %s", warning, files)
+    return by_file

@@ -12,9 +12,10 @@ from addcomp_spark.corpus import spacing
 from addcomp_spark.corpus.blocks import Origin, TextBlock
 from addcomp_spark.corpus.numbering import to_block
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.passages import Passage
 from addcomp_spark.corpus.rules import Rules, Tokenization, language_code
 from addcomp_spark.corpus.sampling import sample_sentences
-from addcomp_spark.corpus.splits import Batch, Passage
+from addcomp_spark.corpus.splits import Batch
 from addcomp_spark.storage.attempts import TaskFolder
 
 _BETWEEN_PASSAGES = b"\n\n"

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.checked import Readable, Stored, damage
-from addcomp_spark.storage.location import LocalLocation, Location
+from addcomp_spark.storage.location import Location
 
 
 @contextmanager
@@ -29,11 +29,6 @@ def decoding(file: Readable) -> Iterator[None]:
 
 def _lacks_checksum(file: Readable) -> bool:
     return isinstance(file, Stored) and not file.has_checksum
-
-
-def open_parquet(file: Location, **options: Any) -> pq.ParquetFile:
-    """A file that is no part of a run."""
-    return pq.ParquetFile(str(file) if isinstance(file, LocalLocation) else file.open(), **options)
 
 
 @contextmanager
