@@ -19,7 +19,7 @@ from addcomp_spark.corpus.compression import Damaged, Readable, compression_of, 
 from addcomp_spark.corpus.formats.base import Malformed, Unsuitable
 from addcomp_spark.storage.location import Location
 
-_ZIP = b"PK\x03\x04"
+ZIP = b"PK\x03\x04"
 _ZIP_ENTRY = b"PK\x01\x02"
 _TAR = re.compile(rb".{257}ustar[\0 ]", re.DOTALL)
 # Word, Excel, OpenDocument and EPUB files are zip archives with one of these members.
@@ -49,7 +49,7 @@ class Member:
 
 
 def is_archive(file: Readable, head: bytes) -> bool:
-    if not head.startswith(_ZIP):
+    if not head.startswith(ZIP):
         return bool(_TAR.match(head))
     with reading(file) as stream:
         if _OFFICE_MEMBERS.intersection(_open_zip(stream).namelist()):
@@ -60,7 +60,7 @@ def is_archive(file: Readable, head: bytes) -> bool:
 def unpack(archive: Readable, scratch: Location) -> list[Member]:
     """The files in the archive, by name. ``scratch`` is a free name for a file that tasks can read."""
     with open_unpacked(archive) as content:
-        is_zip = content.read(len(_ZIP)) == _ZIP
+        is_zip = content.read(len(ZIP)) == ZIP
     holder: Readable = archive
     if is_zip:
         holder, ranges = scratch, _unpack_zip(archive, scratch)

@@ -34,7 +34,12 @@ _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     "zstd": lambda stream: pyzstd.open(stream, level_or_option={pyzstd.DParameter.windowLogMax: 31}),
 }
 # Damage that has no exception of its own.
-_DAMAGE_MESSAGES = ("bz2 decompress failed", "Truncated compressed stream", "negative seek")
+_DAMAGE_MESSAGES = (
+    "bz2 decompress failed",
+    "Truncated compressed stream",
+    "negative seek",
+    "Invalid data stream",  # bzip2 inside a zip
+)
 
 
 class Readable(Protocol):

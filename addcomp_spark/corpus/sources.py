@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from addcomp_spark.corpus import decoding
-from addcomp_spark.corpus.archives import Member, is_archive
+from addcomp_spark.corpus.archives import ZIP, Member, is_archive
 from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, compression_of, unpacked
 from addcomp_spark.corpus.formats import find_format
 from addcomp_spark.corpus.formats.base import Format, Head, Malformed, Unsuitable, no_lemmas
@@ -96,12 +96,15 @@ def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Arch
     start, is_whole = _first_bytes(file)
     if not start:
         return "is empty"
+    compression = compression_of(file)
+    if compression and start.startswith((ZIP, _PARQUET)):  # These are read from their ends.
+        raise Malformed(f"is a zip or Parquet file inside {compression}. Unpack it")
     if is_archive(file, start):
         return "is an archive inside an archive. Unpack it" if isinstance(file, Member) else Archive(file)
     if start.startswith(_PARQUET) or options.format == Parquet.name:
         reader = _reader(Parquet, Head(file, "", is_whole), options)
         return Source(file, size, None, decoding.UTF8, False, reader)
-    compression, encoding = compression_of(file), decoding.encoding_of(start, options.encoding)
+    encoding = decoding.encoding_of(start, options.encoding)
     text = decoding.decoded_head(start, encoding)
     head = Head(file, text.replace(decoding.UNDECODED, "\ufffd"), is_whole)
     if is_whole and not text.strip():

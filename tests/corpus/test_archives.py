@@ -12,9 +12,9 @@ from addcomp_spark.errors import InputError
 from tests.corpus.reading import PACKERS, documents, flipped, sentences, survey
 
 
-def as_zip(members):
+def as_zip(members, method=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", method) as archive:
         archive.mkdir("bare")
         for name, content in members.items():
             archive.writestr(name, content)
@@ -77,8 +77,9 @@ def test_a_damaged_header_of_a_tar_is_not_taken_for_its_end(file):
         sentences(file(flipped(as_tar({"a": b"a b\n", "b": b"c d\n"}), 1030)))
 
 
-def test_no_flipped_byte_of_a_zip_changes_its_text(file):
-    packed = as_zip({"a": b"a b\n", "b": b"c d\n"})
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_no_flipped_byte_of_a_zip_changes_its_text(file, method):
+    packed = as_zip({"a": b"a b\n", "b": b"c d\n"}, method)
     for place in range(len(packed)):
         with suppress(InputError):
             assert sentences(file(flipped(packed, place), "a.zip")) == ["a b", "c d"], place
@@ -100,3 +101,12 @@ def test_an_archive_beside_its_unpacked_copy_is_pointed_out(file, tmp_path, capl
     file("a b", "texts/a.txt")
     survey(tmp_path)
     assert "count twice" in caplog.text
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_a_zip_or_parquet_file_that_was_packed_again_is_not_called_damaged(file, packer):
+    table = io.BytesIO()
+    pq.write_table(pa.table({"text": ["In a table."]}), table)
+    for content in as_zip({"a": b"a b"}), table.getvalue():
+        with pytest.raises(InputError, match=f"inside {packer}. Unpack it"):
+            sentences(file(PACKERS[packer](content)))
