@@ -25,6 +25,7 @@ def choose_column(names: Sequence[str], candidates: Sequence[str], wanted: str |
         return found
     if wanted is None and len(candidates) == 1:
         return candidates[0]
+    names = list(dict.fromkeys(names))  # Parquet stores a map as several columns.
     shown = [repr(name[:40]) for name in names[:_NAMES_SHOWN]] + ["..."] * (len(names) > _NAMES_SHOWN)
     remedy = f"Its columns are {', '.join(shown) or 'none'}; name one that holds text with --text-column"
     fault = Malformed if wanted else Unsuitable

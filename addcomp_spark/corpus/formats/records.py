@@ -4,6 +4,7 @@ A column is a path of names such as ``translation.en``. It passes through lists,
 the content of each message.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,10 @@ from addcomp_spark.corpus.formats.base import Document
 from addcomp_spark.corpus.formats.cells import Cells, Table
 from addcomp_spark.corpus.formats.columns import choose_column, find_column, find_label
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.spacing import is_unspaced
 
 SAMPLE_RECORDS = 100
+_STOP_AFTER_LETTER = re.compile(r"\w[。！？，]")
 
 Record = dict[str, Any]
 
@@ -96,6 +99,13 @@ def _kind_of(cells: list[Any]) -> Cells:
     lists = [cell for cell in cells if isinstance(cell, list)]
     first = next((cell for cell in cells if cell is not None), None)
     items = [item for _, item in _leaves(lists, "") if isinstance(item, str | bytes)]
-    if items and sum(len(item.split()) for item in items) >= 2 * len(items):
+    if items and sum(map(_word_count, items)) >= 2 * len(items):
         return "lists of texts"
     return "lists of tokens" if isinstance(first, list) else "strings"
+
+
+def _word_count(item: str | bytes) -> int:
+    """Roughly, since a script without spaces does not show it."""
+    if isinstance(item, str) and (is_unspaced(item) or _STOP_AFTER_LETTER.search(item)):
+        return len(item) // 2 + 1
+    return len(item.split())

@@ -77,3 +77,18 @@ def test_records_are_labelled_and_those_without_text_are_counted(records, fields
     [passage] = passages(records({**fields, "text": "One."}, fields, {**fields, "text": "Two."}))
     assert passage.labels == [(0, label), (passage.lines.index(b"Two"), label)]
     assert passage.textless_records == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "items", "expected"),
+    [
+        ("zh", ["我们在北京。", "很好！"], ["我们 在 北京", "很好"]),
+        ("th", ["ฉันชอบกินข้าวผัด"], ["ฉัน ชอบ กิน ข้าว ผัด"]),
+        ("zh", ["我们", "在", "中华人民共和国", "。"], ["我们 在 中华人民共和国 。"]),
+    ],
+)
+def test_lists_of_sentences_are_told_from_tokens_in_scripts_without_spaces(
+    records, language, items, expected
+):
+    pytest.importorskip("icu4py")
+    assert documents(records({"text": items}, {"text": items}), language=language) == [expected] * 2
