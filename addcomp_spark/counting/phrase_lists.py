@@ -25,6 +25,8 @@ _PHRASE_NAMES = (
 # A part of speech, as in Reddy's "end-n user-n".
 _TAGGED = re.compile(r"(\S+)-[nvjar] (\S+)-[nvjar]")
 _WITH_FIGURES = re.compile(rf"(\S+[ _]\S.*?)( +{NUMBER.pattern})+")
+# "1. " and "1) ", or a count that is set to the right, as by `uniq -c`.
+_LEADING_NUMBER = re.compile(r"^(?: *\d+[.)]| +\d+) +(?=\S)", re.MULTILINE)
 
 
 def read_phrases(phrases: Phrases) -> dict[str, str]:
@@ -33,6 +35,10 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
         given = (phrase if isinstance(phrase, str) else " ".join(phrase) for phrase in phrases)
         return {f"number {number}": text.strip() for number, text in enumerate(given, 1) if text.strip()}
     source, text = os.fspath(phrases), read_text(phrases)
+    lines = [line for line in text.split("\n") if line.strip()]
+    if len(lines) > 1 and mostly(_LEADING_NUMBER.match, lines):
+        progress.log.info("%s: the numbers that start the lines are no part of the phrases", source)
+        text = _LEADING_NUMBER.sub("", text)
     delimiter = choose_delimiter(text.split("\n"))
     found = {}
     if rows := filled_rows(text, source, delimiter or "\t"):
@@ -90,6 +96,8 @@ def _lines(rows: list[Row], source: str) -> Sheet:
 
 
 def _table(rows: list[Row], source: str) -> Sheet:
+    if len(rows) == 1 and sum(map(_is_phrase, rows[0].cells)) > 1:
+        raise InputError(f"{source} has several phrases in its only line. Put one on each line.")
     sheet = make_sheet(rows, source, is_header=_named_columns)
     if sheet.names:
         sheet.require_width()

@@ -27,6 +27,8 @@ def read(tmp_path):
         "1,000 miles",
         "however ,",
         "apollo 11",
+        "1. fc köln",
+        "12 angry men",
         '"open quote',
         "salt, pepper and oil",
     ],
@@ -57,6 +59,9 @@ def test_no_row_of_a_table_is_lost(read, first, form):
         "class,term\nNN,hot dog\nAN,red door\n",
         "t,s\ndog,hot\ndoor,red\n",
         "first\tsecond\tcount\nhot\tdog\t5\nred\tdoor\t7\n",
+        "1. hot dog\n2. red door\n",
+        " 9) hot dog\n10) red door\n",
+        "     12 hot dog\n      3 red door\n",
         "hot dog 3.5\nred door 4\n",
         "#word\tWord1_mean Cpd_mean\nhot-n dog-n\t2 1\nred-j door-n\t5 4\n",
     ],
@@ -67,7 +72,12 @@ def test_lists_as_people_save_them(read, text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("\n", "lists no phrase"), ("phrase,n\nsalt, pepper,5\nhot dog,1\nred door,2", "line 2")],
+    [
+        ("\n", "lists no phrase"),
+        ("hot dog, red door, cold war", "Put one on each line"),
+        ('["hot dog", "red door"]', "Put one on each line"),
+        ("phrase,n\nsalt, pepper,5\nhot dog,1\nred door,2", "line 2"),
+    ],
 )
 def test_a_faulty_list_gets_a_message(read, text, message):
     with pytest.raises(InputError, match=message):
