@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from addcomp_spark.errors import InputError
 
@@ -42,21 +42,26 @@ def read_rows(
     quotes are text where they enclose no cell, or would join lines that are each a whole row.
     """
     csv.field_size_limit(2**31 - 1)
+    dialect = csv.reader(
+        (), delimiter=delimiter, escapechar=escape, skipinitialspace=True, strict=True
+    ).dialect
     numbered: Iterator[tuple[int, str]] = enumerate(lines, 1)
     width = 0
     while first := next(numbered, None):
         number, line = first
-        cells = line.removesuffix("\n").split(delimiter)
-        width = width or len(cells)
-        if '"' in line or (escape and escape in line):
+        is_plain = '"' not in line and not (escape and escape in line)
+        cells = _split(line, delimiter) if is_plain else _first_row([line], dialect)
+        if cells is None:  # The quotes run on into the next lines, or are faulty.
+            cells = _split(line, delimiter)
+            width = width or len(cells)
             numbered, ahead = tee(numbered)
-            quoted, taken = _quoted_row(chain([line], (text for _, text in ahead)), delimiter, escape)
+            quoted, taken = _long_row(chain([line], (text for _, text in ahead)), dialect)
             del ahead  # Or it would keep all the lines that follow.
             if strict and quoted is None:
                 raise UnclosedQuote(
                     f"has a quote in line {number:,} that is not closed at the end of its field"
                 )
-            joins_rows = len(taken) > 1 and all(text.count(delimiter) == width - 1 for text in taken)
+            joins_rows = all(text.count(delimiter) == width - 1 for text in taken)
             if quoted is not None and (strict or not joins_rows):
                 cells = quoted
                 list(islice(numbered, len(taken) - 1))
@@ -64,13 +69,25 @@ def read_rows(
         yield Row(number, cells)
 
 
-def _quoted_row(
-    lines: Iterator[str], delimiter: str, escape: str | None
-) -> tuple[list[str] | None, list[str]]:
-    """The first row, or None if its quotes are faulty, and the lines that it takes."""
-    lines, again = tee(lines)
-    reader = csv.reader(lines, delimiter=delimiter, escapechar=escape, skipinitialspace=True, strict=True)
+def _split(line: str, delimiter: str) -> list[str]:
+    return line.removesuffix("\n").split(delimiter)
+
+
+def _first_row(lines: Iterable[str], dialect: Any) -> list[str] | None:
+    """None if its quotes are faulty."""
     try:
-        return next(reader), list(islice(again, reader.line_num))
+        return next(csv.reader(lines, dialect))
     except csv.Error:
-        return None, []
+        return None
+
+
+def _long_row(lines: Iterator[str], dialect: Any) -> tuple[list[str] | None, list[str]]:
+    """The first row, and the lines that it takes."""
+    taken: list[str] = []
+
+    def taking() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    return _first_row(taking(), dialect), taken

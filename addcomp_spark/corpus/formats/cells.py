@@ -1,8 +1,8 @@
 """What JSON Lines, CSV and Parquet share: each cell of the text column is a document."""
 
 import shlex
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from addcomp_spark.corpus.formats.base import Document, Format, Malformed
@@ -23,7 +23,7 @@ class Table(Format):
     column: str = "text"
     cells: Cells = "strings"
 
-    @property
+    @cached_property
     def tokenization(self) -> Tokenization:
         named = self.options.format
         is_tokens = named == "tokens" or (self.cells == "lists of tokens" and named != "text")
@@ -42,25 +42,27 @@ class Table(Format):
     def document(self, cell: Any, label: Any) -> Document:
         if cell is None:
             return Document(None)
-        lines = list(self._lines(cell))
+        lines = self._lines(cell)
         if self.tokenization is Tokenization.RAW:
             lines = split_sentences(lines, self.options.language)
-        return Document(lines, str(label) if isinstance(label, str | int) else "")
+        return Document(lines, str(label) if isinstance(label, (str, int)) else "")
 
-    def _lines(self, cell: Any) -> Iterator[str]:
+    def _lines(self, cell: Any) -> list[str]:
         """Paragraphs of raw text, or sentences of tokens."""
         if not isinstance(cell, list):
-            text = self._text(cell).replace("\r\n", "\n").replace("\r", "\n")
-            may_be_wrapped = self.tokenization is Tokenization.RAW and "\n" in text
-            yield from (
-                unwrapped(text) if may_be_wrapped and is_wrapped(text[:_WRAP_SAMPLE]) else text.split("\n")
-            )
-        elif self.cells == "lists of texts" or list in map(type, cell):
-            for item in cell:
-                yield from self._lines(item)
-        else:
-            tokens = (token if type(token) is str else self._text(token) for token in cell)
-            yield " ".join(filter(None, tokens)).replace("\n", " ")
+            return self._text_lines(cell if type(cell) is str else self._text(cell))
+        if self.cells == "lists of texts" or list in map(type, cell):
+            return [line for item in cell for line in self._lines(item)]
+        tokens = (token if type(token) is str else self._text(token) for token in cell)
+        return [" ".join(filter(None, tokens)).replace("\n", " ")]
+
+    def _text_lines(self, text: str) -> list[str]:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\n" not in text:
+            return [text]
+        is_raw = self.tokenization is Tokenization.RAW
+        return unwrapped(text) if is_raw and is_wrapped(text[:_WRAP_SAMPLE]) else text.split("\n")
 
     def _text(self, value: Any) -> str:
         if isinstance(value, dict):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 from typing import ClassVar, Self
 
 from addcomp_spark.corpus.compression import SUFFIX
@@ -85,25 +85,28 @@ class Csv(Table):
 
     def records(self, lines: Iterator[str]) -> Iterator[bytes]:
         """Each row's text and label, as a line of JSON."""
-        records = (f"{_ENCODER.encode(pair)}\n" for pair in self._texts_and_labels(lines))
+        as_json = _ENCODER.encode  # It is several times as quick on a string as on a list.
+        records = (f"[{as_json(text)},{as_json(label)}]\n" for text, label in self._texts_and_labels(lines))
         while text := "".join(islice(records, _ROWS_A_PIECE)):
             yield text.encode(errors="surrogateescape")
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        return (self.document(*json.loads(record)) for record in chunk.split("\n") if record)
+        records = json.loads("[" + chunk.strip().replace("\n", ",") + "]")
+        return starmap(self.document, records)
 
-    def _texts_and_labels(self, lines: Iterator[str]) -> Iterator[tuple[str | None, str | None]]:
+    def _texts_and_labels(self, lines: Iterator[str]) -> Iterator[tuple[str | None, str]]:
         header = list(self.header)
         place = header.index(self.column) if header else int(self.column) - 1
-        label = find_label(header, self.column)
+        label_name = find_label(header, self.column)
+        label_place = header.index(label_name) if label_name else None
         in_body = not header
         for number, cells in self._rows(lines, self.delimiter):
             cells[0] = cells[0].removeprefix("\ufeff")
             if cells == header:  # It comes again in files that were joined with `cat`.
                 in_body = True
             elif in_body and "".join(cells).strip():
-                named = dict(zip(header, cells, strict=False))
-                yield self._text_of(cells, place, number), named.get(label) if label else None
+                label = cells[label_place] if label_place is not None and label_place < len(cells) else ""
+                yield self._text_of(cells, place, number), label
 
     def _text_of(self, cells: list[str], place: int, number: int) -> str | None:
         width = len(self.header)
