@@ -13,7 +13,7 @@ _REMEMBERED_WORDS = 20_000
 # Almost any shorter word is one slip away from some other.
 _SHORTEST_CORRECTED = 5
 _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
-_CORRECTION_WEIGHT = 1.5
+_CORRECTION_WEIGHT = 1.2
 
 
 class Guesser:

@@ -58,8 +58,11 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
 
 
 def one_slip_away(word: str, alphabet: str) -> Iterator[str]:
-    """Each spelling with one letter dropped, added or replaced, or with two that have changed places."""
-    for at in range(len(word) + 1):
+    """Each spelling with one letter dropped, added or replaced, or with two that have changed places.
+
+    The first letter stays, since that is seldom mistyped.
+    """
+    for at in range(1, len(word) + 1):
         before, after = word[:at], word[at:]
         yield before + after[1:]
         yield before + after[1:2] + after[:1] + after[2:]
