@@ -13,10 +13,12 @@ from tempfile import TemporaryDirectory
 
 from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phrases
 from gensim.models.word2vec import LineSentence
+from gensim.utils import simple_preprocess
 
-from addcomp_spark import find_terms, open_segmenter
+from addcomp_spark import Segmenter, find_terms, open_segmenter
 from addcomp_spark.cli.output import print_table, say
 from addcomp_spark.corpus.export import write_tokens
+from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.counting.phrase_lists import read_phrases
 from addcomp_spark.evaluation.term_lists import comparable, hits
 from addcomp_spark.storage.store import RunStore
@@ -49,6 +51,7 @@ def ranked(passes: Iterable[FrozenPhrases]) -> list[str]:
 
 def words_a_second(merge: Callable[[str], object], lines: list[str]) -> float:
     """Of CPU time, from a line of text to its list of words and terms."""
+    merge(lines[0])  # Loading is not timed.
     started = time.process_time()
     for line in lines:
         merge(line)
@@ -66,8 +69,9 @@ def main() -> None:
         "addcomp terms": find_terms(args.run, types=args.type, min_count=args.min_count)["term"].to_pylist()
     }
     with TemporaryDirectory() as folder:
-        write_tokens(RunStore.open(args.run), text := Path(folder) / "tokens.txt")
+        write_tokens(RunStore.open(args.run), text := Path(folder) / "tokens.txt", keep_breaks=True)
         peers = {scoring: two_passes(text, args.min_count, scoring) for scoring in _SCORINGS}
+        write_tokens(RunStore.open(args.run), text, overwrite=True)
         lines = text.read_text(encoding="utf-8").split("\n", _TIMED_SENTENCES)[:-1]
     lists |= {f"gensim, {scoring}": ranked(passes) for scoring, passes in peers.items()}
     right, rows = set(comparable(read_phrases(args.right).values())), []
@@ -81,10 +85,15 @@ def main() -> None:
         *((f"at {c:,}", f"at {c:,}", ".3f") for c in _CUTS),
     ]
     print_table(rows, columns, "Precision")
-    first, second = peers["default"]
-    ours = words_a_second(open_segmenter(args.run, min_count=args.min_count).segment, lines)
-    theirs = words_a_second(lambda line: second[first[line.split()]], lines)
-    say(f"Words merged in a second: {ours:,.0f}, against {theirs:,.0f} by gensim's two frozen passes.")
+    (first, second), segmenter = peers["default"], open_segmenter(args.run, min_count=args.min_count)
+    mergers = {
+        "addcomp, tokenised text": Segmenter(Rules(Tokenization.VERBATIM), segmenter.gains).segment,
+        "gensim, tokenised text": lambda line: second[first[line.split()]],
+        "addcomp, finding the words too": segmenter.segment,
+        "gensim, finding the words too": lambda line: second[first[simple_preprocess(line)]],
+    }
+    for name, merge in mergers.items():
+        say(f"{name}: {words_a_second(merge, lines):,.0f} words merged in a second")
 
 
 if __name__ == "__main__":
