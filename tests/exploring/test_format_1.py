@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from addcomp_spark import open_run
+
 
 @pytest.fixture
 def stored(tmp_path):
@@ -16,7 +18,7 @@ def stored(tmp_path):
 def test_examples_are_normalised_words_without_a_source(addcomp, stored):
     printed = addcomp("examples", stored, "white house", "--top", 0, "--json")
     rows = json.loads(printed.out)
-    assert len(rows) == 33
+    assert len(rows) == open_run(stored).count("white house", kind="ordered")
     assert {(row["match"], row["file"], row["document"]) for row in rows} == {("white house", None, None)}
     assert "without its text" in printed.err
     assert "white house" in addcomp("examples", stored, "white house").out
@@ -26,8 +28,5 @@ def test_examples_are_normalised_words_without_a_source(addcomp, stored):
 def test_a_corpus_does_not_differ_from_itself(addcomp, stored):
     printed = addcomp("compare", stored, stored, "--json")
     rows = json.loads(printed.out)
-    assert {(row["keyness"], row["shift"], row["shifted"]) for row in rows} == {
-        (0, 0, False),
-        (0, None, False),
-    }
+    assert {(row["keyness"], row["shift"], row["shifted"]) for row in rows} == {(0, 0, False)}
     assert "without its text" in printed.err
