@@ -78,8 +78,8 @@ def test_queries_use_the_best_vector_unless_asked_for_the_composed_one(addcomp, 
 
 
 def test_a_query_says_what_it_guessed(addcomp, blended):
-    printed = addcomp("similar", blended, "presidnet", "--top", 1)
-    assert "president" in printed.out
+    printed = addcomp("similar", blended, "presidnet", "--top", 1, "--json")
+    assert json.loads(printed.out)[0]["text"] in TOPICS["state"].split()
     assert "guessed from spelling: presidnet" in printed.err
     assert "presidnet" not in open_embedding(blended)
     assert "galleon" in open_embedding(blended)
