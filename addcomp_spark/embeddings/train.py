@@ -30,7 +30,7 @@ from addcomp_spark.embeddings.stored import (
     write_tables,
 )
 from addcomp_spark.embeddings.svd import project_svd, train_svd
-from addcomp_spark.embeddings.tables import summarize_bias, to_tables
+from addcomp_spark.embeddings.tabulating import summarize_bias, to_tables
 from addcomp_spark.embeddings.weighted import project_weighted, train_weighted
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.contents import Contents

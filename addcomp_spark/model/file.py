@@ -3,6 +3,7 @@
 Every later release must read what this one writes. A change takes a new ``FORMAT_VERSION``.
 """
 
+import errno
 import json
 import zipfile
 from typing import Any, BinaryIO
@@ -59,6 +60,9 @@ def read_model(stream: BinaryIO, name: str) -> Contents:
     except InputError:
         raise
     except _DAMAGE as error:
+        # A damaged offset makes an invalid seek. Any other such error is the file system's.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise InputError(
             f"{name} is not a model, or is damaged ({error}). "
             f"Make one with `addcomp export RUN --to NAME{SUFFIX}`."

@@ -12,7 +12,7 @@ from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.shrinking import parse_size, shrink
 from addcomp_spark.queries import model2vec
 from addcomp_spark.queries.attested import attested_phrases
-from addcomp_spark.queries.vector_files import format_of, joiner_for
+from addcomp_spark.queries.vector_formats import format_of, joiner_for
 from addcomp_spark.storage.exports import require_free
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
