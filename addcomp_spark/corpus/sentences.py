@@ -25,7 +25,7 @@ _NEAR = 100  # Characters on each side of a stop that are searched for a word ac
 
 
 def split_sentences(paragraphs: Iterable[str], language: str) -> list[str]:
-    """Without markup. No sentence crosses from one paragraph to the next."""
+    """Without markup. No sentence crosses a line end, or from one paragraph to the next."""
     language = language_code(language)
     sentences: list[str] = []
     for paragraph in filter(None, without_markup("\n".join(paragraphs)).split("\n")):

@@ -52,7 +52,7 @@ class Lines(Format):
     choice = "Each line is a paragraph or a sentence (--format wrapped joins the lines of hard-wrapped text)"
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        yield Document(split_sentences(chunk.split("\n"), self.options.language))
+        yield Document(split_sentences([chunk], self.options.language))
 
 
 class Wrapped(Format):
