@@ -32,6 +32,11 @@ def without_markup(text: str) -> str:
     return text
 
 
+def unescaped(text: str) -> str:
+    """With entities such as &amp; decoded, and tags left as they are."""
+    return _ENTITY.sub(_decoded, text) if "&" in text else text
+
+
 def without_markup_traced(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The same, and for each character the span of ``text`` that it came from."""
     origins = [(place, place + 1) for place in range(len(text))]

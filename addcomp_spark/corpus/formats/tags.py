@@ -1,14 +1,12 @@
 """What the formats with tags and annotations share."""
 
-import html
 import re
 
 from addcomp_spark.corpus.formats.base import LABEL_NAMES
-from addcomp_spark.corpus.markup import BREAK
+from addcomp_spark.corpus.markup import BREAK, unescaped
 
 # WikiExtractor leaves the quotes inside a title as they are.
 _ATTRIBUTE = re.compile(r"""\b(\w+)="(.{0,1000}?)"(?=\s+[\w:.-]+=|\s*/?>)""")
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 
 
 def as_punctuation(token: str) -> str:
@@ -20,8 +18,3 @@ def tag_label(tag: str) -> str:
     """What an opening tag such as <doc id="12" title="Tea"> calls its document."""
     attributes = dict(_ATTRIBUTE.findall(tag))
     return unescaped(next((attributes[name] for name in LABEL_NAMES if attributes.get(name)), ""))
-
-
-def unescaped(text: str) -> str:
-    """With entities such as &amp; spelt out. Unlike a browser, this leaves "R&D&copy" alone."""
-    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text) if "&" in text else text

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, before, no_lemmas
-from addcomp_spark.corpus.formats.tags import tag_label, unescaped
-from addcomp_spark.corpus.markup import BREAK
+from addcomp_spark.corpus.formats.tags import tag_label
+from addcomp_spark.corpus.markup import BREAK, unescaped
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Tokenization
 
