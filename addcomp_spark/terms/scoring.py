@@ -41,7 +41,7 @@ class Judgement:
     @property
     def gains(self) -> np.ndarray:
         """What merging each is worth: its likelihood against that of its words, less any doubt."""
-        doubt = -np.log(np.clip(self.scores, LEAST_SCORE, 1))
+        doubt = -2 * np.log(np.clip(self.scores, LEAST_SCORE, 1))
         return np.maximum(self.candidates.total_pmi - doubt, _LEAST_GAIN)
 
     @cached_property
@@ -79,15 +79,13 @@ class Judgement:
 
     def _first_belongs(self) -> np.ndarray:
         """Low for a dangling first word: one with no topic and no capital, which is common elsewhere."""
-        candidates, counted = self.candidates, self.candidates.counted
-        first, tail = candidates.words[0], counted.ngrams.tails[candidates.units]
-        share = counted.uses[first] / candidates.habits.total
-        topicality = candidates.habits.topicality[first] / (1 + share / _VERY_COMMON)
-        needs_the_rest = candidates.uses / counted.uses[first]
-        is_needed = topicality * candidates.uses / counted.uses[tail]
-        return (
-            _any_of(topicality, self.usage.capitals, needs_the_rest, is_needed) ** 2 * self._starts_no_clause
-        )
+        candidates, counted, habits = self.candidates, self.candidates.counted, self.candidates.habits
+        first, rest = candidates.words[0], counted.ngrams.tails[candidates.units]
+        has_topic = habits.topicality[first] / (1 + habits.uses[first] / habits.total / _VERY_COMMON)
+        needs_the_rest = candidates.uses / habits.uses[first]
+        is_needed = habits.topicality[first] * (candidates.uses / counted.uses[rest]) ** 2
+        belongs = _any_of(has_topic, self.usage.capitals, needs_the_rest, is_needed)
+        return belongs**2 * self._starts_no_clause
 
     def _holds_together(self) -> np.ndarray:
         """Low for a function word inside, unless the run is a name or its ends need each other.
