@@ -49,7 +49,6 @@ def term_meanings(store: RunStore, terms: Sequence[str]) -> Meanings | None:
     if not names:
         return None
     model = Model(stored_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0]))
-
     own = model.encode(terms)
     near_own, near_sum = (_nearest(model, terms, each) for each in (own, model.encode(terms, composed=True)))
     return Meanings(
@@ -85,9 +84,8 @@ def composing_mistakes(store: RunStore, terms: Sequence[str]) -> list[Mistakes |
     wanted = np.column_stack([first + triples.phrase[known], triples.s[known], triples.t[known]])
     units = np.unique(wanted)
     rows = vstack([words.rows(units[units < first]), phrases.rows(units[units >= first] - first)], "csr")
-    for place, three in zip(
-        np.flatnonzero(numbers >= 0).tolist(), np.searchsorted(units, wanted), strict=True
-    ):
+    places = np.flatnonzero(numbers >= 0).tolist()
+    for place, three in zip(places, np.searchsorted(units, wanted), strict=True):
         found[place] = _mistakes(terms[place], rows[three].toarray(), counts.lexicon)
     return found
 
@@ -113,9 +111,7 @@ def _map(vectors: np.ndarray) -> np.ndarray:
         return np.empty((0, 2))
     from sklearn.manifold import TSNE  # It is slow to import.
 
-    perplexity = min(_PERPLEXITY, len(vectors) / 4)
+    tsne = TSNE(perplexity=min(_PERPLEXITY, len(vectors) / 4), max_iter=500, init="random", random_state=0)
     with threadpool_limits(1):  # More threads would make the map depend on their number.
-        places = TSNE(perplexity=perplexity, max_iter=500, init="random", random_state=0).fit_transform(
-            vectors
-        )
+        places = tsne.fit_transform(vectors)
     return (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)

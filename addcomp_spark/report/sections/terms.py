@@ -33,19 +33,19 @@ _EXAMPLES = 4
 def section(store: RunStore) -> Section | None:
     if not len(terms := with_theory(store, read_terms(store))):
         return None
-    listed = terms[:_MOST_LISTED]
-    rows, leading = listed.to_pylist(), _each_type_in_turn(listed)[:_MOST_DETAILED]
-    texts = [rows[place]["term"] for place in leading]
+    rows = _each_type_in_turn(terms)[:_MOST_LISTED].to_pylist()
+    texts = [row["term"] for row in rows[:_MOST_DETAILED]]
     examples, mistakes = short_examples(store, texts, _EXAMPLES), composing_mistakes(store, texts)
     meanings, surfaces = term_meanings(store, texts), {row["term"]: row["surface"] for row in rows}
-    details = {
-        place: [_uses(rows[place], quotes), *_meaning(rows[place], meanings, errors, surfaces)]
-        for place, quotes, errors in zip(leading, examples, mistakes, strict=True)
-    }
+    details = [
+        [_uses(row, quotes), *_meaning(row, meanings, errors, surfaces)]
+        for row, quotes, errors in zip(rows, examples, mistakes, strict=False)
+    ]
     is_measured = terms["compositionality"].null_count < len(terms)
     introduction = (
         "Runs of words that the corpus uses as one unit: names, technical terms, and idioms or set phrases. "
-        "The higher the score, the surer that is. Choose one to see how it is used."
+        "The higher the score, the surer that is. The best of each type come first. Choose one to see how it "
+        "is used."
     )
     if is_measured:
         introduction += " Compositionality is about 1 if its parts keep their usual company, and 0 if not."
@@ -55,8 +55,8 @@ def section(store: RunStore) -> Section | None:
         rows,
         f"`addcomp terms RUN --to FILE.csv` exports all {len(terms):,}.",
         filter="type",
-        details=details,
-        places=dict(zip(leading, meanings.places.tolist(), strict=False)) if meanings else {},
+        details=dict(enumerate(details)),
+        places=dict(enumerate(meanings.places.tolist())) if meanings else {},
     )
     findings = [_finding(type_, own) for type_, own in by_type(terms).items()]
     return Section("terms", "Terms", introduction, [listing], findings)
@@ -92,12 +92,12 @@ def _finding(type_: str, terms: pa.Table) -> str:
     return f"{len(terms):,} {type_}s, such as {best}." if len(terms) > 1 else f"One {type_}: {best}."
 
 
-def _each_type_in_turn(terms: pa.Table) -> list[int]:
-    """The rows' places: the best of each type, then the second best, and so on."""
+def _each_type_in_turn(terms: pa.Table) -> pa.Table:
+    """The best of each type, then the second best, and so on. By score alone, names would fill the page."""
     types, ranks = terms["type"].to_numpy(), np.zeros(len(terms), np.int64)
     for type_ in TYPES:
         ranks[types == type_] = np.arange(np.count_nonzero(types == type_))
-    return np.argsort(ranks, kind="stable").tolist()
+    return terms.take(np.argsort(ranks, kind="stable"))
 
 
 def _uses(row: Row, examples: Sequence[Row]) -> Panel:
