@@ -40,9 +40,14 @@ class Search:
         return found
 
     def answers(self, scores: np.ndarray, asked: Sequence[Sequence[str]], top: int) -> Neighbours:
-        """An analogy's best, without the phrases that it asks about or any part of them."""
-        phrases = [f" {' '.join(words)} " for words in asked]
-        return self._ranked(scores, top, "score", lambda entry: any(f" {entry} " in each for each in phrases))
+        """An analogy's best, without a part of a, b or c, and without a term that holds all of a or b."""
+        a, b, c = (f" {' '.join(words)} " for words in asked)
+
+        def is_left_out(entry: str) -> bool:
+            spaced = f" {entry} "
+            return a in spaced or b in spaced or any(spaced in each for each in (a, b, c))
+
+        return self._ranked(scores, top, "score", is_left_out)
 
     def cosines(self, vectors: np.ndarray) -> np.ndarray:
         return self.encoder.contents.vectors.products(vectors, self.rows)

@@ -135,12 +135,15 @@ class PhraseVectors:
         objective: str = "3cosadd",
         composed: bool = False,
     ) -> Neighbours:
-        """What is to c as b is to a, as text and score. The three, and the words in them, are left out."""
+        """What is to c as b is to a, as text and score. The three, and the words in them, are left out.
+
+        The answers are the lexicon's words. Under ``blended``, if b is a phrase, they may be terms too.
+        """
         require_at_least("--top", top, 1)
         require_choice("objective", objective, OBJECTIVES)
         asked = np.array([self.vector(text, composed=composed) for text in (a, b, c)])
         phrases = [self._texts.words(text) for text in (a, b, c)]
-        if self._encoder is None:
+        if self._encoder is None or len(phrases[1]) == 1:
             scores = analogy_scores(asked, objective, lambda queries: queries @ self._embedding.vectors.T)
             return self._candidates.best_words(
                 scores, [word for own in phrases for word in own], int(top), "score"

@@ -85,10 +85,12 @@ def test_a_query_says_what_it_guessed(addcomp, blended):
     assert "galleon" in open_embedding(blended)
 
 
-def test_an_analogy_leaves_out_a_phrases_own_words(blended):
-    answers = {row["text"] for row in open_embedding(blended).analogy("king", "queen", "hot dog", top=10_000)}
-    assert "white house" in answers
-    assert not answers & {"king", "queen", "hot", "dog", "hot dog"}
+@pytest.mark.parametrize("b, has_terms", [("queen", False), ("red wolf", True)])
+def test_an_analogy_leaves_out_a_phrases_own_words(blended, b, has_terms):
+    answers = {row["text"] for row in open_embedding(blended).analogy("king", b, "hot dog", top=10_000)}
+    assert "crown" in answers
+    assert ("white house" in answers) == has_terms
+    assert not answers & {"king", b, *b.split(), "hot", "dog", "hot dog"}
 
 
 def test_no_row_is_null_for_an_unknown_word(spark, blended):
