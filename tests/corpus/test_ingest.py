@@ -104,6 +104,18 @@ def test_a_dataframe_of_tokens_is_taken_as_written(stored, spark):
         stored(frame, "other")
 
 
+def test_a_dataframes_text_may_lie_inside_structs_and_arrays(stored, spark):
+    row = ("a17", ("Es regnet.", "It is raining."), [([("Where is it?",), ("It is here.",)],)])
+    schema = (
+        "id string, pair struct<de string, en string>, days array<struct<chat array<struct<say string>>>>"
+    )
+    frame = spark.createDataFrame([row], schema)
+    assert contents(stored(frame, text_column="pair.en")) == [["it is raining"]]
+    assert contents(stored(frame, "chat", text_column="days.chat.say")) == [["where is it", "it is here"]]
+    with pytest.raises(InputError, match=r"'id', 'pair\.de', 'pair\.en', 'days\.chat\.say'"):
+        stored(frame, "ids")
+
+
 def test_sentences_in_memory_are_not_taken_for_paths(stored):
     with pytest.raises(InputError, match="createDataFrame"):
         stored([["a", "b"]])
