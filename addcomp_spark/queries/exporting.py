@@ -45,6 +45,7 @@ def export_embedding(store: RunStore, embedding: Embedding, to: Location, wanted
         return {"file": str(to), **_export_model(model, to, wanted.max_size)}
     for member in model2vec.FILES:
         require_free(to / member, store, wanted.overwrite)
+    model = model2vec.with_best_terms(model)
     model2vec.write_folder(to, model)
     return {
         "file": str(to),

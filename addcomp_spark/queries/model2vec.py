@@ -13,14 +13,24 @@ import safetensors.numpy
 from addcomp_spark import progress
 from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.shrinking import own_gains, subset
 from addcomp_spark.storage.location import Location
 
 SUFFIX = ".model2vec"
 FILES = _CONFIG, _TOKENIZER, _VECTORS = "config.json", "tokenizer.json", "model.safetensors"
+# Its first call takes time with the square of their number: 4 s for these, and minutes for 200,000.
+_MOST_TERMS = 30_000
 # No word has a space in it, and no term starts with one.
 _UNKNOWN = " [UNK]"
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _WORD = rf"(?:\p{{L}}\.){{2,}}(?!{_LETTER})|{_LETTER}+(?:(?:['._-]|(?<=\d)[,:/](?=\d)){_LETTER}+)*"
+
+
+def with_best_terms(model: Contents, most: int = _MOST_TERMS) -> Contents:
+    """With every word, and the terms whose own vectors gain the most."""
+    words, terms = np.split(np.arange(len(model.entries)), [len(model.words)])
+    kept = terms[np.argsort(-own_gains(model, terms, grams=0), kind="stable")[:most]]
+    return subset(model, np.concatenate([words, np.sort(kept)]), grams=0, bits=model.vectors.bits)
 
 
 def write_folder(folder: Location, model: Contents) -> None:

@@ -6,7 +6,7 @@ from model2vec import StaticModel
 
 from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.model.model import Model
-from addcomp_spark.queries.model2vec import write_folder
+from addcomp_spark.queries.model2vec import with_best_terms, write_folder
 from addcomp_spark.storage.locate import locate
 from tests.model.made import made_contents
 
@@ -23,3 +23,9 @@ def test_model2vec_gives_known_words_and_terms_our_vectors(tmp_path, tokenizatio
     np.testing.assert_allclose(theirs.encode(texts), ours.encode(texts), atol=1e-5)
     # It finds no term inside a longer word, and passes over words that it does not know.
     np.testing.assert_allclose(theirs.encode(["new yorkers"]), ours.encode(["new"]), atol=1e-5)
+
+
+def test_a_long_list_keeps_the_terms_that_gain_most():
+    contents = made_contents()
+    kept = with_best_terms(contents, most=2)
+    assert (kept.words, kept.terms) == (contents.words, ["think tank", "new york"])
