@@ -84,7 +84,7 @@ def test_a_finished_command_does_nothing_and_says_so(addcomp, count_again, run):
         return {file: file.stat().st_mtime_ns for file in run.rglob("*")}
 
     before, printed = times(), addcomp(*count_again)
-    assert "Counting word contexts: already done" in printed.err
+    assert "Counting contexts: already done" in printed.err
     assert "..." not in printed.err
     assert times() == before
 
@@ -151,13 +151,22 @@ def test_the_shipped_settings_parse(name, key, value):
     assert getattr(parser.parse_args(["corpus", "--out", "run", *flags]), key) == value
 
 
+# A corpus this small is otherwise counted on the driver, too quickly to be stopped in a chosen stage.
+ON_SPARK = """
+from addcomp_spark.cli.main import main
+from addcomp_spark.counting import scan
+scan.DRIVER_TOKENS = 0
+raise SystemExit(main())
+"""
+
+
 def test_after_kill_9_and_ctrl_c_the_same_command_resumes(addcomp, documents, shared_run, tmp_path):
     corpus, run = write_corpus(tmp_path / "corpus.txt", documents), tmp_path / "run"
     arguments = ["count", corpus, "--out", run, "--format", "tokens", "--min-count", str(MIN_COUNT)]
 
     def stop(stage, how):
         with subprocess.Popen(
-            [*COMMAND, *arguments], stderr=subprocess.PIPE, start_new_session=True
+            [sys.executable, "-c", ON_SPARK, *arguments], stderr=subprocess.PIPE, start_new_session=True
         ) as process:
             manifest = run / "manifest.json"
             while not (manifest.exists() and json.loads(manifest.read_text())["started"] == stage):
@@ -166,12 +175,12 @@ def test_after_kill_9_and_ctrl_c_the_same_command_resumes(addcomp, documents, sh
             os.killpg(process.pid, how)
             return process.wait(), process.stderr.read().decode()
 
-    assert stop("counts/kind=word", signal.SIGKILL)[0] == -signal.SIGKILL
-    status, said = stop("counts/kind=unordered", signal.SIGINT)
+    assert stop("lexicon", signal.SIGKILL)[0] == -signal.SIGKILL
+    status, said = stop("counts/kind=word", signal.SIGINT)
     assert status == 1
     assert said.endswith("addcomp: Interrupted. The same command resumes from the last finished stage.\n")
     assert not any(noise in said for noise in ("WARN", "ERROR", "Traceback", "\x1b")), said
-    assert "Counting word contexts: already done" in addcomp(*arguments).err
+    assert "Building the lexicon: already done" in addcomp(*arguments).err
     measure_bias(run)
     assert_same_tables(run, shared_run)
 

@@ -8,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from addcomp_spark import run_pipeline
+from addcomp_spark import embed, measure_bias, rank_phrases
 from addcomp_spark.corpus.blocks import TokenBlock
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.count import Counting, count
 from addcomp_spark.counting import scan as scanning
 from addcomp_spark.counting.bigrams import bigram_counter
 from addcomp_spark.counting.contexts import Contexts
@@ -100,10 +102,14 @@ def test_either_part_may_be_a_phrase(blocks):
     ]
 
 
-def test_counts_halves_and_the_papers_embedding_take_four_scans(spark, documents, tmp_path, monkeypatch):
+def test_counts_halves_ranking_and_embedding_take_four_scans(spark, documents, tmp_path, monkeypatch):
     scans, divide = [], scanning.divide
     monkeypatch.setattr(scanning, "divide", lambda *arguments: scans.append(1) or divide(*arguments))
-    corpus = write_corpus(tmp_path / "corpus.txt", documents[:60])
-    result = run_pipeline(corpus, tmp_path / "run", format="tokens", min_count=MIN_COUNT)
-    assert result["phrases"]
+    corpus, reading = write_corpus(tmp_path / "corpus.txt", documents[:60]), CorpusOptions(format="tokens")
+    run = count(
+        corpus, tmp_path / "run", Counting(MIN_COUNT), reading, overwrite=False, spark=None, with_halves=True
+    )
+    measure_bias(run)
+    assert len(rank_phrases(run))
+    embed(run, method="weighted-sgns", dim=8, epochs=1)
     assert len(scans) == 4

@@ -63,7 +63,7 @@ def test_repeating_the_commands_repairs_every_kind_of_stage_and_keeps_the_sound_
         harm(run / path)
     assert sorted(fault["file"] for fault in open_run(run).info(verify=True)["faults"]) == sorted(harmed)
     with chdir(folder):  # It repairs its own stages, and then its report meets another command's.
-        assert "diagnostics/zipf/ranks" in addcomp(*tour.MAKING[0].split(), status=2).err
+        assert "run/evaluation/" in addcomp(*tour.MAKING[0].split(), status=2).err
     tour.answers(folder, tour.MAKING[1:])
     assert open_run(run).info(verify=True)["faults"] == []
     assert [path for path, now in identities(run).items() if now != before[path]] == sorted(harmed)

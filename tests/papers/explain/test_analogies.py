@@ -145,5 +145,5 @@ def test_a_list_with_nothing_to_explain_says_why(small_run):
     assert explain_analogies(small_run, LINES[4:5], **OPTIONS)["statuses"]["repeated word"] == 1
     with pytest.raises(InputError, match="no line whose words"):
         explain_analogies(small_run, LINES[-1:])
-    with pytest.raises(InputError, match="rated pairs"):
+    with pytest.raises(InputError, match="holds no analogies"):
         explain_analogies(small_run, ["king queen 7.5", "ship dog 1.5"])

@@ -71,7 +71,7 @@ def test_a_failed_job_leaves_the_folder_empty(spark, tmp_path, monkeypatch):
         write(items[0])
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(corpus, "map_tasks", fail)
+    monkeypatch.setattr(corpus.SparkEngine, "map", fail)
     with pytest.raises(OSError, match="No space"):
         simulate_corpus(tmp_path, tokens=10)
     assert not list(tmp_path.iterdir())
