@@ -38,7 +38,8 @@ def test_a_dataframe_has_the_rows_of_the_table(spark, run):
 
 
 @pytest.mark.parametrize(
-    "text, message", [("kingg", "Near spellings: king"), ("king onion", "add-phrases"), ("a a a", "3 words")]
+    "text, message",
+    [("kingg", "Near spellings: king"), ("king onion", "add-phrases"), ("a a a", "not among the terms")],
 )
 def test_what_is_no_target_gets_a_remedy(shared_run, text, message):
     with pytest.raises(InputError, match=message):

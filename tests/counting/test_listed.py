@@ -68,7 +68,7 @@ def test_the_same_list_again_adds_no_stage(listed):
     assert add_phrases(listed, [("white", "house"), "king onion"]).info()["stages"] == stages
 
 
-def test_a_line_that_is_no_bigram_is_named(run, tmp_path):
+def test_a_line_that_is_no_phrase_is_named(run, tmp_path):
     (tmp_path / "list.txt").write_text("white house\nthe white house\nhouse\n")
-    with pytest.raises(InputError, match=r"2 of 3 do not.*line 2.*line 3"):
+    with pytest.raises(InputError, match=r"1 of 3 do not.*line 3"):
         add_phrases(run, tmp_path / "list.txt")
