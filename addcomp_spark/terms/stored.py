@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -60,6 +61,14 @@ def with_theory(store: RunStore, terms: pa.Table) -> pa.Table:
     for name in THEORY.names[1:]:
         terms = terms.append_column(name, measured[name].take(places))
     return terms
+
+
+def each_type_in_turn(terms: pa.Table) -> pa.Table:
+    """The best of each type, then the second best, and so on. By score alone, names crowd out the rest."""
+    types, ranks = terms["type"].to_numpy(), np.zeros(len(terms), np.int64)
+    for type_ in TYPES:
+        ranks[types == type_] = np.arange(np.count_nonzero(types == type_))
+    return terms.take(np.argsort(ranks, kind="stable"))
 
 
 def stored_shares(store: RunStore) -> list[dict[str, Any]]:

@@ -17,9 +17,9 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.contexts import TermContexts
 from addcomp_spark.terms.measures import TERM_SCHEME, ensure_scheme, measure_terms, shares_within_bound
-from addcomp_spark.terms.stored import stage_for, stage_table
+from addcomp_spark.terms.stored import each_type_in_turn, stage_for, stage_table
 
-# Of the terms that were found, so many of the best are measured. That bounds the cost on any corpus.
+# Of the terms that were found, so many are measured, the best of each type. That bounds the cost.
 MOST_MEASURED = 50_000
 _SOURCES = layout.TERMS, layout.KEPT_TERMS
 _COUNTING = "Counting the contexts of terms"
@@ -76,4 +76,4 @@ def _store_measures(counts: Counts, source: str, contexts: TermContexts) -> None
 
 def _measurable(store: RunStore, source: str) -> pa.Table:
     terms = stage_table(store, source).filter(pc.field("count") > 0)
-    return terms.slice(0, MOST_MEASURED) if source == layout.TERMS else terms
+    return each_type_in_turn(terms).slice(0, MOST_MEASURED) if source == layout.TERMS else terms

@@ -5,7 +5,6 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,7 +13,7 @@ from addcomp_spark.exploring.examples import short_examples
 from addcomp_spark.exploring.meanings import Meanings, Mistakes, composing_mistakes, term_meanings
 from addcomp_spark.report.content import Column, Listing, Panel, Row, Section, quoted
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.stored import TYPES, read_terms, with_theory
+from addcomp_spark.terms.stored import TYPES, each_type_in_turn, read_terms, with_theory
 
 _COLUMNS: list[Column] = [
     ("term", "surface", ""),
@@ -33,7 +32,7 @@ _EXAMPLES = 4
 def section(store: RunStore) -> Section | None:
     if not len(terms := with_theory(store, read_terms(store))):
         return None
-    rows = _each_type_in_turn(terms)[:_MOST_LISTED].to_pylist()
+    rows = each_type_in_turn(terms)[:_MOST_LISTED].to_pylist()
     texts = [row["term"] for row in rows[:_MOST_DETAILED]]
     examples, mistakes = short_examples(store, texts, _EXAMPLES), composing_mistakes(store, texts)
     meanings, surfaces = term_meanings(store, texts), {row["term"]: row["surface"] for row in rows}
@@ -90,14 +89,6 @@ def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
 def _finding(type_: str, terms: pa.Table) -> str:
     best = quoted(terms["surface"][:_NAMED].to_pylist())
     return f"{len(terms):,} {type_}s, such as {best}." if len(terms) > 1 else f"One {type_}: {best}."
-
-
-def _each_type_in_turn(terms: pa.Table) -> pa.Table:
-    """The best of each type, then the second best, and so on. By score alone, names would fill the page."""
-    types, ranks = terms["type"].to_numpy(), np.zeros(len(terms), np.int64)
-    for type_ in TYPES:
-        ranks[types == type_] = np.arange(np.count_nonzero(types == type_))
-    return terms.take(np.argsort(ranks, kind="stable"))
 
 
 def _uses(row: Row, examples: Sequence[Row]) -> Panel:
