@@ -17,7 +17,8 @@ from addcomp_spark.storage.store import RunStore
 
 
 def _write_csv(table: pa.Table, stream: BinaryIO) -> None:
-    if not pc.all(pc.string_is_ascii(table[0]), min_count=0).as_py():
+    texts = [column for column in table.columns if column.type == pa.string()]
+    if not all(pc.all(pc.string_is_ascii(column), min_count=0).as_py() for column in texts):
         stream.write(codecs.BOM_UTF8)  # Without it, Excel takes the file for a legacy encoding.
     columns = [
         pc.replace_substring_regex(column, FORMULA, r"'\1") if column.type == pa.string() else column

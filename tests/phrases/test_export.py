@@ -31,3 +31,9 @@ def test_the_other_formats_keep_the_text_as_it_is(table, tmp_path):
     assert json.loads(written(table, tmp_path / "a.JSON").read_bytes()) == table.to_pylist()
     lines = written(table, tmp_path / "new" / "a.txt").read_text(encoding="utf-8").splitlines()
     assert lines == table["phrase"].to_pylist()
+
+
+@pytest.mark.parametrize(("example", "is_marked"), [("“Red tape”", True), ("Red tape", False), (None, False)])
+def test_csv_is_marked_as_utf_8_whichever_column_needs_it(example, is_marked, tmp_path):
+    table = pa.table({"text": ["red tape"], "example": pa.array([example], pa.string())})
+    assert written(table, tmp_path / "a.csv").read_text(encoding="utf-8").startswith("\ufeff") == is_marked
