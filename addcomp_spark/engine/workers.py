@@ -39,6 +39,7 @@ _NEEDED = (
     "scipy",
     "sentencex",
     "simplemma",
+    "threadpoolctl",
     "xxhash",
     "xz",
 )

@@ -60,3 +60,12 @@ def test_a_full_disk_in_a_task_is_raised_as_one(spark):
 
     with pytest.raises(OSError, match="No space left"):
         SparkEngine(spark).map([0], fill)
+
+
+def test_the_modules_of_tasks_import_no_library_that_the_workers_are_not_asked_for():
+    others = {"filelock", "jinja2", "matplotlib", "rich", "safetensors", "sklearn", "threadpoolctl"}
+    program = (
+        "import sys; sys.modules.update(dict.fromkeys(sys.argv[1:]));"
+        "import addcomp_spark.count, addcomp_spark.terms.theory, addcomp_spark.exploring.two_corpora"
+    )
+    subprocess.run([sys.executable, "-c", program, *others.difference(workers._NEEDED)], check=True)
