@@ -71,12 +71,16 @@ def findings(table: pa.Table, names: Sequence[str]) -> list[str]:
     measured = len(table) - table["shift"].null_count
     meaning = "None is frequent enough in both corpora to tell whether it is used differently."
     if measured:
-        meaning = f"Of the {measured:,} that are frequent enough in both, {shifted:,} are used differently."
+        meaning = f"Of the {measured:,} that are frequent enough in both, {_are(shifted)} used differently."
     return [
-        f"Of {len(table):,} words and terms, {more_in_a:,} are used clearly more in {names[0]}, and "
+        f"Of {len(table):,} words and terms, {_are(more_in_a)} used clearly more in {names[0]}, and "
         f"{more_in_b:,} in {names[1]}.",
         meaning,
     ]
+
+
+def _are(number: int) -> str:
+    return "1 is" if number == 1 else f"{number:,} are"
 
 
 def _panels(row: Row, examples: Sequence[Sequence[Row]], names: Sequence[str]) -> list[Panel]:
