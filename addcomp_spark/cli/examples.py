@@ -35,7 +35,7 @@ def _show(rows: list[dict[str, Any]], args: argparse.Namespace) -> None:
         return
     console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
     lines = list(map(_whole, rows)) if args.full else _aligned(rows, console.width)
-    if args.literal:
+    if args.literal and len(lines) > 1:
         middle = len(lines) - len(lines) // 2
         most, least = Text("The most literal", "bold"), Text("\nThe least literal", "bold")
         lines = [most, *lines[:middle], least, *reversed(lines[middle:])]

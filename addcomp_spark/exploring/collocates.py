@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import require_at_least, require_choice
+from addcomp_spark.exploring.absence import warn_of_absence
 from addcomp_spark.exploring.company import count_company, count_words
-from addcomp_spark.exploring.search import Search, warn_of_absence
+from addcomp_spark.exploring.search import Search
 from addcomp_spark.phrases.collocation import signed_g_squared
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
@@ -58,7 +59,8 @@ def find_collocates(
     search, terms = Search.for_text(store, text), read_terms(store)
     if not store.has(layout.TERMS):
         progress.log.info("The run has no terms yet. `addcomp terms RUN` adds them to the collocates.")
-    company, uses = count_company(store, search, int(window), Search(terms["term"].to_pylist()))
+    reach = int(min(window, counts.tokens))
+    company, uses = count_company(store, search, reach, Search(terms["term"].to_pylist()))
     if not uses:
         warn_of_absence(store, search)
     table = _measured(company, SIDES[side], uses, counts, terms)

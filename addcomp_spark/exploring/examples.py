@@ -11,9 +11,10 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.corpus.normalize import run_rules
 from addcomp_spark.errors import InputError, require_at_least
+from addcomp_spark.exploring.absence import warn_of_absence
 from addcomp_spark.exploring.quoting import quote
 from addcomp_spark.exploring.sampling import sample_occurrences
-from addcomp_spark.exploring.search import Search, warn_of_absence
+from addcomp_spark.exploring.search import Search
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
 
@@ -73,7 +74,7 @@ def short_examples(store: RunStore, phrases: Sequence[str], most: int) -> list[l
 def _most_and_least_literal(store: RunStore, search: Search, uses: pa.Table, most: int | None) -> pa.Table:
     from addcomp_spark.exploring.literal import literalness  # It needs SciPy, which plain examples do not.
 
-    scores = literalness(store, search, uses)
+    scores = literalness(store, search, uses) if len(uses) else np.empty(0)
     order = np.argsort(-scores, kind="stable")
     if most and most < len(order):
         order = np.delete(order, slice(most - most // 2, len(order) - most // 2))

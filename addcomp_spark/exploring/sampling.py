@@ -59,7 +59,8 @@ def _hashes(block: TokenBlock, matches: Matches) -> np.ndarray:
     used = np.flatnonzero(np.bincount(neighbours.ravel()))
     of_word = np.zeros(len(block.words), np.uint64)
     of_word[used] = [zlib.crc32(word.encode()) for word in block.words.take(used).to_pylist()]
-    return (of_word[neighbours] * is_inside) @ _SCATTER + matches.phrases.astype(np.uint64)
+    # A phrase that is a whole sentence, such as a heading, sums to 0. The inverted bits put it last.
+    return (of_word[neighbours] * is_inside) @ _SCATTER + ~matches.phrases.astype(np.uint64)
 
 
 def _best(most: int | None, table: pa.Table) -> pa.Table:

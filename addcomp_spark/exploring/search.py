@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.corpus.normalize import run_rules
-from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.errors import InputError
@@ -55,6 +54,8 @@ class Search:
         if not tokens:
             raise InputError(f"{text!r} holds no word. Give a word or a phrase.")
         phrase = " ".join(word for word, *_ in tokens)
+        if "*" in text and "*" not in phrase:
+            progress.log.warning("A * is punctuation here, and no wildcard. The search is for %r.", phrase)
         return Search([phrase], crosses_breaks=any(after_break for *_, after_break in tokens))
 
     def find(self, block: TokenBlock) -> Matches:
@@ -110,12 +111,3 @@ def sentences_at(block: TokenBlock, places: np.ndarray) -> tuple[np.ndarray, np.
     stops = np.cumsum(block.sentence_lengths)
     numbers = np.searchsorted(stops, places, side="right")
     return numbers, stops[numbers] - block.sentence_lengths[numbers], stops[numbers]
-
-
-def warn_of_absence(store: RunStore, search: Search) -> None:
-    import difflib
-
-    phrase = search.phrases[0].as_py()
-    near = [] if " " in phrase else difflib.get_close_matches(phrase, Counts(store).lexicon.ids, n=5)
-    hint = f" Near spellings: {', '.join(near)}." if near else ""
-    progress.log.warning("%r does not occur in the corpus.%s", phrase, hint)

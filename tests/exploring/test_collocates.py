@@ -48,6 +48,12 @@ def test_function_words_do_not_lead(addcomp, shared_run, by, key):
     assert [row[key] for row in rows] == sorted((row[key] for row in rows), reverse=True)
 
 
+def test_a_window_of_any_size_ends_with_the_sentence(shared_run):
+    whole = find_collocates(shared_run, "king", window=1000)
+    assert len(whole)
+    assert find_collocates(shared_run, "king", window=10**20) == whole
+
+
 def test_terms_and_rare_words_are_collocates_on_their_own_side(addcomp, run_of):
     lines = [f"Congestive heart w{number} myocardial infarction." for number in range(4)]
     lines += ["Congestive noses run.", *(f"The word v{number} is the word." for number in range(50))]

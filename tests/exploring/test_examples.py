@@ -31,6 +31,30 @@ def test_only_a_phrase_with_punctuation_crosses_any(run_of):
     assert "Ships sail by, and large ones sink." in sentences(run_of(TEXT), "by, and large")
 
 
+def test_a_phrase_that_occurs_only_across_punctuation_is_not_called_absent(addcomp, run_of):
+    run = run_of("Yes, sir. No sir.")
+    for command in "examples", "collocates":
+        assert "Type that too, as in 'Yes, sir'" in addcomp(command, run, "yes sir").err
+    assert sentences(run, "Yes, sir") == ["Yes, sir."]
+    assert "'sir no' does not occur" in addcomp("examples", run, "sir no").err
+
+
+def test_a_star_is_said_to_be_no_wildcard(addcomp, run_of):
+    assert "no wildcard. The search is for 'ships'" in addcomp("examples", run_of(TEXT), "ships*").err
+    assert "wildcard" not in addcomp("examples", run_of("a* b", name="kept", format="tokens"), "a*").err
+
+
+def test_a_heading_that_is_only_the_phrase_does_not_lead(run_of):
+    run = run_of("Red tape.", "They cut the red tape.", "Red tape slowed us.", "It was all red tape then.")
+    assert sentences(run, "red tape")[3:] == ["Red tape."]
+
+
+def test_too_few_uses_to_put_apart_get_no_headings_and_no_error(addcomp, run_of):
+    run = run_of(TEXT)
+    assert "literal" not in addcomp("examples", run, "large crowds", "--literal").out
+    assert find_examples(run, "purple elephant", literal=True)["literalness"].to_pylist() == []
+
+
 def test_every_document_speaks_before_any_does_twice_and_copies_come_last(run_of):
     talkative = " ".join(f"The owl number {number} flew." for number in range(50))
     run = run_of(talkative, "One owl slept.", "Another owl ate.", *["Subscribe to the owl."] * 20)
