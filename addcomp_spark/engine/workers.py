@@ -70,7 +70,7 @@ def prepare_workers(spark: SparkSession) -> None:
 
 
 def _choose_python(context: SparkContext) -> str:
-    if is_local(context.master) and "PYSPARK_PYTHON" not in os.environ:
+    if is_local(context.master or "") and "PYSPARK_PYTHON" not in os.environ:
         context.pythonExec = sys.executable  # Spark's default is whichever python3 comes first on PATH.
     return context.pythonExec
 
