@@ -59,17 +59,13 @@ def term_meanings(store: RunStore, terms: Sequence[str]) -> Meanings | None:
 
 
 def _nearest(model: Model, terms: Sequence[str], vectors: np.ndarray) -> dict[str, list[str]]:
-    """Without the term itself, a piece of it, or a longer term that holds it."""
+    """Without the term itself, or a piece of it."""
     nearest: dict[str, list[str]] = {term: [] for term in terms}
     known = np.flatnonzero(vectors.any(axis=1))
     for place, rows in zip(known.tolist(), model.similar(list(vectors[known]), _NEAR), strict=True):
         term = terms[place]
-        nearest[term] = [row["text"] for row in rows if not _are_nested(row["text"], term)]
+        nearest[term] = [row["text"] for row in rows if f" {row['text']} " not in f" {term} "]
     return nearest
-
-
-def _are_nested(first: str, second: str) -> bool:
-    return f" {first} " in f" {second} " or f" {second} " in f" {first} "
 
 
 def composing_mistakes(store: RunStore, terms: Sequence[str]) -> list[Mistakes | None]:
