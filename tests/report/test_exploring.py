@@ -5,6 +5,8 @@ import pytest
 from addcomp_spark import compare_runs, count_corpus, embed, find_terms, write_report
 from addcomp_spark.report.content import Document, Listing, Panel, Section
 from addcomp_spark.report.page import render
+from addcomp_spark.report.sections import terms
+from addcomp_spark.storage.store import RunStore
 from tests.support import IDIOMS, TOPICS, topical_documents, write_corpus
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -105,6 +107,20 @@ def test_a_run_s_report_opens_with_its_terms(open_page, run):
     )
     assert len(nearest & set(TOPICS["food"].split())) > 4
     assert expected < set(TOPICS["animal"].split())
+
+
+def test_a_cut_list_says_so_and_a_neighbour_does_not_hold_its_term(run, monkeypatch):
+    find_terms(run, keep=["king crown", "king crown queen", "hot dog"])
+    embed(run, dim=10)
+    (listing,) = terms.section(RunStore.open(run)).parts
+    assert "Only the best" not in listing.note
+    listed = [row["term"] for row in listing.rows]
+    nearest = listing.details[listed.index("king crown")][1].words
+    assert "king crown queen" in listed
+    assert "king crown queen" not in nearest
+    assert set(nearest) & set(TOPICS["royal"].split())
+    monkeypatch.setattr(terms, "_MOST_LISTED", 2)
+    assert "Only the best" in terms.section(RunStore.open(run)).parts[0].note
 
 
 def test_a_comparison_shows_the_evidence_from_both_corpora(open_page, run, tmp_path):

@@ -35,7 +35,8 @@ def section(store: RunStore) -> Section | None:
     rows = each_type_in_turn(terms)[:_MOST_LISTED].to_pylist()
     texts = [row["term"] for row in rows[:_MOST_DETAILED]]
     examples, mistakes = short_examples(store, texts, _EXAMPLES), composing_mistakes(store, texts)
-    meanings, surfaces = term_meanings(store, texts), {row["term"]: row["surface"] for row in rows}
+    meanings = term_meanings(store, texts)
+    surfaces = dict(zip(terms["term"].to_pylist(), terms["surface"].to_pylist(), strict=True))
     details = [
         [_uses(row, quotes), *_meaning(row, meanings, errors, surfaces)]
         for row, quotes, errors in zip(rows, examples, mistakes, strict=False)
@@ -48,11 +49,14 @@ def section(store: RunStore) -> Section | None:
     )
     if is_measured:
         introduction += " Compositionality is about 1 if its parts keep their usual company, and 0 if not."
+    note = f"`addcomp terms RUN --to FILE.csv` exports all {len(terms):,}."
+    if len(rows) < len(terms):
+        note = f"Only the best terms are here. `addcomp terms RUN --word WORD` searches the rest too. {note}"
     listing = Listing(
         "",
         [*_COLUMNS, _COMPOSITIONALITY] if is_measured else _COLUMNS,
         rows,
-        f"`addcomp terms RUN --to FILE.csv` exports all {len(terms):,}.",
+        note,
         filter="type",
         details=dict(enumerate(details)),
         places=dict(enumerate(meanings.places.tolist())) if meanings else {},
