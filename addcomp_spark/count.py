@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from addcomp_spark import progress
 from addcomp_spark.corpus.ingest import Corpus, store_corpus
 from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.corpus.options import CorpusOptions
@@ -15,7 +16,7 @@ from addcomp_spark.counting.listed import can_be_target, store_listed
 from addcomp_spark.counting.phrase_lists import Phrases, listed_words, read_phrases
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import check_replacement, store_kinds, store_lexicon
-from addcomp_spark.errors import name_list, require_at_least
+from addcomp_spark.errors import name_list, require_at_least, some_of
 from addcomp_spark.phrases.ranking import ranked_kinds
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
@@ -104,3 +105,6 @@ def _store_phrases(counts: Counts, phrases: list[list[str]]) -> None:
     if terms:
         edit_terms(counts.store, keep=terms)
         store_contexts(counts, layout.KEPT_TERMS)
+        progress.log.info(
+            "Kept among the terms, being longer or having a rare word: %s", some_of(sorted(terms))
+        )

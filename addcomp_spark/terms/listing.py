@@ -56,9 +56,10 @@ def find_terms(
         from addcomp_spark.terms.edits import edit_terms
 
         edit_terms(store, keep=_normalised(store, keep), drop=_normalised(store, drop))
+    is_first_search = not store.has(layout.TERMS)
     terms = choice.among(store_terms(store, choice.min_count, max_words and int(max_words)))
     _say_what_the_corpus_lacks(store)
-    _say_what_repeats(store)
+    _say_what_repeats(store, is_first_search)
     if theory:
         from addcomp_spark.terms.theory import store_theory
 
@@ -147,10 +148,12 @@ def _say_what_the_corpus_lacks(store: RunStore) -> None:
         progress.log.info("The corpus has no capitals, so no term is typed as a name.")
 
 
-def _say_what_repeats(store: RunStore) -> None:
+def _say_what_repeats(store: RunStore, is_first_search: bool) -> None:
+    """Much repetition gets a warning every time, and a little is mentioned once."""
     if repeats := store.stats(layout.TERMS)["repeats"]:
         is_much = repeats["words"] >= _MUCH_REPEATED * store.stats(layout.TOKENS)["tokens"]
         others = f", and {repeats['sentences'] - 1:,} more repeat too" * (repeats["sentences"] > 1)
         message = "One sentence repeats %s times (%r)%s. Each weighs as one in the ranking."
-        say = progress.log.warning if is_much else progress.log.info
-        say(message, f"{repeats['copies']:,}", repeats["example"], others)
+        if is_much or is_first_search:
+            say = progress.log.warning if is_much else progress.log.info
+            say(message, f"{repeats['copies']:,}", repeats["example"], others)

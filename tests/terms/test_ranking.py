@@ -125,3 +125,10 @@ def test_terms_are_scored_against_a_list(shared_prose, tmp_path):
     (tmp_path / "right.txt").write_text("Black Hole\nMartin Luther King\nred herring\n")
     scores = {row["system"]: row["score"] for row in evaluate(shared_prose, terms=tmp_path / "right.txt")}
     assert scores["terms"] == 2 / len(terms_of(shared_prose)) and scores["--type name"] == 1 / 2
+
+
+def test_a_little_repetition_is_mentioned_only_by_the_first_search(tmp_path, addcomp):
+    footer = "Black hole daily letter, all rights reserved."
+    run = counted(tmp_path, [[*d, footer] if number < 4 else d for number, d in enumerate(prose())])
+    assert "One sentence repeats 4 times" in addcomp("terms", run).err
+    assert "repeats" not in addcomp("terms", run).err
