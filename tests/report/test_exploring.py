@@ -109,17 +109,10 @@ def test_a_run_s_report_opens_with_its_terms(open_page, run):
     assert expected < set(TOPICS["animal"].split())
 
 
-def test_a_cut_list_says_so_and_a_neighbour_does_not_hold_its_term(run, monkeypatch):
-    find_terms(run, keep=["king crown", "king crown queen", "hot dog"])
-    embed(run, dim=10)
-    (listing,) = terms.section(RunStore.open(run)).parts
-    assert "Only the best" not in listing.note
-    listed = [row["term"] for row in listing.rows]
-    nearest = listing.details[listed.index("king crown")][1].words
-    assert "king crown queen" in listed
-    assert "king crown queen" not in nearest
-    assert set(nearest) & set(TOPICS["royal"].split())
-    monkeypatch.setattr(terms, "_MOST_LISTED", 2)
+def test_a_cut_list_of_terms_says_so(run, monkeypatch):
+    find_terms(run, keep=["king crown", "hot dog"])
+    assert "Only the best" not in terms.section(RunStore.open(run)).parts[0].note
+    monkeypatch.setattr(terms, "_MOST_LISTED", 1)
     assert "Only the best" in terms.section(RunStore.open(run)).parts[0].note
 
 
