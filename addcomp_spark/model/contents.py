@@ -10,6 +10,7 @@ import numpy as np
 from addcomp_spark.corpus.rules import Rules
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
+from addcomp_spark.model.whole_terms import whole_terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,3 +35,16 @@ class Contents:
     @cached_property
     def rows(self) -> dict[str, int]:
         return dict(zip(self.entries, range(len(self.entries)), strict=True))
+
+    @cached_property
+    def term_gains(self) -> dict[str, float]:
+        return dict(zip(self.terms, self.gains.tolist(), strict=True))
+
+    @cached_property
+    def offered(self) -> np.ndarray:
+        """The rows that may be neighbours: the trusted words, and the trusted terms that are whole units."""
+        trusted = np.flatnonzero(self.counts >= self.trusted_count)
+        words, terms = trusted[trusted < len(self.words)], trusted[trusted >= len(self.words)]
+        whole = whole_terms(self.term_gains, {self.entries[row]: int(self.counts[row]) for row in terms})
+        is_whole = np.array([self.entries[row] in whole for row in terms], bool)
+        return np.concatenate([words, terms[is_whole]])

@@ -27,8 +27,7 @@ class Encoder:
 
     @cached_property
     def segmenter(self) -> Segmenter:
-        contents = self.contents
-        return Segmenter(contents.rules, dict(zip(contents.terms, contents.gains.tolist(), strict=True)))
+        return Segmenter(self.contents.rules, self.contents.term_gains)
 
     def pieces(self, text: str, *, composed: bool = False) -> list[str]:
         """The terms and words whose vectors are added, or if ``composed`` the words alone.

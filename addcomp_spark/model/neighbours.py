@@ -25,10 +25,9 @@ class Search:
 
     @staticmethod
     def of_common(encoder: Encoder, *, words: bool = True) -> Search:
-        """Among the terms, and the words too, that are frequent enough to offer."""
-        contents = encoder.contents
-        first = 0 if words else len(contents.words)
-        return Search(encoder, first + np.flatnonzero(contents.counts[first:] >= contents.trusted_count))
+        """Among the terms, and the words too, that are fit to offer."""
+        rows = encoder.contents.offered
+        return Search(encoder, rows if words else rows[rows >= len(encoder.contents.words)])
 
     def similar(self, vectors: np.ndarray, texts: Sequence[str], top: int) -> list[Neighbours]:
         """For each unit vector, and the text that it stands for, which is empty if it has none."""

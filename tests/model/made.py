@@ -36,7 +36,7 @@ def made_contents(dim=33, extra_words=0):
         rules=Rules(Tokenization.RAW),
         words=words,
         terms=TERMS,
-        gains=np.array([1, 1, 2], np.float32),
+        gains=np.array([5, 5, 10], np.float32),
         counts=np.array([100_000 // (rank + 1) for rank in range(len(words))] + [900, 800, 5]),
         weights=rng.uniform(0.5, 1, entries).astype(np.float32),
         vectors=QuantizedVectors.of(unit(rng.normal(size=(entries, dim)))),
