@@ -25,6 +25,8 @@ Token = tuple[str, int, int, bool]
 
 _REMEMBERED_PIECES = 200_000
 _LONGEST_REMEMBERED = 40  # characters
+# Most pieces of raw text are one word of ASCII, and perhaps a sign that is always a break.
+_PLAIN_PIECE = re.compile(r"([a-zA-Z0-9]+(?:-[a-zA-Z0-9]+)*)([,;:!?)]?)")
 T = TypeVar("T")
 
 
@@ -141,6 +143,17 @@ class Rules:
             start += len(part)
         return tuple(found)
 
+    def _read_without_spans(self, piece: str) -> tuple[str | None, ...]:
+        if self._lowers_plain_words and (plain := _PLAIN_PIECE.fullmatch(piece)):  # Only a short cut.
+            word = sys.intern(plain[1].lower())
+            return (word, None) if plain[2] else (word,)
+        return tuple([word for word, _, _ in self._read(piece)])
+
+    @cached_property
+    def _lowers_plain_words(self) -> bool:
+        does_more = self.keep_case or self.lemmatize or self.language in spelling.DOTLESS_I
+        return self.tokenization is Tokenization.RAW and not does_more
+
     @cached_property
     def _takes_pieces_whole(self) -> bool:
         return self.tokenization is Tokenization.VERBATIM and not self.lemmatize
@@ -151,7 +164,7 @@ class Rules:
 
     @cached_property
     def _words_and_breaks(self) -> _Memory[tuple[str | None, ...]]:
-        return _Memory(lambda piece: tuple([word for word, _, _ in self._read(piece)]))
+        return _Memory(self._read_without_spans)
 
     @cached_property
     def _words(self) -> _Memory[tuple[str, ...]]:

@@ -172,6 +172,17 @@ def test_all_three_views_of_a_text_agree():
         assert regex.sub(r"\|( \|)+", "|", marked).strip("| ") == shown(text, language=language)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"version": 1}, {"keep_case": True}, {"language": "tr"}, {"language": "de"}, {"lemmatize": "en"}],
+)
+def test_the_short_cut_for_plain_pieces_changes_nothing(options):
+    rules, rng = Rules(RAW, **options), random.Random(0)
+    for _ in range(500):
+        piece = "".join(rng.choices([*"aI1-,;:!?).", "www", "St", "Mice"], k=rng.randrange(1, 5)))
+        assert rules.words_and_breaks(piece) == [word for word, _, _ in rules._read(piece)]
+
+
 def test_version_1_gives_the_words_of_the_first_release():
     for _, text in random_texts(1000):
         text = text.replace("Σ", "")  # Its lower case depended on the letters of the next word too.
