@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from addcomp_spark.model.composing import WordVectors, compose
-from addcomp_spark.model.vocabulary import Term, Vocabulary
+from addcomp_spark.model.vocabulary import Vocabulary, WordIds
 
 # Gives a unit row for each text.
 Encode = Callable[[Sequence[str]], np.ndarray]
@@ -25,23 +25,23 @@ class System(ABC):
     vocabulary: Vocabulary
 
     @abstractmethod
-    def vectors(self, terms: Iterable[Term]) -> WordVectors:
-        """Those of at least the words in these terms."""
+    def vectors(self, phrases: Iterable[WordIds]) -> WordVectors:
+        """Those of at least the words in these phrases."""
 
     @abstractmethod
     def cosines(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For one block of words after another: their ids, and a row of their cosines for each unit query."""
 
     def can_encode(self, texts: Sequence[str]) -> list[bool]:
-        return [bool(self._term(text)) for text in texts]
+        return [bool(self._word_ids(text)) for text in texts]
 
     def encoder(self, texts: Iterable[str]) -> Encode:
         """For any batch of these texts, all of which it can encode."""
-        terms = {text: self._term(text) for text in texts}
-        vectors = self.vectors(terms.values())
-        return lambda batch: compose(vectors, [terms[text] for text in batch])
+        phrases = {text: self._word_ids(text) for text in texts}
+        vectors = self.vectors(phrases.values())
+        return lambda batch: compose(vectors, [phrases[text] for text in batch])
 
-    def _term(self, text: str) -> Term:
+    def _word_ids(self, text: str) -> WordIds:
         return self.vocabulary.find(text) or ()
 
 
@@ -53,7 +53,7 @@ class DenseSystem(System):
     first: np.ndarray
     second: np.ndarray
 
-    def vectors(self, terms: Iterable[Term]) -> WordVectors:
+    def vectors(self, phrases: Iterable[WordIds]) -> WordVectors:
         return WordVectors(self.alone, self.first, self.second)
 
     def cosines(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -65,7 +65,7 @@ class DenseSystem(System):
 class KnownWordsSystem(DenseSystem):
     """Passes over the words that it does not know, as gensim's mean vector does."""
 
-    def _term(self, text: str) -> Term:
+    def _word_ids(self, text: str) -> WordIds:
         ids = self.vocabulary.ids
         return tuple(ids[word] for word in self.vocabulary.words(text) if word in ids)
 

@@ -17,7 +17,7 @@ from addcomp_spark.errors import require_choice
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.lengths import to_unit
-from addcomp_spark.model.vocabulary import Term, Vocabulary
+from addcomp_spark.model.vocabulary import Vocabulary, WordIds
 from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import Space
 from addcomp_spark.vectors.stored import Vectors
@@ -46,8 +46,8 @@ class UnreducedSystem(System):
     def _space(self) -> Space:
         return load_space(self._natural, self._scheme)
 
-    def vectors(self, terms: Iterable[Term]) -> WordVectors:
-        ids = np.unique([id_ for term in terms for id_ in term])
+    def vectors(self, phrases: Iterable[WordIds]) -> WordVectors:
+        ids = np.unique([id_ for phrase in phrases for id_ in phrase])
         parts = self._sides(self._natural.rows(self._scheme.first, ids), ids)
         return WordVectors(*(_UnitVectors(self._space, ids, side) for side in parts))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from addcomp_spark.model.lengths import to_unit
-from addcomp_spark.model.vocabulary import Term
+from addcomp_spark.model.vocabulary import WordIds
 from addcomp_spark.vectors.compositions import ADDITIVE
 
 
@@ -25,17 +25,17 @@ class WordVectors(NamedTuple):
     second: Rows  # v^{•t}
 
 
-def compose(vectors: WordVectors, terms: Sequence[Term]) -> np.ndarray:
-    """The average of each term's words, scaled to length 1. There must be a term."""
+def compose(vectors: WordVectors, phrases: Sequence[WordIds]) -> np.ndarray:
+    """The average of each phrase's words, scaled to length 1. There must be a phrase."""
     by_length = defaultdict(list)
-    for place, term in enumerate(terms):
-        by_length[len(term)].append(place)
-    sums = [sum(word_factors(vectors, [terms[place] for place in places])) for places in by_length.values()]
+    for place, phrase in enumerate(phrases):
+        by_length[len(phrase)].append(place)
+    sums = [sum(word_factors(vectors, [phrases[place] for place in places])) for places in by_length.values()]
     order = np.argsort(np.concatenate(list(by_length.values())))
     return to_unit(np.vstack(sums))[0][order]
 
 
-def tensor_cosines(vectors: WordVectors, a: Sequence[Term], b: Sequence[Term]) -> np.ndarray:
+def tensor_cosines(vectors: WordVectors, a: Sequence[WordIds], b: Sequence[WordIds]) -> np.ndarray:
     """All the phrases have one length."""
     return tensor_cosine(word_factors(vectors, a), word_factors(vectors, b))
 
@@ -45,9 +45,9 @@ def tensor_cosine(a: list[np.ndarray], b: list[np.ndarray]) -> np.ndarray:
     return np.prod(list(map(cosines, a, b)), axis=0)
 
 
-def word_factors(vectors: WordVectors, terms: Sequence[Term]) -> list[np.ndarray]:
+def word_factors(vectors: WordVectors, phrases: Sequence[WordIds]) -> list[np.ndarray]:
     """What stands for each position. An inner word is second in one pair and first in the next."""
-    columns = np.array(terms).T
+    columns = np.array(phrases).T
     if len(columns) == 1:
         return [vectors.alone[columns[0]]]
     inner = [ADDITIVE.compose(vectors.first[ids], vectors.second[ids]) for ids in columns[1:-1]]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from addcomp_spark.errors import InputError
 
 # A word or a phrase, as the ids of its words.
-Term = tuple[int, ...]
+WordIds = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ class Vocabulary:
             found += parts if len(parts) > 1 else [word]
         return found
 
-    def find(self, text: str) -> Term | None:
+    def find(self, text: str) -> WordIds | None:
         """None unless every word is known."""
         ids = tuple(self.ids.get(word, -1) for word in self.words(text))
         return ids if ids and min(ids) >= 0 else None
 
-    def require(self, text: str) -> Term:
+    def require(self, text: str) -> WordIds:
         if not (words := self.words(text)):
             raise InputError(f"{text!r} holds no word. Give a word or a phrase.")
         for word in words:
