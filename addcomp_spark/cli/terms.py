@@ -3,14 +3,15 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import cell, emit, print_table, say
+from addcomp_spark.cli.output import cell, emit, print_table, say, show_tables
 from addcomp_spark.errors import InputError
 from addcomp_spark.phrases.export import check_destination, write_phrases
+from addcomp_spark.report.sections.bias import terms_table
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.listing import find_terms
 from addcomp_spark.terms.stage import DEFAULT_MAX_WORDS
-from addcomp_spark.terms.stored import THEORY, TYPES, stored_shares
+from addcomp_spark.terms.stored import THEORY, TYPES
 
 DEFAULT_ROWS = 30
 COLUMNS = [
@@ -24,14 +25,6 @@ _THEORY_COLUMNS = [
     ("s", "s", ""),
     ("t", "t", ""),
     *((name, name, ".2f") for name in ("bias", "bound", "noise", "compositionality", "weight")),
-]
-_SHARE_COLUMNS = [
-    ("F", "transform", ""),
-    ("words", "words", "d"),
-    ("terms", "terms", ","),
-    ("mean bias", "mean_bias", ".3f"),
-    ("within the bound", "within", ".1%"),
-    ("control", "control_within", ".1%"),
 ]
 
 
@@ -99,8 +92,7 @@ def _show_terms(rows: list[dict[str, Any]], args: argparse.Namespace) -> None:
         print_table(rows, COLUMNS)
     else:
         print_table(rows, COLUMNS + _THEORY_COLUMNS)
-        if shares := stored_shares(RunStore.open(args.run)):
-            print_table(shares, _SHARE_COLUMNS, "Terms that reach the run's --min-count, against the bound")
+        show_tables(terms_table(RunStore.open(args.run)))
 
 
 def _show_term(row: dict[str, Any]) -> None:
