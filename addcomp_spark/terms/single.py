@@ -14,9 +14,10 @@ from scipy.sparse import csr_array
 from addcomp_spark.bias.bound import bound
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.corpus.normalize import normalizer
-from addcomp_spark.counting.phrase_lists import listed_words
+from addcomp_spark.counting.phrase_lists import MOST_WORDS
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, require_at_least
+from addcomp_spark.model.requests import require_text
 from addcomp_spark.phrases.ranking import DEFAULT_TRANSFORM
 from addcomp_spark.phrases.single import DEFAULT_CONTEXTS, mispredicted_contexts
 from addcomp_spark.storage.locate import PathLike
@@ -86,7 +87,13 @@ def explain_term(
     """
     require_at_least("--top", top or 0, 0)
     store = RunStore.open(run, spark)
-    phrase = " ".join(listed_words({"the text": text}, normalizer(store))[0])
+    words = normalizer(store)(require_text(text))
+    if not 2 <= len(words) <= MOST_WORDS:
+        raise InputError(
+            f"A term has 2 to {MOST_WORDS} words, and {text!r:.60} has {len(words)}. "
+            "To list the terms that hold a word, use --word."
+        )
+    phrase = " ".join(words)
     terms, counts = store_terms(store), Counts(store)
     place = pc.index(terms["term"], phrase).as_py()
     table = terms.slice(place, 1) if place >= 0 else count_phrases(store, [phrase])

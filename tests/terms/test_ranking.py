@@ -105,7 +105,7 @@ def test_kept_and_dropped_terms_hold_for_segmenting_and_outlast_a_new_search(pro
         (["--max-words", 99], "at most"),
         (["--word", "?"], "holds none"),
         (["black hole", "--type", "name"], "one thing at a time"),
-        (["black"], "2 to"),
+        (["black"], "use --word"),
         (["hole black"], "never occurs"),
     ],
 )
