@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
+from addcomp_spark import progress
 from addcomp_spark.embeddings.stored import Embedding, no_model
 from addcomp_spark.errors import InputError, require_choice
 from addcomp_spark.model import file as model_file
@@ -16,6 +18,7 @@ from addcomp_spark.queries.vector_formats import format_of, joiner_for
 from addcomp_spark.storage.exports import require_free
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.stored import read_terms
 
 SIDES = ("left", "right")
 
@@ -37,7 +40,7 @@ def export_embedding(store: RunStore, embedding: Embedding, to: Location, wanted
         raise InputError("Give --with-phrases or --with-terms, not both: a bigram may be a term too.")
     if not name.endswith((model_file.SUFFIX, model2vec.SUFFIX)):
         return {"file": str(to), **_export_vectors(store, embedding, to, wanted)}
-    model = _model_of(embedding)
+    model = _model_of(store, embedding)
     if wanted.with_phrases or wanted.side:
         raise InputError(f"{to.name} would hold words and terms. Leave out --with-phrases and --side.")
     if name.endswith(model_file.SUFFIX):
@@ -70,7 +73,7 @@ def _export_vectors(store: RunStore, embedding: Embedding, file: Location, wante
     phrases: list[str] = []
     joiner = None
     if wanted.with_phrases or wanted.with_terms:
-        phrases, own = _terms(_model_of(embedding)) if wanted.with_terms else _bigrams(store, embedding)
+        phrases, own = _terms(store, embedding) if wanted.with_terms else _bigrams(store, embedding)
         joiner = joiner_for(embedding.words) if format_.is_word2vec else " "
         keys, vectors = keys + phrases, np.vstack([vectors, own])
     if joiner and format_.is_word2vec:
@@ -103,13 +106,21 @@ def _bigrams(store: RunStore, embedding: Embedding) -> tuple[list[str], np.ndarr
     return list(map(" ".join, pairs)), vectors
 
 
-def _terms(model: Contents) -> tuple[list[str], np.ndarray]:
+def _terms(store: RunStore, embedding: Embedding) -> tuple[list[str], np.ndarray]:
+    model = _model_of(store, embedding)
     return model.terms, model.vectors[len(model.words) :]
 
 
-def _model_of(embedding: Embedding) -> Contents:
+def _model_of(store: RunStore, embedding: Embedding) -> Contents:
     if embedding.model is None:
         raise no_model(embedding.name)
+    current = read_terms(store).filter(pc.field("count") > 0)["term"].to_pylist()
+    if set(current) != set(embedding.model.terms):
+        progress.log.warning(
+            "The run's terms have changed since the embedding %s was made, and this export has the earlier "
+            "ones. To have the change, repeat `addcomp embed` and export again.",
+            embedding.name,
+        )
     return embedding.model
 
 

@@ -133,7 +133,9 @@ def test_new_terms_keep_the_embedding_until_it_is_asked_for_again(addcomp, blend
     assert "already done" in addcomp("embed", run, "--dim", 12, "--epochs", 4).err
     addcomp_spark.find_terms(run, drop=["hot dog"])
     assert load_model(run).segment("hot dog") == ["hot dog"]
+    assert "terms have changed" in addcomp("export", run, "--to", tmp_path / "old.addcomp").err
     embed(run, dim=12, epochs=4)
+    assert "terms have changed" not in addcomp("export", run, "--to", tmp_path / "new.addcomp").err
     assert load_model(run).segment("hot dog") == ["hot", "dog"]
 
 
