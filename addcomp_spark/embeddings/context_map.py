@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark.counting.matrix import StoredMatrix
+from addcomp_spark.counting.matrix import Part, StoredMatrix
 from addcomp_spark.embeddings.tiles import Tiles
+from addcomp_spark.engine.base import Engine
 from addcomp_spark.model.lengths import to_unit, unit
 
 # It matters only if there are hardly more core words than dimensions.
@@ -50,10 +51,19 @@ class ContextMap:
         noise = np.divide(by_chance, lengths**2, out=np.ones(len(lengths)), where=lengths > 0)
         return Estimates(vectors, np.minimum(noise, 1))
 
-    def estimate_all(self, matrix: StoredMatrix | None) -> Estimates:
+    def estimate_all(self, matrix: StoredMatrix | None, executors: Engine | None = None) -> Estimates:
         """For each of a stored matrix's rows. None stands for a matrix without any."""
         targets = matrix.shape[0] if matrix else 0
         found = Estimates(np.empty((targets, self.matrix.shape[1]), np.float32), np.empty(targets))
-        for rows, counts in matrix.partitions() if matrix else ():
-            found.vectors[rows], found.noise[rows] = self.estimate(counts)
+        if matrix is None:
+            return found
+
+        def estimate_part(part: Part) -> Estimates:
+            return self.estimate(matrix.read(part))
+
+        estimates = (
+            executors.map(matrix.parts, estimate_part) if executors else map(estimate_part, matrix.parts)
+        )
+        for part, (vectors, noise) in zip(matrix.parts, estimates, strict=True):
+            found.vectors[part.first : part.stop], found.noise[part.first : part.stop] = vectors, noise
         return found
