@@ -21,6 +21,7 @@ from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.stored import TERMS, Embedding
 from addcomp_spark.embeddings.weighted import fit_words
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
+from addcomp_spark.engine.placement import choose_executors
 from addcomp_spark.storage.location import Location
 
 # What is rare needs every context that it can get, so its window is so many times the run's.
@@ -35,7 +36,9 @@ def train_blended(task: Task) -> Factors:
         shares = entries.core.counts / counts.tokens
         core = flatten(fit_words(window, counted["core"], task.settings), shares)
         context_map = ContextMap.fit(_core_counts(counts, len(core)), core, shares, context_weights(shares))
-        rare, terms = (context_map.estimate_all(counted.get(name)) for name in ("rare", "terms"))
+        matrices = counted.get("rare"), counted.get("terms")
+        executors = choose_executors(counts.store.engine, sum(matrix.cells for matrix in matrices if matrix))
+        rare, terms = (context_map.estimate_all(matrix, executors) for matrix in matrices)
     words = Estimates(np.vstack([core, rare.vectors]), np.concatenate([np.zeros(len(core)), rare.noise]))
     model, weights = assemble(entries, words, terms, run_rules(counts.store).rules, counts.tokens)
 

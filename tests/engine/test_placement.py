@@ -1,11 +1,12 @@
-"""Bias, noise and literalness give the same tables on the executors as on the driver."""
+"""Bias, noise, literalness and vectors give the same tables on the executors as on the driver."""
 
 import shutil
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 
-from addcomp_spark import InputError, machine, measure_bias, open_run, rank_phrases
+from addcomp_spark import InputError, embed, load_model, machine, measure_bias, open_run, rank_phrases
 from addcomp_spark.engine.placement import SETTING, choose_executors
 from addcomp_spark.vectors import cluster_join
 from tests.engine.tables import assert_close
@@ -56,3 +57,15 @@ def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, ca
     assert caplog.text.count("on the executors") == 2
     assert_close(open_run(other).table("bias"), open_run(run).table("bias"))
     assert_close(rank_phrases(other).sort_by("id"), rank_phrases(run).sort_by("id"))
+
+
+def test_executors_give_the_drivers_vectors_to_terms_and_rare_words(spark, run, tmp_path, caplog):
+    caplog.set_level("INFO", "addcomp_spark")
+    other = shutil.copytree(run, tmp_path / "other")
+    asking = spark.newSession()
+    asking.conf.set(SETTING, "executors")
+    for folder, session in ((run, spark), (other, asking)):
+        assert embed(folder, dim=8, epochs=2, spark=session)["terms"]
+    assert caplog.text.count("on the executors") == 1
+    texts = ["white house", "hot dog", "red wolf", "king"]
+    np.testing.assert_allclose(load_model(other).encode(texts), load_model(run).encode(texts), atol=1e-6)
