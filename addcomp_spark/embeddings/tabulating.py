@@ -12,6 +12,8 @@ from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.storage.store import Stats
 from addcomp_spark.vectors.compositions import ADDITIVE
 
+_PHRASES_AT_ONCE = 10_000
+
 
 def to_tables(task: Task, factors: Factors) -> dict[str, pa.Table]:
     tables = {WORDS: _words(task, factors), CONTEXTS: _contexts(task, factors), **factors.tables}
@@ -52,21 +54,25 @@ def _biases(task: Task, factors: Factors) -> dict[str, pa.Array]:
     """‖v^{st} − ½(v^s + v^t)‖ between vectors of length 1, against the bound (section 5.5)."""
     scheme = task.scheme
     phrases = task.counts.targets(scheme.phrase)
-    natural, first, second = (
-        to_unit(factors.targets[k])[0] for k in (scheme.phrase, scheme.first, scheme.second)
-    )
-    composed = ADDITIVE.compose(first[phrases.s], second[phrases.t])
-    reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_labelled else np.full(len(phrases), -1)
+    first, second = (to_unit(factors.targets[kind])[0] for kind in (scheme.first, scheme.second))
+
+    def distances(of_phrases: np.ndarray, to_words_of: np.ndarray) -> np.ndarray:
+        found = np.empty(len(phrases))
+        for start in range(0, len(phrases), _PHRASES_AT_ONCE):
+            some = slice(start, start + _PHRASES_AT_ONCE)
+            natural, _ = to_unit(factors.targets[scheme.phrase][of_phrases[some]])
+            words = phrases.take(to_words_of[some])
+            found[some] = np.linalg.norm(natural - ADDITIVE.compose(first[words.s], second[words.t]), axis=1)
+        return found
+
+    own = np.arange(len(phrases))
+    reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(phrases), -1)
     return {
         "bound": pa.array(bound.bound(*bound.proportions(phrases, task.counts.lexicon.counts))),
-        "bias": pa.array(_distances(natural, composed)),
-        "control_bias": pa.array(_distances(natural, composed[bound.control_partners(phrases)])),
-        "reversed_bias": pa.array(_distances(natural[reverses], composed), mask=reverses < 0),
+        "bias": pa.array(distances(own, own)),
+        "control_bias": pa.array(distances(own, bound.control_partners(phrases))),
+        "reversed_bias": pa.array(distances(reverses, own), mask=reverses < 0),
     }
-
-
-def _distances(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(x - y, axis=1).astype(np.float64)
 
 
 def _scaled(vectors: np.ndarray, vector: str = "vector", length: str = "length") -> dict[str, pa.Array]:

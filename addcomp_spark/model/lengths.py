@@ -6,7 +6,8 @@ import numpy as np
 def to_unit(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows scaled to length 1, and their lengths before. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
-    return (vectors / np.where(lengths > 0, lengths, 1)[:, None]).astype(np.float32, copy=False), lengths
+    units = np.empty(vectors.shape, np.float32)  # With no copy in double precision on the way.
+    return np.divide(vectors, np.where(lengths > 0, lengths, 1)[:, None], out=units), lengths
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
