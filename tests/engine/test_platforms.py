@@ -7,7 +7,7 @@ from addcomp_spark import embed
 
 
 def test_a_zipped_kernel_runs_where_no_cache_can_be_written(bare_python, zipped_package):
-    program = "from addcomp_spark.counting.shards import _copy_sentences as copy, np; a = np.ones(1, int); "
+    program = "from addcomp_spark.counting.kernels import copy_sentences as copy, np; a = np.ones(1, int); "
     program += "print(copy(a, a, a, 0, 2))"
     environment = {"PYTHONPATH": str(zipped_package), "HOME": "/dev/null/home"}
     done = subprocess.run([bare_python, "-Pc", program], env=environment, capture_output=True, text=True)
