@@ -4,18 +4,41 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Protocol
 
 log = logging.getLogger("addcomp_spark")
 
+# Until a step has lasted so long and come so far, its pace says little.
+_LEAST_SECONDS, _LEAST_DONE = 10, 0.05
+_SECONDS_BETWEEN_LINES = 60
+
+
+@dataclass
+class Step:
+    title: str
+    started: float
+    # When the log last told of it.
+    told: float
+    # The share of it that is done, once any work has said so.
+    done: float | None = None
+    # The shares at which the work under way began and will end.
+    stretch: tuple[float, float] = (0, 1)
+
+    def time_left(self) -> str:
+        """At the pace so far, or nothing if that is not known."""
+        elapsed = time.monotonic() - self.started
+        if elapsed < _LEAST_SECONDS or self.done is None or not _LEAST_DONE <= self.done < 1:
+            return ""
+        return f"about {_rounded(elapsed * (1 - self.done) / self.done)} left"
+
 
 class Display(Protocol):
-    """Shows the innermost step that is under way."""
+    def show(self, step: Step | None) -> None:
+        """The innermost step that is under way."""
 
-    def show(self, title: str | None, done: float = 0, total: float | None = None) -> None: ...
 
-
-_titles: list[str] = []
+_steps: list[Step] = []
 _display: Display | None = None
 
 
@@ -30,22 +53,49 @@ def step(title: str) -> Iterator[None]:
     started = time.monotonic()
     if _display is None:
         log.info("%s ...", title)
-    _titles.append(title)
-    advance(0, None)
+    _steps.append(Step(title, started, told=started))
+    _show()
     try:
         yield
     finally:
-        _titles.pop()
-        advance(0, None)
+        _steps.pop()
+        _show()
     log.info("%s: done in %.1f s", title, time.monotonic() - started)
 
 
 def job_name() -> str:
     """What Spark's UI calls the jobs of the current step."""
-    return ": ".join(["addcomp", *_titles[-1:]])
+    return f"addcomp: {_steps[-1].title}" if _steps else "addcomp"
 
 
-def advance(done: float, total: float | None) -> None:
-    """Say how far the current step has come."""
+def stretch(start: float, stop: float) -> None:
+    """In a step of several jobs: the next one usually takes it from this share of its time to that."""
+    if _steps:
+        _steps[-1].stretch = start, stop
+        advance(0, 1)
+
+
+def advance(done: float, total: float) -> None:
+    """Say how far the work under way has come. A step never goes back."""
+    if _steps and total:
+        current = _steps[-1]
+        start, stop = current.stretch
+        current.done = max(current.done or 0, start + (stop - start) * done / total)
+        _show()
+
+
+def _show() -> None:
+    current = _steps[-1] if _steps else None
     if _display is not None:
-        _display.show(_titles[-1] if _titles else None, done, total)
+        _display.show(current)
+    elif current and time.monotonic() - current.told >= _SECONDS_BETWEEN_LINES and current.time_left():
+        log.info("%s: %s", current.title, current.time_left())
+        current.told = time.monotonic()
+
+
+def _rounded(seconds: float) -> str:
+    if seconds < 85:
+        return f"{max(10, round(seconds, -1)):.0f} s"
+    if seconds < 90 * 60:
+        return f"{max(2, round(seconds / 60))} min"
+    return f"{seconds / 3600:.1f} h"

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark import progress
 from addcomp_spark.bias import bound
 from addcomp_spark.bias.distances import distances
 from addcomp_spark.bias.summary import summarize, summarize_order
@@ -36,6 +37,7 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
         space, norms = vectors.fit(scheme, executors)
         pi_s, pi_t = bound.proportions(phrases, counts.lexicon.counts)
         columns = {"pi_s": pi_s, "pi_t": pi_t, "bound": bound.bound(pi_s, pi_t), "norm": norms}
+        progress.stretch(0.4, 1)
         columns |= _biases(vectors, scheme, space, phrases, executors)
         table = phrases.to_table(counts.lexicon)
         for name, values in columns.items():

@@ -44,28 +44,33 @@ class _Lines(logging.Handler):
 
 class _Bar:
     def __init__(self) -> None:
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
         self.bar = Progress(
-            *(SpinnerColumn(), *columns, TimeElapsedColumn()),
+            SpinnerColumn(),
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.fields[left]}"),
             console=Console(stderr=True),
             transient=True,
             redirect_stdout=False,
             refresh_per_second=4,
         )
-        self.title: str | None = None
+        self.step: progress.Step | None = None
 
-    def show(self, title: str | None, done: float = 0, total: float | None = None) -> None:
-        if title != self.title:
-            self.title = title
+    def show(self, step: progress.Step | None) -> None:
+        if step is not self.step:
+            self.step = step
             for task in self.bar.task_ids:
                 self.bar.remove_task(task)
-            if title is None:
+            if step is None:
                 return self.bar.stop()
-            self.bar.add_task(visible(title, sys.stderr), total=None)
+            self.bar.add_task(visible(step.title, sys.stderr), total=None, left="")
             self.bar.start()
-        for task in self.bar.task_ids:
-            # A bar that fills up stops its clock, and a step may run several jobs.
-            self.bar.update(task, completed=min(done, 0.999 * (total or 0)), total=total or None)
+        if step is not None and step.done is not None:
+            for task in self.bar.task_ids:
+                # A bar that fills up stops its clock.
+                self.bar.update(task, completed=min(step.done, 0.99), total=1, left=step.time_left())
 
 
 @contextmanager

@@ -24,6 +24,10 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.counts)
 
+    def __reduce__(self) -> tuple[type, tuple[pa.Array, np.ndarray]]:
+        """Pickled without ``ids``, which every task would have to unpack."""
+        return Lexicon, (self.words, self.counts)
+
     @cached_property
     def ids(self) -> dict[str, int]:
         return {word: id_ for id_, word in enumerate(self.words.to_pylist())}

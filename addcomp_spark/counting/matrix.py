@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy.sparse import csr_array, vstack
 
@@ -75,19 +74,31 @@ class StoredMatrix:
         return _take(found[0] if len(found) == 1 else vstack(found, format="csr"), order)
 
     def read(self, part: Part, only: np.ndarray | None = None) -> csr_array:
-        columns = ["target", "context", "count", *(["label"] if self.is_labelled else [])]
         file = self.folder / part.file
         is_unchecked = isinstance(file, Stored) and not file.has_checksum
         if is_unchecked:
             only = None  # Damaged statistics would hide rows, and can make PyArrow abort the process.
         with open_stored(file, read_dictionary=["label"]) as parquet:
-            groups = [
-                g for g in range(parquet.num_row_groups) if _may_hold(parquet.metadata.row_group(g), only)
-            ]
-            table = parquet.read_row_groups(groups, columns)
-            if is_unchecked and not (len(table) == part.cells and self._is_plausible(part, table)):
+            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+            sizes = {number: group.num_rows for number, group in enumerate(groups) if _may_hold(group, only)}
+            cells = sum(sizes.values())
+            if is_unchecked and cells != part.cells:
                 raise damage(file)
-            return self._as_rows(part, table)
+            ids = np.arange(part.first, part.stop + 1, dtype=np.int32)
+            counts, columns, starts = np.empty(cells, np.int64), np.empty(cells, np.int32), np.zeros_like(ids)
+            # A row group at a time, so that only the result needs fresh memory.
+            for number, size in sizes.items():
+                table = parquet.read_row_group(number, self._fields)
+                if is_unchecked and not (len(table) == size and self._is_plausible(part, table)):
+                    raise damage(file)
+                own = slice(starts[-1], starts[-1] + size)
+                counts[own], columns[own] = table["count"].to_numpy(), self._columns(table)
+                starts += np.searchsorted(table["target"].to_numpy(), ids)
+        return csr_array((counts, columns, starts), shape=(part.stop - part.first, self.shape[1]))
+
+    @property
+    def _fields(self) -> list[str]:
+        return ["target", "context", "count", "label"] if self.is_labelled else ["target", "context", "count"]
 
     def _is_plausible(self, part: Part, table: pa.Table) -> bool:
         """Ids out of range would make the kernels read outside their arrays."""
@@ -99,18 +110,14 @@ class StoredMatrix:
             and counts.min() > 0
         )
 
-    def _as_rows(self, part: Part, table: pa.Table) -> csr_array:
+    def _columns(self, table: pa.Table) -> np.ndarray:
+        """Each label has a run of columns, with one for every word."""
         contexts = table["context"].to_numpy()
-        if self.is_labelled and len(table):
-            labels = [
-                pc.index_in(c.dictionary, pa.array(LABELS)).take(c.indices) for c in table["label"].chunks
-            ]
-            contexts = contexts + np.concatenate(labels) * np.int32(self.words)
-        ids = np.arange(part.first, part.stop + 1, dtype=np.int32)
-        starts = np.searchsorted(table["target"].to_numpy(), ids).astype(np.int32)
-        counts = np.require(table["count"].to_numpy(), requirements="W")
-        contexts = np.require(contexts, requirements="W")
-        return csr_array((counts, contexts, starts), shape=(part.stop - part.first, self.shape[1]))
+        if not self.is_labelled or not len(table):
+            return contexts
+        labels = table["label"].combine_chunks()
+        firsts = [LABELS.index(label) * self.words for label in labels.dictionary.to_pylist()]
+        return contexts + np.array(firsts, np.int32).take(labels.indices.to_numpy())
 
 
 def _take(rows: csr_array, places: np.ndarray) -> csr_array:

@@ -18,10 +18,12 @@ from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
 
 _ROW_GROUP_CELLS = 1 << 20
-# Sorted ids differ little from their neighbours, and counts take few values.
+# Sorted ids differ little from their neighbours. A dictionary would pack the counts a little closer, but
+# takes three times as long to write.
 _ENCODING: dict[str, Any] = {
-    "use_dictionary": ["label", "count"],
-    "column_encoding": {"target": "DELTA_BINARY_PACKED", "context": "DELTA_BINARY_PACKED"},
+    "use_dictionary": ["label"],
+    "column_encoding": dict.fromkeys(["target", "context", "count"], "DELTA_BINARY_PACKED"),
+    "write_batch_size": 1 << 16,
     "compression": "zstd",
     "write_statistics": ["target"],
     "store_schema": False,

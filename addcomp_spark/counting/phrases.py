@@ -1,4 +1,4 @@
-"""Phrases of any length. Each has two parts, s and t, and a part is a word or a shorter phrase.
+"""Phrases of any length. Each is a word or a shorter phrase, s, followed by one more word, t.
 
 Words and phrases are numbered together as *units*: the words from 0, and then the phrases.
 """
@@ -20,7 +20,7 @@ class Phrases:
 
     lexicon: Lexicon
     s: np.ndarray  # unit ids
-    t: np.ndarray
+    t: np.ndarray  # word ids
 
     def __len__(self) -> int:
         return len(self.s)
@@ -42,19 +42,6 @@ class Phrases:
         """The number of words in each phrase."""
         units = np.ones(len(self.lexicon) + len(self), np.int64)
         lengths = units[len(self.lexicon) :]
-        while not np.array_equal(lengths, longer := units[self.s] + units[self.t]):
+        while not np.array_equal(lengths, longer := units[self.s] + 1):
             lengths[:] = longer
         return lengths
-
-    def words(self) -> np.ndarray:
-        """A row of word ids for each phrase, filled up with -1."""
-        size, longest = len(self.lexicon), self.lengths.max(initial=2)
-        lengths = np.concatenate([np.ones(size, np.int64), self.lengths])
-        words = np.full((len(lengths), longest), -1)
-        words[:size, 0] = np.arange(size)
-        for length in range(2, longest + 1):
-            for cut in range(1, length):
-                ids = np.flatnonzero((self.lengths == length) & (lengths[self.s] == cut))
-                words[size + ids, :cut] = words[self.s[ids], :cut]
-                words[size + ids, cut:length] = words[self.t[ids], : length - cut]
-        return words[size:]

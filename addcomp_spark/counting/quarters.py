@@ -33,10 +33,11 @@ class Quarter:
     passage_tokens: int
 
     def __call__(self, block: TokenBlock) -> TokenBlock:
-        sentence_ends = np.cumsum(block.sentence_lengths, dtype=np.int64)
         starts, quarters = passages(block, self.lexicon, self.passage_tokens, QUARTERS)
         # A passage may begin in the middle of a sentence, since a corpus may be a single line.
-        edges = np.union1d(starts, sentence_ends)
+        is_edge = np.zeros(len(block.tokens) + 1, bool)
+        is_edge[starts] = is_edge[np.cumsum(block.sentence_lengths)] = True
+        edges = np.flatnonzero(is_edge)
         sentences = np.diff(np.searchsorted(edges, [*starts, len(block.tokens)]))
         cut = TokenBlock(block.words, block.tokens, np.diff(edges).astype(np.int32), sentences, block.breaks)
         return cut.keep_sentences(np.repeat(quarters == self.number, sentences))

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.counting.lexicon import Lexicon
@@ -73,10 +74,12 @@ def _selected(shard: Shard, selection: Selection) -> Shard:
 def _stream(shard: Shard, lexicon: Lexicon, gap: int) -> np.ndarray:
     from addcomp_spark.counting.kernels import copy_sentences  # A search of the text needs no Numba.
 
+    # One look-up for all blocks, since each has to hash the whole lexicon.
+    words = [block.words for block in shard.blocks]
+    lookups = np.split(lexicon.lookup(pa.chunked_array(words)), np.cumsum(list(map(len, words)))[:-1])
     stream, place = np.full(_places(shard, gap), GAP, np.int32), gap
-    for block in shard.blocks:
-        ids = np.take(lexicon.lookup(block.words), block.tokens)
-        place = copy_sentences(ids, block.sentence_lengths, stream, place, gap)
+    for block, ids in zip(shard.blocks, lookups, strict=True):
+        place = copy_sentences(ids.take(block.tokens), block.sentence_lengths, stream, place, gap)
     return stream
 
 

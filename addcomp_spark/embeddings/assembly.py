@@ -6,45 +6,54 @@ import pyarrow as pa
 from addcomp_spark.corpus.rules import Rules
 from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.embeddings.blending import blend_terms, blend_words, text_weights
-from addcomp_spark.embeddings.context_map import Estimates
+from addcomp_spark.embeddings.context_map import BLOCK_ROWS, Estimates
 from addcomp_spark.embeddings.entries import Entries
-from addcomp_spark.embeddings.spelling_fit import fit_spelling, spell_all, stem_weights
+from addcomp_spark.embeddings.spelling_fit import Speller, fit_spelling, stem_weights
+from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
+from addcomp_spark.vectors.stacking import spans
 
 # An entry is trusted as a neighbour or a stem from this share of the default --min-count on.
 _TRUSTED_SHARE = 0.15
 
 
-def assemble(
-    entries: Entries, of_words: Estimates, of_terms: Estimates, rules: Rules, tokens: int
-) -> tuple[Contents, pa.Table]:
-    """The model, and the table that says how each term was blended."""
-    words, terms = list(entries.words.ids), entries.terms
+def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tuple[Contents, pa.Table]:
+    """The model, and the table that says how each term was blended.
+
+    ``own`` has the words and then the terms. It is the largest thing in memory, so it is blended in place.
+    """
+    words, terms = entries.words, entries.terms
     trusted_count = max(1, round(_TRUSTED_SHARE * default_min_count(tokens)))
-    spelling = fit_spelling(words, of_words.vectors)
-    vectors = blend_words(of_words, _from_letters(entries, spelling, of_words.vectors, trusted_count))
-    weights = text_weights(entries.words.counts / tokens)
-    blended = blend_terms(of_terms, entries.parts(), terms["words"].to_numpy(), weights[:, None] * vectors)
+    spelling = fit_spelling(words.words, own.vectors)
+    _blend_in_letters(entries, own, spelling, trusted_count)
+    weights = np.pad(text_weights(words.counts / tokens), (0, len(terms)))
+    blending = blend_terms(own, weights, entries.parts(), terms["words"].to_numpy())
     model = Contents(
         rules=rules,
-        words=words,
+        words=list(words.ids),
         terms=entries.term_texts,
         gains=terms["gain"].to_numpy().astype(np.float32),
-        counts=np.concatenate([entries.words.counts, terms["count"].to_numpy()]),
-        weights=np.concatenate([weights, blended.text_weights]),
-        vectors=QuantizedVectors.of(np.vstack([vectors, blended.vectors])),
+        counts=np.concatenate([words.counts, terms["count"].to_numpy()]),
+        weights=weights,
+        vectors=QuantizedVectors.of(own.vectors),
         spelling=spelling,
         trusted_count=trusted_count,
     )
-    return model, blended.table.add_column(0, "term", terms["term"]).add_column(1, "count", terms["count"])
+    return model, blending.add_column(0, "term", terms["term"]).add_column(1, "count", terms["count"])
 
 
-def _from_letters(entries: Entries, spelling: Spelling, own: np.ndarray, trusted_count: int) -> np.ndarray:
+def _blend_in_letters(entries: Entries, own: Estimates, spelling: Spelling, trusted_count: int) -> None:
     """Every word's n-grams, and a rare word's stems too."""
-    ids, trusted = entries.words.ids, int(np.sum(entries.words.counts >= trusted_count))
-    spelt = spell_all(spelling, list(ids))
-    spelt[entries.core_size :] += stem_weights(ids, entries.core_size, trusted) @ own
-    return unit(spelt)
+    words = entries.words
+    trusted = own.vectors[: np.count_nonzero(words.counts >= trusted_count)].copy()
+    stems = stem_weights(words.ids, entries.core_size, len(trusted))
+    speller = Speller(spelling)
+
+    def blend(rows: slice) -> None:
+        letters = unit(speller.spell(words.words[rows]) + stems[rows] @ trusted)
+        own.vectors[rows] = blend_words(Estimates(own.vectors[rows], own.noise[rows]), letters)
+
+    thread_map(blend, spans(0, len(words), BLOCK_ROWS))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark import progress
 from addcomp_spark.corpus.normalize import run_rules
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.matrix import StoredMatrix
@@ -29,36 +31,46 @@ _WIDER = 2
 
 
 def train_blended(task: Task) -> Factors:
+    progress.stretch(0, 0.03)
     counts, entries = task.counts, Entries.of(task.counts, task.settings["dim"])
-    window = WeightedWindow.of(entries.core, counts.window)
-    with counts.store.scratch() as folder:
-        counted = _count(counts, entries, window, folder)
-        shares = entries.core.counts / counts.tokens
-        core = flatten(fit_words(window, counted["core"], task.settings), shares)
-        context_map = ContextMap.fit(_core_counts(counts, len(core)), core, shares, context_weights(shares))
-        matrices = counted.get("rare"), counted.get("terms")
-        executors = choose_executors(counts.store.engine, sum(matrix.cells for matrix in matrices if matrix))
-        rare, terms = (context_map.estimate_all(matrix, executors) for matrix in matrices)
-    words = Estimates(np.vstack([core, rare.vectors]), np.concatenate([np.zeros(len(core)), rare.noise]))
-    model, weights = assemble(entries, words, terms, run_rules(counts.store).rules, counts.tokens)
-
+    context_map, estimates = _from_contexts(task, entries)
+    model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
     lexicon = len(counts.lexicon)
     # Words outside the core count for nothing as contexts.
     contexts = np.pad(context_map.matrix, [(0, lexicon - entries.core_size), (0, 0)])
-    targets = {"word": model.vectors[:lexicon]}
-    if task.has_phrases:
-        kind = task.scheme.phrase
-        targets[kind] = np.vstack([ContextMap(contexts).estimate(rows).vectors for rows in task.rows([kind])])
-    return Factors(targets, contexts, tables={TERMS: weights}, model=model)
+    return Factors(
+        {"word": model.vectors[:lexicon]},
+        contexts,
+        tables={TERMS: weights},
+        model=model,
+        project=lambda rows: ContextMap(contexts).estimate(rows).vectors,
+    )
 
 
 def project_blended(embedding: Embedding, counts: csr_array) -> np.ndarray:
     return ContextMap(embedding.contexts()).estimate(counts).vectors
 
 
-def _count(
-    counts: Counts, entries: Entries, window: WeightedWindow, folder: Location
-) -> dict[str, StoredMatrix]:
+def _from_contexts(task: Task, entries: Entries) -> tuple[ContextMap, Estimates]:
+    """The map, and an estimate for every word and then for every term."""
+    counts = task.counts
+    window, shares = WeightedWindow.of(entries.core, counts.window), entries.core.counts / counts.tokens
+    with counts.store.scratch() as folder:
+        progress.stretch(0.03, 0.2)
+        of_core, *others = _count(counts, entries, window, folder)
+        progress.stretch(0.23, 0.82)
+        core = flatten(fit_words(window, of_core, task.settings), shares)
+        context_map = ContextMap.fit(_core_counts(counts, len(core)), core, shares, context_weights(shares))
+        progress.stretch(0.85, 0.92)
+        executors = choose_executors(counts.store.engine, sum(matrix.cells for matrix in others))
+        blocks = chain(
+            [Estimates(core, np.zeros(len(core)))],
+            chain.from_iterable(context_map.estimate_all(matrix, executors) for matrix in others),
+        )
+        return context_map, Estimates.stacked(blocks, len(entries.words) + len(entries.terms), core.shape[1])
+
+
+def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Location) -> list[StoredMatrix]:
     """In one read of the corpus: the contexts of the core, of any rarer words, and of any terms."""
     wanted: dict[str, Cooccurrences] = {"core": window}
     wide = _WIDER * counts.window
@@ -70,7 +82,7 @@ def _count(
     for name in wanted:
         (folder / name).make_folder()
     counters = [MatrixCounter.into(folder / name, what) for name, what in wanted.items()]
-    return dict(zip(wanted, scan(counts.store, counters), strict=True))
+    return scan(counts.store, counters)
 
 
 def _core_counts(counts: Counts, size: int) -> Iterator[csr_array]:

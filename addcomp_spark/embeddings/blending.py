@@ -5,14 +5,13 @@ The constants were tuned on the development sets of docs/evaluation.md.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from addcomp_spark.embeddings.context_map import Estimates
+from addcomp_spark.embeddings.context_map import BLOCK_ROWS, Estimates
 from addcomp_spark.model.lengths import to_unit, unit
+from addcomp_spark.vectors.stacking import row_blocks
 
 # Each direction is scaled by its variance to minus this power, where ½ would whiten the vectors.
 _FLATTENING = 0.45
@@ -50,32 +49,23 @@ def blend_words(own: Estimates, spelt: np.ndarray) -> np.ndarray:
     return _blend(own.vectors, spelt, weights)
 
 
-@dataclass(frozen=True)
-class BlendedTerms:
-    vectors: np.ndarray
-    # What each term counts for in a text: as much as its parts would together.
-    text_weights: np.ndarray
-    # The bias, the noise and the weight of each term's own vector.
-    table: pa.Table
+def blend_terms(own: Estimates, text_weights: np.ndarray, parts: csr_array, lengths: np.ndarray) -> pa.Table:
+    """Overwrite the terms' vectors and text weights, which follow those of the words.
 
-
-def blend_terms(
-    own: Estimates, parts: csr_array, lengths: np.ndarray, weighted_words: np.ndarray
-) -> BlendedTerms:
-    """``parts`` marks, for each term, the words and shorter terms that make it up. Words come first."""
-    words, terms = len(weighted_words), len(lengths)
-    weighted = np.vstack([weighted_words, np.zeros_like(own.vectors)])
-    squared_bias, weights = np.zeros(terms), np.zeros(terms)
+    ``parts`` marks, for each term, the words and shorter terms that make it up. In a text it counts for as
+    much as they would together. The result has the bias, the noise and the weight of each term's own vector.
+    """
+    words = len(text_weights) - len(lengths)
+    squared_bias, weights = np.zeros(len(lengths)), np.zeros(len(lengths))
     for length in np.unique(lengths):
-        ids = np.flatnonzero(lengths == length)
-        composed, sizes = to_unit(parts[ids] @ weighted)
-        natural, noise = own.vectors[ids], own.noise[ids]
-        squared_bias[ids] = np.maximum(np.square(natural - composed).sum(axis=1) - noise, 0)
-        weights[ids] = own_weight(squared_bias[ids], noise)
-        weighted[words + ids] = sizes[:, None] * _blend(natural, composed, weights[ids])
-    vectors, sizes = to_unit(weighted[words:])
-    table = pa.table({"bias": np.sqrt(squared_bias), "noise": np.sqrt(own.noise), "weight": weights})
-    return BlendedTerms(vectors, sizes.astype(np.float32), table)
+        for ids in row_blocks(np.flatnonzero(lengths == length), BLOCK_ROWS):
+            composed, sizes = to_unit((parts[ids] * text_weights).tocsr() @ own.vectors)
+            natural, noise = own.vectors[words + ids], own.noise[words + ids]
+            squared_bias[ids] = np.maximum(np.square(natural - composed).sum(axis=1) - noise, 0)
+            weights[ids] = own_weight(squared_bias[ids], noise)
+            own.vectors[words + ids] = _blend(natural, composed, weights[ids])
+            text_weights[words + ids] = sizes
+    return pa.table({"bias": np.sqrt(squared_bias), "noise": np.sqrt(own.noise[words:]), "weight": weights})
 
 
 def own_weight(squared_bias: np.ndarray, squared_noise: np.ndarray) -> np.ndarray:

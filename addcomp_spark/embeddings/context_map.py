@@ -5,18 +5,24 @@ It is the à la carte embedding of Khodak et al. (2018), with frequent contexts 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark.counting.matrix import Part, StoredMatrix
+from addcomp_spark import progress
+from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.embeddings.tiles import Tiles
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.model.lengths import to_unit, unit
+from addcomp_spark.vectors.sources import RowSource
+from addcomp_spark.vectors.stacking import row_blocks
 
+# So many vectors are worked on at once, which keeps the copies small.
+BLOCK_ROWS = 1 << 14
 # It matters only if there are hardly more core words than dimensions.
 _RIDGE = 0.05
 
@@ -24,6 +30,17 @@ _RIDGE = 0.05
 class Estimates(NamedTuple):
     vectors: np.ndarray  # of length 1, or 0 for a target with no contexts
     noise: np.ndarray  # the share of each squared length that is sampling error, from 0 to 1
+
+    @staticmethod
+    def stacked(blocks: Iterable[Estimates], rows: int, dim: int) -> Estimates:
+        """Holding only one of the blocks at a time."""
+        whole, done = Estimates(np.empty((rows, dim), np.float32), np.empty(rows)), 0
+        for vectors, noise in blocks:
+            some = slice(done, done + len(noise))
+            whole.vectors[some], whole.noise[some] = vectors, noise
+            done = some.stop
+            progress.advance(done, rows)
+        return whole
 
 
 @dataclass(frozen=True)
@@ -51,19 +68,10 @@ class ContextMap:
         noise = np.divide(by_chance, lengths**2, out=np.ones(len(lengths)), where=lengths > 0)
         return Estimates(vectors, np.minimum(noise, 1))
 
-    def estimate_all(self, matrix: StoredMatrix | None, executors: Engine | None = None) -> Estimates:
-        """For each of a stored matrix's rows. None stands for a matrix without any."""
-        targets = matrix.shape[0] if matrix else 0
-        found = Estimates(np.empty((targets, self.matrix.shape[1]), np.float32), np.empty(targets))
-        if matrix is None:
-            return found
+    def estimate_all(self, matrix: StoredMatrix, executors: Engine | None = None) -> Iterator[Estimates]:
+        """For a stored matrix's rows, from the top and a block at a time."""
 
-        def estimate_part(part: Part) -> Estimates:
-            return self.estimate(matrix.read(part))
+        def estimate_blocks(rows: csr_array, _: np.ndarray) -> list[Estimates]:
+            return [self.estimate(block) for block in row_blocks(rows, BLOCK_ROWS)]
 
-        estimates = (
-            executors.map(matrix.parts, estimate_part) if executors else map(estimate_part, matrix.parts)
-        )
-        for part, (vectors, noise) in zip(matrix.parts, estimates, strict=True):
-            found.vectors[part.first : part.stop], found.noise[part.first : part.stop] = vectors, noise
-        return found
+        return chain.from_iterable(RowSource(matrix).map(estimate_blocks, executors=executors))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -61,3 +61,5 @@ class Factors:
     context_columns: dict[str, np.ndarray] = field(default_factory=dict)
     tables: dict[str, pa.Table] = field(default_factory=dict)
     model: Contents | None = None
+    # From rows of counts to their vectors. A method that has this leaves the phrases out of ``targets``.
+    project: Callable[[csr_array], np.ndarray] | None = None

@@ -1,15 +1,17 @@
 """Vectors for character n-grams, such that those of a word add up to about the word's own."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
-from addcomp_spark.model.spelling import Spelling, character_grams, stems
+from addcomp_spark.model.spelling import GRAM_LENGTHS, Spelling, marked, stems
+from addcomp_spark.vectors.stacking import spans
 
 # Rarer words are mostly names, whose spelling teaches little.
 _TRAINING_WORDS = 80_000
@@ -17,33 +19,45 @@ _LEAST_WORDS_A_GRAM = 2
 _RIDGE = 0.5
 # Stopping this early scores better than solving exactly: n-grams learn families of words, not single ones.
 _STEPS = 2
+# Each dimension is a regression of its own. Solving only so many together saves memory.
+_DIMENSIONS_AT_ONCE = 25
 
 
-def fit_spelling(words: Sequence[str], vectors: np.ndarray) -> Spelling:
-    """Ridge regression on the words, which come most frequent first."""
-    words, vectors = words[:_TRAINING_WORDS], vectors[:_TRAINING_WORDS]
-    uses = Counter(chain.from_iterable(map(character_grams, words)))
-    grams = [gram for gram, count in uses.most_common() if count >= _LEAST_WORDS_A_GRAM]
-    solution = conjugate_gradients(_features(words, grams), vectors - vectors.mean(axis=0), _RIDGE, _STEPS)
-    return Spelling(grams, QuantizedVectors.of(solution))
+def fit_spelling(words: pa.Array, vectors: np.ndarray) -> Spelling:
+    """Ridge regression on the words, which come most frequent first and have the first of the ``vectors``."""
+    grams, features = _with_own_grams(words[:_TRAINING_WORDS])
+    vectors = vectors[: features.shape[0]]
+    solution = np.empty((len(grams), vectors.shape[1]), np.float32)
+
+    def solve(some: slice) -> None:
+        centred = vectors[:, some] - vectors[:, some].mean(axis=0)
+        solution[:, some] = conjugate_gradients(features, centred, _RIDGE, _STEPS)
+
+    thread_map(solve, spans(0, vectors.shape[1], _DIMENSIONS_AT_ONCE))
+    return Spelling(grams.to_pylist(), QuantizedVectors.of(solution))
 
 
-def spell_all(spelling: Spelling, words: Sequence[str]) -> np.ndarray:
-    """``spelling.vector`` of each word, but with zeros for one that has no known n-gram."""
-    return unit(_features(words, spelling.grams) @ spelling.vectors[:])
+class Speller:
+    """``Spelling.vector`` for many words at once, but with zeros for one that has no known n-gram."""
+
+    def __init__(self, spelling: Spelling) -> None:
+        self._grams, self._vectors = pa.array(spelling.grams, pa.string()), spelling.vectors[:]
+
+    def spell(self, words: pa.Array) -> np.ndarray:
+        owners, grams = _all_grams(words)
+        return unit(_features(owners, grams, len(words), self._grams) @ self._vectors)
 
 
 def stem_weights(rows: dict[str, int], first: int, trusted: int) -> csr_array:
-    """For each word from row ``first`` on, the weights of its stems, which are more frequent than it is."""
-    weights, columns, starts = [], [], [0]
+    """Each word's weights for its stems among the first ``trusted``. Words before ``first`` have none."""
+    weights, columns, starts = [], [], [0] * (first + 1)
     for word, own in islice(rows.items(), first, None):
         for row, weight in stems(word, rows, min(own, trusted)):
             columns.append(row)
             weights.append(weight)
         starts.append(len(columns))
     return csr_array(
-        (np.array(weights, np.float32), np.array(columns, np.int32), starts),
-        shape=(len(starts) - 1, len(rows)),
+        (np.array(weights, np.float32), np.array(columns, np.int32), starts), shape=(len(rows), trusted)
     )
 
 
@@ -66,15 +80,33 @@ def conjugate_gradients(x: csr_array, y: np.ndarray, ridge: float, steps: int) -
     return solution
 
 
-def _features(words: Sequence[str], grams: list[str]) -> csr_array:
-    """A row of length 1 for each word, which marks its n-grams."""
-    ids = {gram: id_ for id_, gram in enumerate(grams)}
-    columns, starts = [], [0]
-    for word in words:
-        columns += [ids[gram] for gram in character_grams(word) if gram in ids]
-        starts.append(len(columns))
-    sizes = np.diff(starts)
-    values = np.repeat(np.maximum(sizes, 1) ** -0.5, sizes).astype(np.float32)
-    return csr_array(
-        (values, np.array(columns, np.int32), np.array(starts, np.int32)), shape=(len(words), len(grams))
-    )
+def _with_own_grams(words: pa.Array) -> tuple[pa.Array, csr_array]:
+    """The n-grams that enough of the words have, the commonest first, and the words' features."""
+    owners, grams = _all_grams(words)
+    distinct = grams.unique()
+    uses = np.bincount(_features(owners, grams, len(words), distinct).indices, minlength=len(distinct))
+    common = distinct.take(np.argsort(-uses, kind="stable")[: np.count_nonzero(uses >= _LEAST_WORDS_A_GRAM)])
+    return common, _features(owners, grams, len(words), common)
+
+
+def _all_grams(words: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """``character_grams`` of all words in turn, with any repeats, and the place of each one's word."""
+    texts = pa.array(map(marked, words.to_pylist()), pa.string())
+    sizes = pc.utf8_length(texts).to_numpy()
+    owners, grams = [], []
+    for length in GRAM_LENGTHS:
+        for end in range(length, sizes.max() + 1):
+            owners.append(np.flatnonzero(sizes >= end))
+            grams.append(pc.utf8_slice_codeunits(texts.take(owners[-1]), end - length, end))
+    order = np.argsort(np.concatenate(owners), kind="stable")
+    return np.concatenate(owners)[order], pa.concat_arrays(grams).take(order)
+
+
+def _features(owners: np.ndarray, grams: pa.Array, words: int, known: pa.Array) -> csr_array:
+    """A row of length 1 for each word, which marks those of its n-grams that are known."""
+    columns = pc.index_in(grams, known).fill_null(-1).to_numpy()
+    cells = owners[columns >= 0], columns[columns >= 0]
+    features = csr_array((np.ones(len(cells[0]), np.float32), cells), shape=(words, len(known)))
+    sizes = np.diff(features.indptr)
+    features.data[:] = np.repeat(np.maximum(sizes, 1) ** -0.5, sizes)
+    return features

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
@@ -169,11 +170,15 @@ def _read(store: RunStore, stage: str, stored: list[str], folder: str) -> pa.Tab
     return store.table(f"{stage}/{folder}") if folder in stored else None
 
 
-def write_tables(folder: Location, tables: dict[str, pa.Table]) -> None:
-    for name, table in tables.items():
+def write_tables(folder: Location, pieces: Iterable[tuple[str, pa.Table]]) -> list[str]:
+    """A file for each piece of a table. Returns the tables' names."""
+    files: Counter[str] = Counter()
+    for name, piece in pieces:
         # Vectors hardly compress, and load quicker as they are.
         options = {"compression": "none", "use_dictionary": False, "row_group_size": 1 << 16}
-        write_table(folder / name / layout.part(0), table, **options)
+        write_table(folder / name / layout.part(files[name]), piece, **options)
+        files[name] += 1
+    return list(files)
 
 
 def to_column(vectors: np.ndarray) -> pa.Array:

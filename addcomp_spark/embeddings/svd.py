@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -55,11 +56,13 @@ def train_svd(task: Task) -> Factors:
     values, contexts = _factorise(matrix, settings)
     projection = _projection(contexts, values, settings["exponent"])
     targets = task.split(matrix.times(projection), task.word_kinds)
-    del matrix
-    if task.has_phrases:
-        kind = task.scheme.phrase
-        targets[kind] = np.vstack([transformed.times(rows, projection) for rows in task.rows([kind])])
-    return Factors(targets, contexts, {"offset": transformed.offset}, {SINGULAR_VALUES: _spectrum(values)})
+    return Factors(
+        targets,
+        contexts,
+        {"offset": transformed.offset},
+        {SINGULAR_VALUES: _spectrum(values)},
+        project=partial(transformed.times, dense=projection),
+    )
 
 
 def singular_values(task: Task) -> pa.Table:

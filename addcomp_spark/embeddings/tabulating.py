@@ -1,5 +1,7 @@
 """From a method's factors to the tables of an embedding."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 
@@ -11,18 +13,21 @@ from addcomp_spark.embeddings.stored import BIAS, CONTEXTS, PHRASES, WORDS, to_c
 from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.storage.store import Stats
 from addcomp_spark.vectors.compositions import ADDITIVE
+from addcomp_spark.vectors.stacking import row_blocks
 
-_PHRASES_AT_ONCE = 10_000
+_PHRASES_AT_ONCE = 1 << 15
+
+# A table's name, and some of its rows.
+Piece = tuple[str, pa.Table]
 
 
-def to_tables(task: Task, factors: Factors) -> dict[str, pa.Table]:
-    tables = {WORDS: _words(task, factors), CONTEXTS: _contexts(task, factors), **factors.tables}
+def tabulate(task: Task, factors: Factors) -> Iterator[Piece]:
+    """The phrases come in several pieces, since a low threshold gives millions of them."""
+    yield WORDS, _words(task, factors)
+    yield CONTEXTS, _contexts(task, factors)
+    yield from factors.tables.items()
     if task.has_phrases:
-        phrases = task.counts.targets(task.scheme.phrase).to_table(task.counts.lexicon).drop_columns("listed")
-        tables[PHRASES] = _with(phrases, _scaled(factors.targets[task.scheme.phrase]))
-        if len(phrases) > 1:  # The control needs another phrase.
-            tables[BIAS] = _with(phrases, _biases(task, factors))
-    return tables
+        yield from _phrases(task, factors)
 
 
 def summarize_bias(table: pa.Table) -> Stats:
@@ -50,29 +55,38 @@ def _contexts(task: Task, factors: Factors) -> pa.Table:
     return pa.table(columns | factors.context_columns)
 
 
-def _biases(task: Task, factors: Factors) -> dict[str, pa.Array]:
-    """‖v^{st} − ½(v^s + v^t)‖ between vectors of length 1, against the bound (section 5.5)."""
-    scheme = task.scheme
+def _phrases(task: Task, factors: Factors) -> Iterator[Piece]:
+    """Their vectors, and then ‖v^{st} − ½(v^s + v^t)‖ for vectors of length 1, against the bound (§5.5)."""
+    scheme, lexicon = task.scheme, task.counts.lexicon
     phrases = task.counts.targets(scheme.phrase)
+    names = phrases.to_table(lexicon).drop_columns("listed")
     first, second = (to_unit(factors.targets[kind])[0] for kind in (scheme.first, scheme.second))
-
-    def distances(of_phrases: np.ndarray, to_words_of: np.ndarray) -> np.ndarray:
-        found = np.empty(len(phrases))
-        for start in range(0, len(phrases), _PHRASES_AT_ONCE):
-            some = slice(start, start + _PHRASES_AT_ONCE)
-            natural, _ = to_unit(factors.targets[scheme.phrase][of_phrases[some]])
-            words = phrases.take(to_words_of[some])
-            found[some] = np.linalg.norm(natural - ADDITIVE.compose(first[words.s], second[words.t]), axis=1)
-        return found
-
-    own = np.arange(len(phrases))
     reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(phrases), -1)
-    return {
-        "bound": pa.array(bound.bound(*bound.proportions(phrases, task.counts.lexicon.counts))),
-        "bias": pa.array(distances(own, own)),
-        "control_bias": pa.array(distances(own, bound.control_partners(phrases))),
-        "reversed_bias": pa.array(distances(reverses, own), mask=reverses < 0),
-    }
+    # Each phrase is held against its own words, those of its control, and those of its reverse.
+    partners = np.stack([np.arange(len(phrases)), bound.control_partners(phrases), reverses])
+    distances, done = np.empty(partners.shape), 0
+    for vectors in _phrase_vectors(task, factors):
+        some = slice(done, done + len(vectors))
+        natural = to_unit(vectors)[0]
+        for row, words in zip(distances, map(phrases.take, partners[:, some]), strict=True):
+            row[some] = np.linalg.norm(natural - ADDITIVE.compose(first[words.s], second[words.t]), axis=1)
+        yield PHRASES, _with(names[some], _scaled(vectors))
+        done = some.stop
+    if len(phrases) > 1:  # The control needs another phrase.
+        columns = {
+            "bound": pa.array(bound.bound(*bound.proportions(phrases, lexicon.counts))),
+            "bias": pa.array(distances[0]),
+            "control_bias": pa.array(distances[1]),
+            "reversed_bias": pa.array(distances[2, reverses], mask=reverses < 0),
+        }
+        yield BIAS, _with(names, columns)
+
+
+def _phrase_vectors(task: Task, factors: Factors) -> Iterator[np.ndarray]:
+    if factors.project is None:
+        return row_blocks(factors.targets[task.scheme.phrase], _PHRASES_AT_ONCE)
+    partitions = task.rows([task.scheme.phrase])
+    return (factors.project(block) for rows in partitions for block in row_blocks(rows, _PHRASES_AT_ONCE))
 
 
 def _scaled(vectors: np.ndarray, vector: str = "vector", length: str = "length") -> dict[str, pa.Array]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,25 +19,25 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.blended import project_blended, train_blended
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.glove import train_glove
-from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, Settings, choose_settings
+from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, choose_settings
 from addcomp_spark.embeddings.sgns import train_sgns
 from addcomp_spark.embeddings.stored import (
     BIAS,
     DEFAULT_NAME,
     MODEL,
-    PHRASES,
     Embedding,
     load_embedding,
     stage_name,
     write_tables,
 )
 from addcomp_spark.embeddings.svd import project_svd, train_svd
-from addcomp_spark.embeddings.tabulating import summarize_bias, to_tables
+from addcomp_spark.embeddings.tabulating import summarize_bias, tabulate
 from addcomp_spark.embeddings.weighted import project_weighted, train_weighted
 from addcomp_spark.errors import InputError
-from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.file import write_model
 from addcomp_spark.model.lengths import to_unit
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
@@ -97,9 +99,14 @@ def embed(
 def retrain(store: RunStore, name: str | None, seed: int) -> Embedding:
     """An embedding with the settings of a stored one and another seed. It is not stored."""
     stored = load_embedding(store, name)
-    with progress.step(f"Retraining {stored.name} with seed {seed}"):
-        settings, tables, model = _train(Task(Counts(store), stored.settings | {"seed": seed}))
-    return Embedding.from_tables(stored.name, settings, tables.get, model)
+    task = _feasible(Task(Counts(store), stored.settings | {"seed": seed}))
+    pieces = defaultdict(list)
+    with progress.step(f"Retraining {stored.name} with seed {seed}"), _own_threads():
+        factors = _TRAINERS[task.settings["method"]](task)
+        for table, piece in tabulate(task, factors):
+            pieces[table].append(piece)
+    tables = {table: pa.concat_tables(own) for table, own in pieces.items()}
+    return Embedding.from_tables(stored.name, task.settings, tables.get, factors.model)
 
 
 def project(embedding: Embedding, counts: csr_array) -> np.ndarray:
@@ -112,31 +119,31 @@ def _terms_checksum(store: RunStore) -> str:
 
 
 def _build(task: Task, folder: Location) -> Stats:
-    fitted, tables, model = _train(task)
-    write_tables(folder, tables)
+    task = _feasible(task)
+    with _own_threads():
+        factors = _TRAINERS[task.settings["method"]](task)
+        tables = write_tables(folder, tabulate(task, factors))
     stats = {
-        "dim": fitted["dim"],
+        "dim": task.settings["dim"],
         "words": len(task.counts.lexicon),
-        "phrases": len(tables.get(PHRASES, ())),
-        "bias": summarize_bias(tables[BIAS]) if BIAS in tables else None,
-        "tables": list(tables),
+        "phrases": len(task.counts.targets(task.scheme.phrase)) if task.has_phrases else 0,
+        "bias": summarize_bias(read_table(folder / BIAS / layout.part(0))) if BIAS in tables else None,
+        "tables": tables,
     }
-    if model is None:
+    if (model := factors.model) is None:
         return stats
     with (folder / MODEL).create() as stream:
         write_model(stream, model)
     return stats | {"rare_words": len(model.words) - stats["words"], "terms": len(model.terms)}
 
 
-def _train(task: Task) -> tuple[Settings, dict[str, pa.Table], Contents | None]:
-    task = Task(task.counts, task.settings | {"dim": _possible_dim(task)})
-    # The work is shared among our own threads. BLAS's would spin, and make results depend on their number.
-    with threadpool_limits(1, "blas"):
-        factors = _TRAINERS[task.settings["method"]](task)
-        return task.settings, to_tables(task, factors), factors.model
+def _own_threads() -> AbstractContextManager[object]:
+    """Our own threads share the work. BLAS's would spin, and make results depend on their number."""
+    return threadpool_limits(1, "blas")
 
 
-def _possible_dim(task: Task) -> int:
+def _feasible(task: Task) -> Task:
+    """The same, with no more dimensions than the lexicon allows."""
     counts, dim = task.counts, task.settings["dim"]
     words = len(counts.lexicon)
     if words < 2 or not all(counts.matrix(kind).cells for kind in task.word_kinds):
@@ -148,4 +155,4 @@ def _possible_dim(task: Task) -> int:
         progress.log.warning(
             "The lexicon has %d words, so vectors get %d dimensions, not %d", words, words - 1, dim
         )
-    return min(dim, words - 1)
+    return Task(counts, task.settings | {"dim": min(dim, words - 1)})

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark import progress
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.summing import MatrixCounter
@@ -28,14 +30,13 @@ _CONTEXT_WEIGHT = 0.4
 def train_weighted(task: Task) -> Factors:
     store, window = task.counts.store, WeightedWindow.of(task.counts.lexicon, task.counts.window)
     with store.scratch() as folder:
+        progress.stretch(0, 0.15)
         [counts] = scan(store, [MatrixCounter.into(folder, window)])
+        progress.stretch(0.2, 0.9)
         words = fit_words(window, counts, task.settings)
     projection, offset = fit_projection(task.rows(["word"]), words)
-    targets = {"word": words}
-    if task.has_phrases:
-        kind = task.scheme.phrase
-        targets[kind] = np.vstack([fold_in(rows, projection, offset) for rows in task.rows([kind])])
-    return Factors(targets, projection, {"offset": offset})
+    project = partial(fold_in, projection=projection, offset=offset)
+    return Factors({"word": words}, projection, {"offset": offset}, project=project)
 
 
 def project_weighted(embedding: Embedding, counts: csr_array) -> np.ndarray:

@@ -13,7 +13,7 @@ from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
 
 # These are part of the format of a model (docs/model-file.md).
-_GRAM_LENGTHS = range(3, 7)
+GRAM_LENGTHS = range(3, 7)
 LONGEST_SPELT = 64
 _SHORTEST_STEM = 3
 _STEM_WEIGHT = 1.2
@@ -37,10 +37,15 @@ class Spelling:
         return dict(zip(self.grams, range(len(self.grams)), strict=True))
 
 
+def marked(word: str) -> str:
+    """A space marks each end, and stands for each hyphen."""
+    return f" {word[:LONGEST_SPELT].replace('-', ' ')} "
+
+
 def character_grams(word: str) -> list[str]:
-    """The distinct runs of 3 to 6 characters. A space marks each end, and stands for each hyphen."""
-    marked = f" {word[:LONGEST_SPELT].replace('-', ' ')} "
-    grams = [marked[at : at + length] for length in _GRAM_LENGTHS for at in range(len(marked) - length + 1)]
+    """The distinct runs of 3 to 6 characters."""
+    text = marked(word)
+    grams = [text[at : at + length] for length in GRAM_LENGTHS for at in range(len(text) - length + 1)]
     return list(dict.fromkeys(grams))
 
 

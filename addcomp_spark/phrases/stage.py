@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark import progress
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.stage import bias_stage, executors_for, load_space, store_bias
 from addcomp_spark.counting.halves import Halves, half_stages
@@ -80,14 +81,17 @@ def _measure(
         return of.products(bigram_triples(counts, scheme, natural, words), own)
 
     partners = control_partners(phrases)[frequent]
+    progress.stretch(0, 0.4)
     both = products(halves, np.append(ids, ids[frequent]), np.append(ids, partners))
     true, control = both.take(slice(len(ids))), both.take(slice(len(ids), None))
+    progress.stretch(0.4, 0.6)
     quarters = products(halves.within_first(), ids[frequent], ids[frequent])
     norms = halves.denoised_norms(true, phrases.frequent)
     ordered = KINDS[scheme.phrase].is_ordered
     columns = {name: bias[name].to_numpy() for name in ("count", "bound", "bias")}
     columns |= _estimates(true, columns["bias"], norms)
     columns |= collocation_measures(phrases, counts.lexicon.counts, counts.tokens, ordered=ordered)
+    progress.stretch(0.8, 1)
     columns |= compositionality(counts, scheme, ids, executors)
     is_too_rare = (ids >= phrases.frequent) & (phrases.counts < RELIABLE_COUNT)
     columns["priority"] = np.where(is_too_rare, np.nan, _priority(columns))

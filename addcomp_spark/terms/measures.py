@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark import progress
 from addcomp_spark.bias.bound import bound
 from addcomp_spark.bias.distances import distances
 from addcomp_spark.bias.stage import load_space
@@ -49,10 +50,13 @@ def measure_terms(counts: Counts, contexts: TermContexts, executors: Engine | No
     transform = parse_transform(DEFAULT_TRANSFORM)
     space, triples = load_space(Vectors(counts, transform), TERM_SCHEME), contexts.triples
     words = _lexicon_ids(counts, contexts.terms["term"])
+    progress.stretch(0, 0.15)
     bias = _distances(contexts, triples, transform, space, executors)
+    progress.stretch(0.15, 0.6)
     vectors = HalfVectors(contexts.phrases, [contexts.words, contexts.phrases], transform, space, executors)
     halves = vectors.products(triples, own_columns(words, len(counts.lexicon)))
     whole = halves.doubled(bias**2)
+    progress.stretch(0.6, 0.75)
     literal = literalness(contexts.wholes[1], contexts.wholes, triples, words, counts.lexicon, executors)
     columns = {
         "bias": bias,

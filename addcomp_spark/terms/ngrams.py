@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark.counting.hashing import hash_table, look_up
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.matching import HashTable, hash_table, look_up
 from addcomp_spark.counting.targets import pair_keys
 from addcomp_spark.jit import kernel
 from addcomp_spark.terms.clauses import Clauses
@@ -141,7 +141,7 @@ class Matcher:
         return places, keys
 
     @cached_property
-    def _tables(self) -> list[HashTable]:
+    def _tables(self) -> list[np.ndarray]:
         return [hash_table(keys) for keys, _, _ in self.levels]
 
     def _first_pairs(self, clauses: Clauses) -> tuple[np.ndarray, np.ndarray]:

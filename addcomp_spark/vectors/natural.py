@@ -10,23 +10,46 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark.jit import kernel
 from addcomp_spark.vectors.products import row_squares, row_sums
 from addcomp_spark.vectors.transforms import Transform
 
 # What a target's context counts are divided by: their sum, or the target's own count.
 NORMALIZATIONS = ("contexts", "occurrences")
+_SMALL_COUNTS = 256
 
 
 def sparse_part(counts: csr_array, transform: Transform, occurrences: np.ndarray | None = None) -> csr_array:
-    """Pass each row's ``occurrences`` to normalise by them. The result shares the indices of ``counts``."""
+    """The ``counts`` are whole numbers, and the result shares their indices.
+
+    Pass each row's ``occurrences`` to normalise by them.
+    """
     totals = row_sums(counts) if occurrences is None else occurrences
+    shares, places = np.empty(counts.nnz), np.empty(counts.nnz, np.uint32)
+    found = _distinct_shares(counts.data, counts.indptr, totals.astype(np.float64), shares, places)
     floor = np.array([1 / counts.shape[1]])
-    shares = np.repeat(totals.astype(np.float64), np.diff(counts.indptr))
-    np.divide(counts.data, shares, out=shares)
-    shares += floor
-    values = transform.function(shares)
-    values -= transform.function(floor)
-    return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+    values = transform.function(shares[:found] + floor) - transform.function(floor)
+    return csr_array((values[places], counts.indices, counts.indptr), shape=counts.shape)
+
+
+@kernel
+def _distinct_shares(
+    counts: np.ndarray, starts: np.ndarray, totals: np.ndarray, shares: np.ndarray, places: np.ndarray
+) -> int:
+    """Each cell's count over its row's total is ``shares[places[cell]]``. Returns the number of shares.
+
+    Most of a row's counts are the same few small numbers, and F need be worked out only once for each.
+    """
+    found, latest = 0, np.full(_SMALL_COUNTS, -1)
+    for row in range(len(totals)):
+        first = found
+        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            small = np.uint64(min(counts[cell], _SMALL_COUNTS - 1))
+            if latest[small] < first or small == _SMALL_COUNTS - 1:
+                shares[found], latest[small] = counts[cell] / totals[row], found
+                found += 1
+            places[cell] = latest[small]
+    return found
 
 
 @dataclass(frozen=True)

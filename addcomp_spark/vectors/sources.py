@@ -36,11 +36,15 @@ class StoredCounts(Protocol):
     def rows(self, ids: np.ndarray) -> csr_array: ...
 
 
+def _as_counted(rows: csr_array, ids: np.ndarray) -> csr_array:
+    return rows
+
+
 @dataclass(frozen=True)
 class RowSource:
     counts: StoredCounts
     # From the counts of some targets, and their ids, to the rows that are wanted. It must pickle.
-    prepare: Callable[[csr_array, np.ndarray], csr_array]
+    prepare: Callable[[csr_array, np.ndarray], csr_array] = _as_counted
 
     def __len__(self) -> int:
         return self.counts.shape[0]

@@ -15,7 +15,7 @@ from addcomp_spark.count import Counting, count
 from addcomp_spark.counting import scan as scanning
 from addcomp_spark.counting.bigrams import bigram_counter
 from addcomp_spark.counting.contexts import Contexts
-from addcomp_spark.counting.finders import OccurrenceCounter, PhraseFinder
+from addcomp_spark.counting.finders import OccurrenceCounter
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.phrases import Phrases
 from addcomp_spark.counting.summing import MatrixCounter
@@ -81,7 +81,7 @@ def test_phrases_of_any_length_are_counted_with_their_contexts(blocks):
     seen = [found for length in range(2, 7) for found in occurrences(blocks, length) if 4 not in found[0]]
     wanted = [*sorted({words for words, _ in seen})[::2], (3,) * 6]
     phrases, ids = Phrases.spelling(WORDS, wanted)
-    assert [tuple(row[row >= 0]) for row in phrases.words()[ids]] == wanted
+    assert phrases.lengths[ids].tolist() == list(map(len, wanted))
     contexts = Contexts.of_phrases(phrases, ids, np.full(len(ids), 1000), WORDS, window=5)
     counters = [OccurrenceCounter(contexts.finder, len(ids)), MatrixCounter(contexts, lambda _, rows: rows)]
     counts, (rows,) = scanning.scan(None, counters, blocks)
@@ -89,17 +89,6 @@ def test_phrases_of_any_length_are_counted_with_their_contexts(blocks):
     for phrase, row in zip(wanted, rows.toarray(), strict=True):
         around = Counter(word for words, near in seen if words == phrase for word in near)
         assert row.tolist() == [around[word] for word in range(4)]
-
-
-def test_either_part_may_be_a_phrase(blocks):
-    # "a b", "b a", "a (a b)", "(b a) (a b)"
-    phrases = Phrases(WORDS, np.array([0, 1, 0, 5]), np.array([1, 0, 4, 4]))
-    spelled = [(0, 1), (1, 0), (0, 0, 1), (1, 0, 0, 1)]
-    assert [tuple(row[row >= 0]) for row in phrases.words()] == spelled
-    [counts] = scanning.scan(None, [OccurrenceCounter(PhraseFinder(phrases, np.arange(4)), 4)], blocks)
-    assert counts.tolist() == [
-        sum(w == words for w, _ in occurrences(blocks, len(words))) for words in spelled
-    ]
 
 
 def test_counts_halves_ranking_and_embedding_take_four_scans(spark, documents, tmp_path, monkeypatch):

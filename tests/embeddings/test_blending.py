@@ -1,13 +1,17 @@
 """The mathematics of the default recipe, against plain dense versions and on known answers."""
 
+from collections import Counter
+
 import numpy as np
+import pyarrow as pa
 import pytest
 from scipy.sparse import csr_array
 
 from addcomp_spark.embeddings.blending import blend_terms, flatten
 from addcomp_spark.embeddings.context_map import ContextMap, Estimates
-from addcomp_spark.embeddings.spelling_fit import conjugate_gradients, fit_spelling, spell_all
+from addcomp_spark.embeddings.spelling_fit import Speller, conjugate_gradients, fit_spelling
 from addcomp_spark.model.lengths import unit
+from addcomp_spark.model.spelling import character_grams
 from addcomp_spark.vectors.compositions import COMPOSITIONS
 
 
@@ -25,11 +29,20 @@ def test_conjugate_gradients_end_at_the_ridge_solution():
 def test_an_unseen_word_lies_with_its_family():
     stems, meanings = ["walk", "sing", "paint", "jump"], random_units(4, 30)
     words = [stem + ending for stem in stems for ending in ("", "s", "ed", "er")]
-    spelling = fit_spelling(words, np.repeat(meanings, 4, axis=0))
+    spelling = fit_spelling(pa.array(words), np.repeat(meanings, 4, axis=0))
     unseen = [f"re{stem}able" for stem in stems]
     guesses = np.array([spelling.vector(word) for word in unseen])
     assert (guesses @ meanings.T).argmax(axis=1).tolist() == [0, 1, 2, 3]
-    np.testing.assert_allclose(spell_all(spelling, unseen), guesses, atol=1e-6)
+    np.testing.assert_allclose(Speller(spelling).spell(pa.array(unseen)), guesses, atol=1e-6)
+
+
+def test_many_words_are_spelt_as_each_is_alone():
+    words = ["a", "a-", "banana", "bandana", "ñandú-ñandú", "ñandúes", "x" * 70 + "y", "xxxx", "𝔞𝔟𝔠", "𝔞𝔟"]
+    uses = Counter(gram for word in words for gram in character_grams(word))
+    spelling = fit_spelling(pa.array(words), random_units(len(words), 60))
+    assert spelling.grams == [gram for gram, count in uses.most_common() if count >= 2]
+    alone = [spelling.vector(word) for word in words]
+    np.testing.assert_allclose(Speller(spelling).spell(pa.array(words)), alone, atol=1e-6)
 
 
 @pytest.mark.parametrize("tokens", [30, 300])
@@ -54,19 +67,19 @@ def test_flattening_shrinks_a_ruling_direction():
 def test_a_terms_own_vector_weighs_more_with_bias_and_less_with_noise():
     words = np.eye(4, dtype=np.float32)[:3] * np.array([[1], [0.5], [1]], np.float32)
     composed, foreign = unit(words[0] + words[1]), np.eye(4, dtype=np.float32)[3]
-    own = Estimates(
-        np.array([composed, foreign, foreign, 0 * foreign, 0 * foreign]), np.array([0, 0, 0.8, 1, 1])
-    )
+    terms = [composed, foreign, foreign, 0 * foreign, 0 * foreign]
+    own = Estimates(np.vstack([unit(words), terms]), np.array([0, 0, 0, 0, 0, 0.8, 1, 1]))
+    text_weights = np.array([1, 0.5, 1, 0, 0, 0, 0, 0], np.float32)
     parts = np.zeros((5, 8), np.float32)
     parts[:4, :2] = 1
     parts[4, [2, 3 + 1]] = 1  # A word, and the second term.
-    found = blend_terms(own, csr_array(parts), np.array([2, 2, 2, 2, 3]), words)
-    literal, idiom, rare_idiom, unseen, _ = found.table["weight"].to_pylist()
+    table = blend_terms(own, text_weights, csr_array(parts), np.array([2, 2, 2, 2, 3]))
+    literal, idiom, rare_idiom, unseen, _ = table["weight"].to_pylist()
     assert literal == pytest.approx(0, abs=1e-6) and unseen == pytest.approx(0, abs=1e-6)
     assert 1 > idiom > rare_idiom > 0
-    weighted = found.text_weights[:, None] * found.vectors
+    weighted = (text_weights[:, None] * own.vectors)[3:]
     np.testing.assert_allclose(weighted[0], words[0] + words[1], atol=1e-6)
-    np.testing.assert_allclose(found.vectors[1], unit(idiom * foreign + (1 - idiom) * composed), atol=1e-6)
+    np.testing.assert_allclose(own.vectors[3 + 1], unit(idiom * foreign + (1 - idiom) * composed), atol=1e-6)
     np.testing.assert_allclose(weighted[4], words[2] + weighted[1], atol=1e-6)
 
 
