@@ -44,7 +44,7 @@ DOTTED = r"(?:\p{L}\p{M}*+\.-?)+\p{L}\p{M}*+|(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}\.\p{L
 _DOTTED_WORD = rf"(?:{DOTTED})\.(?![{_LETTER}])(?:['’]s(?!\p{{L}})|(?:{_HYPHEN}{_STEM})*)"  # u.s.-led
 # Short cuts past the other rules, which give most words the same result several times as fast.
 _ASCII_WORD = r"(?:[a-zA-Z0-9]++(?:-[a-zA-Z0-9]++)*+|[0-9]++(?:[.,][0-9]++)++)"
-_PLAIN_END = r"""(?=[,.;:!?%)"”»]*+(?:[ \n]|\Z))"""
+_PLAIN_END = r"""(?=[–—]|[,.;:!?%)\]"”»]*+(?:[ \n]|\Z))"""
 _DECIMAL = rf"\.(?<![^{_SPACE}(]\.)\d++(?![{_LETTER}])"  # .5
 _PLUS_OR_SHARP = rf"(?:\+\+\d*|(?<=(?<![{_LETTER}])\p{{Latin}})[#♯])(?![{_LETTER}+#])"  # c++, c#
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
 import charset_normalizer
+import pyarrow as pa
 
 from addcomp_spark.corpus.compression import Readable, open_unpacked, unpacked
 from addcomp_spark.errors import InputError
@@ -72,9 +73,9 @@ def cleaned(lines: bytes) -> tuple[bytes, int]:
         lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Files that were joined with `cat` have byte-order marks in the middle. DOS ends a file with 0x1A.
     lines = lines.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
-    text = lines.decode(UTF8, _MARK_FAULTS)
-    if UNDECODED not in text:
+    if _is_utf8(lines):
         return lines, 0
+    text = lines.decode(UTF8, _MARK_FAULTS)
     return text.replace(UNDECODED, "\ufffd").encode(), sum(UNDECODED in line for line in text.split("\n"))
 
 
@@ -84,6 +85,15 @@ def describe_damage(file: Readable, encoding: str) -> str:
     first, count = next(numbers, 1), 1 + sum(1 for _ in numbers)
     lines = f"1 line (line {first:,})" if count == 1 else f"{count:,} lines (the first is line {first:,})"
     return f"{file} has bytes that are not {encoding.upper()} in {lines}"
+
+
+def _is_utf8(content: bytes) -> bool:
+    """Several times as quick as decoding it."""
+    try:
+        pa.array([content], pa.large_binary()).cast(pa.large_utf8())
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _whole_characters(head: bytes) -> bytes:

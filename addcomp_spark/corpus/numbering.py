@@ -1,12 +1,13 @@
 """From sentence lines to a block of integer tokens, with the gaps, sentences and documents between them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark.corpus.blocks import Origin, TextBlock
+from addcomp_spark.corpus.blocks import TextBlock
 from addcomp_spark.corpus.boundaries import is_break
 from addcomp_spark.corpus.pieces import find_tokens, strings_between, words_of
 from addcomp_spark.corpus.rules import Rules, Tokenization
@@ -16,14 +17,21 @@ SLICE_BYTES = 20 << 20
 LONGEST_DOCUMENT = 10_000  # sentences
 
 _SPACE = re.compile(rb"[ \n]")
-_NO_ORIGIN = [(0, Origin("", None))]
 
 
-def to_block(lines: bytes, rules: Rules, origins: Sequence[tuple[int, Origin]] = _NO_ORIGIN) -> TextBlock:
-    """The same as ``rules.tokens`` on each line, where an empty line ends a document.
+class Origins(NamedTuple):
+    """Each file and label holds from its byte of the lines onward."""
 
-    Each of the ``origins`` holds from its byte of ``lines`` onward.
-    """
+    offsets: list[int]
+    files: list[str]
+    labels: list[str | None]
+
+
+_NO_ORIGINS = Origins([0], [""], [None])
+
+
+def to_block(lines: bytes, rules: Rules, origins: Origins = _NO_ORIGINS) -> TextBlock:
+    """The same as ``rules.tokens`` on each line, where an empty line ends a document."""
     text = np.frombuffer(lines, np.uint8)
     line_ends = np.append(np.flatnonzero(text == ord("\n")), len(text))
     tokens_before = np.zeros(len(line_ends), np.int64)
@@ -48,7 +56,7 @@ def to_block(lines: bytes, rules: Rules, origins: Sequence[tuple[int, Origin]] =
         is_blank = np.diff(line_ends, prepend=-1) == 1
     documents = _document_lengths(is_sentence, is_blank)
     first_line_ends = line_ends[is_sentence][np.cumsum(documents) - documents]
-    origin_ids = np.searchsorted([offset for offset, _ in origins], first_line_ends) - 1
+    origin_ids = np.searchsorted(origins.offsets, first_line_ends) - 1
 
     words, word_of_spelling = words_of(spellings, rules)
     gap_is_break = np.array(["\n" not in gap and is_break(gap) for gap in gaps.to_pylist()])
@@ -65,8 +73,8 @@ def to_block(lines: bytes, rules: Rules, origins: Sequence[tuple[int, Origin]] =
         gaps=gaps,
         gap_ids=gap_ids[:-1],
         ending_ids=gap_ids[tokens_before[is_sentence]],
-        files=pa.array([origin.file for _, origin in origins], pa.large_utf8()),
-        labels=pa.array([origin.label for _, origin in origins], pa.large_utf8()),
+        files=pa.array(origins.files, pa.large_utf8()),
+        labels=pa.array(origins.labels, pa.large_utf8()),
         origin_ids=origin_ids.astype(np.int32),
     )
 

@@ -29,8 +29,8 @@ def find_tokens(text: np.ndarray, rules: Rules) -> tuple[pa.DictionaryArray, np.
     pieces = strings_between(text, edges).dictionary_encode()
     lists, spellings, (starts, ends) = _tokens_by_piece(pieces.dictionary, rules)
     expanded = lists.take(pieces.indices)
-    found = expanded.values.to_numpy()
-    piece_starts = np.repeat(edges[:-1], np.diff(expanded.offsets.to_numpy()))
+    found = expanded.values.to_numpy().astype(np.intp)
+    piece_starts = edges.take(expanded.value_parent_indices().to_numpy())
     spelt = spellings.dictionary_encode().take(found)
     return spelt, piece_starts + starts.take(found), piece_starts + ends.take(found)
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus import spacing
-from addcomp_spark.corpus.blocks import Origin, TextBlock
-from addcomp_spark.corpus.numbering import to_block
+from addcomp_spark.corpus.blocks import TextBlock
+from addcomp_spark.corpus.numbering import Origins, to_block
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.passages import Passage
 from addcomp_spark.corpus.rules import Rules, Tokenization, language_code
@@ -77,14 +77,15 @@ def word_stats(
     }
 
 
-def _origins(passages: Sequence[Passage], name: str | None) -> list[tuple[int, Origin]]:
-    origins, start = [], 0
+def _origins(passages: Sequence[Passage], name: str | None) -> Origins:
+    origins, start = Origins([], [], []), 0
     for passage in passages:
         # A file's name may hold bytes that are not UTF-8.
         file = name or str(passage.source.file).encode(errors="replace").decode()
-        origins.append((start, Origin(file, None)))
-        for offset, label in passage.labels:
-            origins.append((start + offset, Origin(file, label.encode(errors="replace").decode() or None)))
+        labels = [(0, ""), *passage.labels]
+        origins.offsets.extend([start + offset for offset, _ in labels])
+        origins.files.extend([file] * len(labels))
+        origins.labels.extend([label or None for _, label in labels])
         start += len(passage.lines) + len(_BETWEEN_PASSAGES)
     return origins
 

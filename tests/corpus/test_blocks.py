@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from addcomp_spark.corpus.blocks import Origin, StoredBlock, TokenBlock
+from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.corpus.export import as_text, cut_at_breaks
 from addcomp_spark.corpus.markup import BREAK
-from addcomp_spark.corpus.numbering import to_block
+from addcomp_spark.corpus.numbering import Origins, to_block
 from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.corpus.sampling import sample_sentences
 from addcomp_spark.errors import InputError
@@ -18,7 +18,7 @@ from addcomp_spark.storage.locate import locate
 from tests.corpus.reading import blocks, documents_of
 
 LINES = f"“Salt, {BREAK}pepper{BREAK}!”\n* * *\nSt. Louis{BREAK}is  BIG.\n\n(Salt pepper) — salt\n\nThe end"
-ORIGINS = [(0, Origin("a.txt", None)), (LINES.encode().index(b"(Salt"), Origin("b.xml", "Salt"))]
+ORIGINS = Origins([0, LINES.encode().index(b"(Salt")], ["a.txt", "b.xml"], [None, "Salt"])
 BLOCK = to_block(LINES.encode(), Rules(Tokenization.RAW), ORIGINS)
 
 

@@ -124,12 +124,16 @@ def as_sentence_lines(documents: Iterable[Document]) -> SentenceLines:
         if sentences is None:
             textless += 1
         # JSON's escapes can spell half a surrogate pair, which UTF-8 cannot hold.
-        elif text := "\n".join(filter(None, sentences)).encode(errors="replace"):
+        elif text := b"\n".join([each.encode("utf-8", "replace") for each in sentences if each]):
             if label or labels:
-                labels.append((offset, " ".join(label.split())[:_LONGEST_LABEL]))
+                labels.append((offset, _tidy(label)))
             texts.append(text)
             offset += len(text) + 2
     return SentenceLines(b"\n\n".join(texts), labels, textless)
+
+
+def _tidy(label: str) -> str:
+    return " ".join(label.split())[:_LONGEST_LABEL].encode(errors="replace").decode()
 
 
 def no_lemmas(options: CorpusOptions) -> Malformed:

@@ -19,6 +19,7 @@ DEEPEST_NESTING = 200
 _TOO_DEEP = f"has lists or objects nested more than {DEEPEST_NESTING} deep, which is the limit. Flatten them"
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]++|(?://|#|```).*+)*+")
 _RECORD_START = re.compile(r'\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
+_CONTAINERS = {dict, list}
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -97,14 +98,17 @@ def _parsed(text: str, start: int) -> tuple[Record | None, int]:
         ) from None
     if not isinstance(record, dict | None):
         raise Malformed(f"has {text[start:end][:60]!r} in place of a JSON object. Mend or remove it")
-    brackets = text.count("[", start, end) + text.count("{", start, end)
-    if brackets > DEEPEST_NESTING and _depth(record) > DEEPEST_NESTING:
-        raise Malformed(_TOO_DEEP)
+    if record and not _CONTAINERS.isdisjoint(map(type, record.values())):
+        brackets = text.count("[", start, end) + text.count("{", start, end)
+        if brackets > DEEPEST_NESTING and _depth(record) > DEEPEST_NESTING:
+            raise Malformed(_TOO_DEEP)
     return record, end
 
 
 def _next_record(text: str, position: int) -> int:
     """Past an array's brackets and commas, and past comment lines."""
+    if text.startswith("\n{", position):  # Only a short cut.
+        return position + 1
     between = _BETWEEN_RECORDS.match(text, position)
     return between.end() if between else position
 
