@@ -28,6 +28,13 @@ def memory() -> int:
     return min([psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())]) // 2
 
 
+def release_memory() -> None:
+    """Arrow keeps what it has freed for its next use, which an idle process never comes to."""
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
+
+
 def parse_size(text: str) -> int:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([mgt])(?:i?b)?", text.strip().lower())
     if not match or not float(match[1]):

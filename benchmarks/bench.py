@@ -6,12 +6,13 @@ import json
 import shutil
 import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from addcomp_spark import open_run
-from benchmarks.measure import measure
+from benchmarks.measure import Measurement, measure
 
 ADDCOMP = (sys.executable, "-m", "addcomp_spark")
 _RESULTS = "results.json"
@@ -25,6 +26,8 @@ class Bench:
     cores: int
     glove: Path | None
     peer_limit: float | None
+    # What has been timed since the benchmark started, in order.
+    timed: list[tuple[str, Measurement]] = field(default_factory=list)
 
     def claim(self) -> None:
         """Cases clear their own folders, so the working folder must be ours."""
@@ -54,20 +57,38 @@ class Bench:
             self.untimed("tokens", run, "--to", file)
         return file
 
+    def head(self, millions: float) -> Path:
+        """The first lines of ``text``, up to so many million tokens."""
+        if not (file := self.work / f"tokens-{millions:g}M.txt").exists():
+            left = millions * 1e6
+            with self.text().open("rb") as whole, file.open("wb") as part:
+                while left > 0 and (line := whole.readline()):
+                    part.write(line)
+                    left -= len(line.split())
+        return file
+
     def untimed(self, *arguments: object) -> None:
         command = [*ADDCOMP, *map(str, arguments), "--quiet", f"--master=local[{self.cores}]"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
     def time(self, name: str, *command: object, limit: float | None = None) -> None:
         print(f"Timing {name} ...", file=sys.stderr, flush=True)
-        self.record(name, asdict(measure(list(map(str, command)), self.work / f"{name}.log", limit)))
+        self.timed.append((name, measure(list(map(str, command)), self.work / f"{name}.log", limit)))
+        runs = sorted((run for own, run in self.timed if own == name), key=lambda run: run.wall)
+        self.record(name, asdict(runs[len(runs) // 2]) | {"walls": [run.wall for run in runs]})
+
+    def longest_of(self, case: Callable[[Bench], None]) -> float:
+        """Run the case, and return the seconds of its longest command."""
+        before = len(self.timed)
+        case(self)
+        return max((run.wall for _, run in self.timed[before:]), default=0)
 
     def addcomp(self, name: str, command: str, *arguments: object) -> None:
         self.time(name, *ADDCOMP, command, f"--master=local[{self.cores}]", *arguments)
 
-    def count(self, name: str, *arguments: object) -> Path:
-        """Time a count into a new run, and keep its sizes."""
-        self.addcomp(name, "count", "--out", run := self.fresh(name), *arguments)
+    def count(self, name: str, *arguments: object, command: str = "count") -> Path:
+        """Time a count, or the whole job, into a new run, and keep its sizes."""
+        self.addcomp(name, command, "--out", run := self.fresh(name), *arguments)
         info = open_run(run).info()
         sizes = {
             "tokens": info["corpus"]["tokens"],

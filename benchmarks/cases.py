@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 from benchmarks.bench import Bench
@@ -13,28 +14,58 @@ from benchmarks.standalone import read_events, standalone
 # The paper's largest run has 85,000 words and 264,000 bigrams. This threshold gives as many on 100M tokens.
 _WIDE_MIN_COUNT = 26
 _LENGTHS = ("100M", "1B")
+# The default of gensim and of MLlib.
+_PEERS_MIN_COUNT = 5
+# In millions of tokens: one file of the reference corpus, and as much as MLlib takes in a few minutes.
+_SMALL, _MEDIUM = 2.1, 20
+_DEMO = Path(__file__).parents[1] / "scripts" / "demo"
 
 
-def peer(name: str, bench: Bench) -> None:
-    if name == "glove" and bench.glove is None:
-        print("Skipping glove: no --glove folder is named.", file=sys.stderr)
-        return
-    arguments = [
-        bench.text(),
-        bench.fresh(name),
-        bench.min_count,
-        bench.cores,
-        *[bench.glove] * (name == "glove"),
-    ]
-    bench.time(name, sys.executable, "-m", "benchmarks.peers", name, *arguments, limit=bench.peer_limit)
+def peer(program: str, bench: Bench, *, min_count: int = 0, millions: float = 0) -> None:
+    """By default on the whole text, at the benchmark's threshold."""
+    name = f"{program}-{millions:g}M" if millions else program
+    text = bench.head(millions) if millions else bench.text()
+    arguments = [text, bench.fresh(name), min_count or bench.min_count, bench.cores]
+    if program.startswith("glove"):
+        if bench.glove is None:
+            print(f"Skipping {name}: no --glove folder is named.", file=sys.stderr)
+            return
+        arguments.append(bench.glove)
+    bench.time(name, sys.executable, "-m", "benchmarks.peers", program, *arguments, limit=bench.peer_limit)
 
 
 def words(bench: Bench) -> None:
-    bench.addcomp("embed", "embed", bench.count("count-word", *bench.tokenised(), "--kinds", "word"))
+    bench.count("count-word", *bench.tokenised(), "--kinds", "word")
 
 
 def kinds(bench: Bench) -> None:
-    bench.addcomp("bias", "bias", bench.count("count-all", *bench.tokenised()))
+    run = bench.count("count-all", *bench.tokenised())
+    bench.addcomp("bias", "bias", run)
+    bench.addcomp("ranking", "phrases", run)
+
+
+def main_job(bench: Bench) -> None:
+    bench.text()
+    bench.count("run", *bench.corpus, "--min-count", bench.min_count, command="run")
+
+
+def vectors(bench: Bench) -> None:
+    """The default embedding finds the terms too, and has a vector for every word that is seen three times."""
+    bench.addcomp("embed", "embed", bench.count("count-for-embed", *bench.tokenised(), "--kinds", "word"))
+
+
+def on_a_part(program: str, millions: float, bench: Bench) -> None:
+    """From the start of the text to vectors, by the product and then by a peer."""
+    options = "--format", "tokens", "--kinds", "word", "--min-count", _PEERS_MIN_COUNT
+    run = bench.count(f"count-{millions:g}M", bench.head(millions), *options)
+    bench.addcomp(f"embed-{millions:g}M", "embed", run)
+    peer(program, bench, min_count=_PEERS_MIN_COUNT, millions=millions)
+
+
+def demo(bench: Bench) -> None:
+    """As after a fresh install, with no kernel compiled."""
+    cache = f"NUMBA_CACHE_DIR={bench.fresh('kernels')}"
+    bench.time("demo", "env", cache, _DEMO, bench.fresh("demo"))
 
 
 def terms(bench: Bench) -> None:
@@ -44,15 +75,8 @@ def terms(bench: Bench) -> None:
     )
 
 
-def raw(bench: Bench) -> None:
-    bench.text()
-    bench.count("count-raw", *bench.corpus, "--min-count", bench.min_count)
-
-
 def small_memory(bench: Bench) -> None:
-    run = bench.count("count-6g", *bench.tokenised(), "--memory", "6g")
-    for command in ("bias", "embed"):
-        bench.addcomp(f"{command}-6g", command, run, "--memory", "6g")
+    bench.count("run-2g", *bench.tokenised(), "--memory", "2g", command="run")
 
 
 def width(bench: Bench) -> None:
@@ -65,16 +89,18 @@ def length(bench: Bench) -> None:
     """Both at their default thresholds, which rise with the corpus as a user's would."""
     for size in _LENGTHS:
         bench.untimed("simulate", "corpus", "--tokens", size, "--out", corpus := bench.work / f"text-{size}")
-        bench.count(f"count-{size}", corpus, "--format", "tokens")
+        bench.count(f"run-{size}", corpus, "--format", "tokens", command="run")
 
 
 def spread(bench: Bench) -> None:
+    """The whole job, with all that can be on the executors. Its log has the time of each stage."""
     for workers in (1, 2):
         name = f"workers-{workers}"
         (folder := bench.fresh(f"cluster-{workers}")).mkdir()
         arguments = bench.tokenised()
         with standalone(folder, workers) as cluster:
-            bench.count(name, *arguments, *cluster.settings(folder / "events"))
+            options = *cluster.settings(folder / "events"), "--conf=spark.addcomp.measureOn=executors"
+            bench.count(name, *arguments, *options, command="run")
         # The executors are not the command's children, so their share of the work comes from Spark's log.
         figures = _task_figures(read_events(folder / "events", "TaskEnd"))
         bench.record(name, bench.results()[name] | {"cpu": None, "peak_bytes": None} | figures)
@@ -99,8 +125,20 @@ USUAL: dict[str, Callable[[Bench], None]] = {
     "glove": partial(peer, "glove"),
     "words": words,
     "kinds": kinds,
-    "raw": raw,
-    "terms": terms,
-    **{name: partial(peer, name) for name in ("explode", "gensim", "mllib", "phrases")},
+    "run": main_job,
+    "vectors": vectors,
+    "gensim": partial(peer, "gensim", min_count=_PEERS_MIN_COUNT),
+    "small": partial(on_a_part, "gensim", _SMALL),
+    "demo": demo,
 }
-CASES = USUAL | {"memory": small_memory, "width": width, "length": length, "spread": spread}
+CASES: dict[str, Callable[[Bench], None]] = USUAL | {
+    "terms": terms,
+    "phrases": partial(peer, "phrases"),
+    "explode": partial(peer, "explode"),
+    "glove-vectors": partial(peer, "glove_vectors"),
+    "mllib": partial(on_a_part, "mllib", _MEDIUM),
+    "memory": small_memory,
+    "width": width,
+    "length": length,
+    "spread": spread,
+}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,14 +21,24 @@ TERMS_MIN_COUNT = 10
 def glove(text: Path, out: Path, min_count: int, cores: int, binaries: str) -> None:
     """Stanford GloVe's counter, with the memory that its own demo gives it. It has one thread."""
     window = "-window-size", DEFAULT_WINDOW, "-distance-weighting", 0, "-symmetric", 1
-    programs: dict[str, list[Any]] = {
-        "vocab.txt": ["vocab_count", "-min-count", min_count],
-        "counts.bin": ["cooccur", "-vocab-file", "vocab.txt", "-memory", 4, *window],
-    }
-    for result, (program, *options) in programs.items():
-        with text.open("rb") as source, (out / result).open("wb") as sink:
-            command = [str(Path(binaries) / program), "-verbose", "0", *map(str, options)]
-            subprocess.run(command, stdin=source, stdout=sink, cwd=out, check=True)
+    _glove_program(binaries, out, "vocab_count", ["-min-count", min_count], text, "vocab.txt")
+    options = ["-vocab-file", "vocab.txt", "-memory", 4, *window]
+    _glove_program(binaries, out, "cooccur", options, text, "counts.bin")
+
+
+def glove_vectors(text: Path, out: Path, min_count: int, cores: int, binaries: str) -> None:
+    """Its counter and then its trainer, with the settings of our method glove. It writes vectors.txt."""
+    glove(text, out, min_count, cores, binaries)
+    _glove_program(binaries, out, "shuffle", ["-memory", 4], out / "counts.bin", "shuffled.bin")
+    files = "-input-file", "shuffled.bin", "-vocab-file", "vocab.txt", "-save-file", "vectors"
+    options = [*files, "-threads", cores, "-vector-size", DIMENSIONS, "-x-max", 10, "-iter", 15]
+    _glove_program(binaries, out, "glove", options, Path(os.devnull), "glove.log")
+
+
+def _glove_program(binaries: str, out: Path, name: str, options: list[Any], source: Path, sink: str) -> None:
+    command = [str(Path(binaries) / name), "-verbose", "0", *map(str, options)]
+    with source.open("rb") as stdin, (out / sink).open("wb") as stdout:
+        subprocess.run(command, stdin=stdin, stdout=stdout, cwd=out, check=True)
 
 
 def gensim(text: Path, out: Path, min_count: int, cores: int) -> None:
@@ -61,7 +72,9 @@ def mllib(text: Path, out: Path, min_count: int, cores: int) -> None:
     sentences = _sentences(text, cores)  # The estimator needs a session.
     sizes: dict[str, Any] = {"vectorSize": DIMENSIONS, "minCount": min_count, "windowSize": DEFAULT_WINDOW}
     model = Word2Vec(inputCol="tokens", numPartitions=cores, **sizes).fit(sentences)
-    model.getVectors().write.parquet(str(out / "vectors"))
+    with (out / "vectors.txt").open("w", encoding="utf-8") as file:
+        for word, vector in model.getVectors().toLocalIterator():
+            print(word, *(f"{value:.6g}" for value in vector.toArray()), file=file)
 
 
 def _sentences(text: Path, cores: int) -> DataFrame:
@@ -76,7 +89,7 @@ def _sentences(text: Path, cores: int) -> DataFrame:
 
 
 PEERS: dict[str, Callable[..., None]] = {
-    peer.__name__: peer for peer in (glove, explode, gensim, mllib, phrases)
+    peer.__name__: peer for peer in (glove, glove_vectors, explode, gensim, mllib, phrases)
 }
 
 if __name__ == "__main__":

@@ -12,13 +12,17 @@ Results = dict[str, dict[str, Any]]
 _RATIOS = (
     ("count --kinds word, in G", ["count-word"], ["glove"]),
     ("count, all kinds, in G", ["count-all"], ["glove"]),
-    ("count from raw text, in G", ["count-raw"], ["glove"]),
     ("bias, in G", ["bias"], ["glove"]),
+    ("the ranking of bigrams, in G", ["ranking"], ["glove"]),
+    ("run, in G", ["run"], ["glove"]),
     ("explode + groupBy over count --kinds word", ["explode"], ["count-word"]),
-    ("gensim over count and embed", ["gensim"], ["count-word", "embed"]),
-    ("MLlib over count and embed", ["mllib"], ["count-word", "embed"]),
+    ("gensim over count and embed", ["gensim"], ["count-for-embed", "embed"]),
+    ("GloVe's vectors over count and embed", ["glove_vectors"], ["count-for-embed", "embed"]),
+    ("gensim over embed, on 2.1M tokens", ["gensim-2.1M"], ["embed-2.1M"]),
+    ("gensim over count and embed, on 2.1M tokens", ["gensim-2.1M"], ["count-2.1M", "embed-2.1M"]),
+    ("MLlib over count and embed, on 20M tokens", ["mllib-20M"], ["count-20M", "embed-20M"]),
     ("gensim's Phrases over count and terms", ["phrases"], ["count-for-terms", "terms"]),
-    ("1B tokens over 100M", ["count-1B"], ["count-100M"]),
+    ("1B tokens over 100M", ["run-1B"], ["run-100M"]),
     ("one worker over two", ["workers-1"], ["workers-2"]),
 )
 
@@ -26,7 +30,12 @@ _RATIOS = (
 def tables(results: Results) -> Iterator[Table]:
     rows = [_row(name, figures) for name, figures in results.items() if "wall" in figures]
     case = ("case", "case", "")
-    times = [("wall s", "wall", ",.1f"), ("CPU s", "cpu", ",.0f"), ("peak GiB", "gib", ".1f")]
+    times = [
+        ("wall s", "wall", ",.1f"),
+        ("median of", "runs", "d"),
+        ("CPU s", "cpu", ",.0f"),
+        ("peak GiB", "gib", ".1f"),
+    ]
     sizes = [(key, key, ",") for key in ("tokens", "words", "bigrams", "cells")]
     yield Table("Times", [case, *times, *sizes, ("bytes a cell", "per_cell", ".2f")], rows)
     yield Table(
@@ -46,6 +55,7 @@ def _row(name: str, figures: dict[str, Any]) -> dict[str, Any]:
 
     return figures | {
         "case": name + " (stopped)" * (not figures["finished"]),
+        "runs": len(figures.get("walls", [figures["wall"]])),
         "gib": quotient("peak_bytes", GIB),
         "per_cell": quotient("bytes", figures.get("cells")),
         "per_token": quotient("shuffled", figures.get("tokens")),

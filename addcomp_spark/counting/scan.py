@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
 
+from addcomp_spark import machine
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.counting.shards import Shard, divide
 from addcomp_spark.engine.base import Engine
@@ -60,10 +61,14 @@ def scan(
                 if piece is not None:
                     yield number, piece
             first += len(plan)
+        del shard
+        machine.release_memory()
 
     def gather(number: int, pieces: Iterator[Any]) -> Any:
         counter, bucket = reducers[number]
-        return counter.add(bucket, pieces)
+        total = counter.add(bucket, pieces)
+        machine.release_memory()
+        return total
 
     totals = iter(engine.map_shuffle(shards, scatter, len(reducers), gather))
     return [

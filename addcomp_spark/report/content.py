@@ -89,6 +89,8 @@ class Listing(Table):
     # By a row's place, the most wanted first: what choosing it shows, and where it lies on a map of side 1.
     details: Mapping[int, Sequence[Panel]] = field(default_factory=dict)
     places: Mapping[int, Sequence[float]] = field(default_factory=dict)
+    # How many more rows there are than ``rows`` holds.
+    more: int = 0
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
-from addcomp_spark import progress
+from addcomp_spark import machine, progress
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.checked import Stored
@@ -59,6 +59,7 @@ def build_stages(
     title, started = title_of(stages), time.monotonic()
     with progress.step(title) if title else nullcontext(), writer.building(stages) as folders:
         results = build(folders)
+        machine.release_memory()
         seconds = round((time.monotonic() - started) / len(stages), 1)
         for stage, stats in zip(stages, results, strict=True):
             built = folders[stage.name]

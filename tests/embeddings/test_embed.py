@@ -43,6 +43,34 @@ def test_the_seed_alone_decides_the_vectors(monkeypatch, run, method):
     assert not np.allclose(vectors(run, "first"), vectors(run, "other"), atol=1e-3)
 
 
+@pytest.mark.parametrize("options", [{"method": "blended"}, {"method": "sgns", "scheme": "nearfar"}])
+def test_working_in_small_blocks_changes_no_table(monkeypatch, run, options):
+    embed(run, "whole", dim=12, epochs=2, **options)
+    for module in ("assembly", "blending", "context_map"):
+        monkeypatch.setattr(f"addcomp_spark.embeddings.{module}.BLOCK_ROWS", 3)
+    monkeypatch.setattr("addcomp_spark.embeddings.tabulating._PHRASES_AT_ONCE", 7)
+    embed(run, "blocks", dim=12, epochs=2, **options)
+    np.testing.assert_allclose(vectors(run, "blocks"), vectors(run, "whole"), atol=1e-5)
+    whole, blocks = (load_embedding(RunStore.open(run), name) for name in ("whole", "blocks"))
+    assert blocks.phrases()[0] == whole.phrases()[0]
+    for column in ("bias", "control_bias", "reversed_bias"):
+        np.testing.assert_allclose(blocks.table("bias")[column], whole.table("bias")[column], atol=1e-5)
+    if whole.model:
+        np.testing.assert_allclose(blocks.model.vectors[:], whole.model.vectors[:], atol=0.01)
+
+
+def test_the_reversed_bias_holds_a_phrases_words_against_the_vector_of_its_reverse(run):
+    embed(run, scheme="nearfar", dim=12)
+    found = load_embedding(RunStore.open(run))
+    natural, rows = dict(zip(*found.phrases(), strict=True)), found.table("bias").to_pylist()
+    reversible = [row for row in rows if row["s"] != row["t"] and (row["t"], row["s"]) in natural]
+    assert 0 < len(reversible) == sum(row["reversed_bias"] is not None for row in rows)
+    for row in reversible:
+        composed = (found.first[found.words.index(row["s"])] + found.second[found.words.index(row["t"])]) / 2
+        distance = np.linalg.norm(natural[row["t"], row["s"]] - composed)
+        assert row["reversed_bias"] == pytest.approx(distance, abs=1e-5)
+
+
 @pytest.mark.parametrize(
     "options, message",
     [

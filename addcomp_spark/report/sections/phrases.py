@@ -32,6 +32,8 @@ LEGEND = (
     "The best vector is weight × its own + (1 − weight) × the average of its words'."
 )
 _BIAS_COLUMNS: list[Column] = [(name, name, ".2f") for name in ("bound", "bias")]
+# More than a page has room for.
+_MOST_LISTED = 150_000
 # For each table of evidence: its title, what its bands divide, and the format of each figure.
 _EVIDENCE = {
     "noise": (
@@ -104,12 +106,12 @@ def _from_bias(store: RunStore) -> Section | None:
 
 
 def _listing(table: pa.Table, columns: list[Column], note: str) -> Listing:
-    rows = table.select([key for _, key, _ in columns]).to_pylist()
-    return Listing("All pairs", columns, rows, note)
+    rows = table.select([key for _, key, _ in columns])[:_MOST_LISTED].to_pylist()
+    return Listing("All pairs", columns, rows, note, more=len(table) - len(rows))
 
 
 def _figure(table: pa.Table) -> Figure:
-    table = table.sort_by("id")
+    table = table.select(["id", "phrase", "count", "npmi", "compositionality", "weight"]).sort_by("id")
 
     def points(x: str, y: str) -> Points:
         known = table.filter(pc.field(x).is_valid() & pc.field(y).is_valid())

@@ -1,0 +1,57 @@
+"""The share of a step that is done, and the time that is left."""
+
+import logging
+
+import pytest
+
+from addcomp_spark import progress
+from addcomp_spark.cli.display import showing_progress
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(progress.time, "monotonic", lambda: now[0])
+    return now
+
+
+def test_a_log_gets_the_time_left_once_a_minute(clock, caplog):
+    with caplog.at_level(logging.INFO, "addcomp_spark"), progress.step("Counting"):
+        for second in range(1, 200):
+            clock[0] = second
+            progress.advance(second, 200)
+    assert [message for message in caplog.messages if "left" in message] == [
+        "Counting: about 2 min left",
+        "Counting: about 80 s left",
+        "Counting: about 20 s left",
+    ]
+
+
+def test_each_job_of_a_step_fills_its_own_stretch_and_none_goes_back(clock, monkeypatch):
+    shown = []
+
+    class Display:
+        def show(self, step):
+            shown.append(step and (step.done, step.time_left()))
+
+    monkeypatch.setattr(progress, "_display", Display())
+    with progress.step("Embedding"):
+        progress.stretch(0, 0.25)
+        clock[0] = 5
+        progress.advance(4, 4)
+        progress.stretch(0.25, 0.75)
+        clock[0] = 7200
+        progress.advance(1, 2)
+        progress.advance(0, 2)
+    too_early, half_way = (0.25, ""), (0.5, "about 2.0 h left")
+    assert shown == [(None, ""), (0, ""), too_early, too_early, half_way, half_way, None]
+
+
+def test_the_bar_on_a_terminal_shows_the_time_left(clock, monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with showing_progress(quiet=False), progress.step("Counting"):
+        clock[0] = 100
+        progress.advance(1, 4)
+    assert "about 5 min left" in capsys.readouterr().err
