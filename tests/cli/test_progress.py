@@ -54,4 +54,5 @@ def test_the_bar_on_a_terminal_shows_the_time_left(clock, monkeypatch, capsys):
     with showing_progress(quiet=False), progress.step("Counting"):
         clock[0] = 100
         progress.advance(1, 4)
+        progress._display.bar.refresh()
     assert "about 5 min left" in capsys.readouterr().err
