@@ -61,10 +61,11 @@ class Bench:
         """The first lines of ``text``, up to so many million tokens."""
         if not (file := self.work / f"tokens-{millions:g}M.txt").exists():
             left = millions * 1e6
-            with self.text().open("rb") as whole, file.open("wb") as part:
+            with self.text().open("rb") as whole, (self.work / "head").open("wb") as part:
                 while left > 0 and (line := whole.readline()):
                     part.write(line)
                     left -= len(line.split())
+            (self.work / "head").rename(file)
         return file
 
     def untimed(self, *arguments: object) -> None:

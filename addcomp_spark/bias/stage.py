@@ -34,6 +34,7 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
         executors = executors_for(counts, scheme)
+        progress.stretch(0, 0.4)
         space, norms = vectors.fit(scheme, executors)
         pi_s, pi_t = bound.proportions(phrases, counts.lexicon.counts)
         columns = {"pi_s": pi_s, "pi_t": pi_t, "bound": bound.bound(pi_s, pi_t), "norm": norms}

@@ -8,6 +8,7 @@ from typing import BinaryIO, TextIO
 
 import charset_normalizer
 import pyarrow as pa
+from charset_normalizer.utils import identify_sig_or_bom
 
 from addcomp_spark.corpus.compression import Readable, open_unpacked, unpacked
 from addcomp_spark.errors import InputError
@@ -18,8 +19,6 @@ HEAD_BYTES = 1 << 16
 # Stands for bytes that do not decode. As a lone surrogate, no valid text holds it.
 UNDECODED = "\udcff"
 
-_UNICODE = ("utf_8", "utf_16", "utf_32")
-# Almost any bytes are valid in these. But text in them holds zero bytes, and other text does not.
 _WITHOUT_MARK = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _MARK_FAULTS = "addcomp-mark"
 codecs.register_error(_MARK_FAULTS, lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
@@ -37,8 +36,11 @@ def read_text(path: PathLike) -> str:
 
 def encoding_of(head: bytes, given: str | None = None) -> str:
     """The Unicode encoding that a file's first bytes show, or else the given encoding, or else UTF-8."""
+    mark, _ = identify_sig_or_bom(head)
+    if mark in ("utf_16", "utf_32"):
+        return codecs.lookup(mark).name
     sample = head if len(head) < HEAD_BYTES else _whole_characters(head)
-    candidates = ["ascii", *_UNICODE, *(_WITHOUT_MARK if b"\0" in sample else ())]
+    candidates = ["ascii", "utf_8", *(name for name in _WITHOUT_MARK if _may_be_in(name, sample))]
     found = charset_normalizer.from_bytes(
         sample, cp_isolation=candidates, threshold=1, preemptive_behaviour=False
     ).best()
@@ -85,6 +87,12 @@ def describe_damage(file: Readable, encoding: str) -> str:
     first, count = next(numbers, 1), 1 + sum(1 for _ in numbers)
     lines = f"1 line (line {first:,})" if count == 1 else f"{count:,} lines (the first is line {first:,})"
     return f"{file} has bytes that are not {encoding.upper()} in {lines}"
+
+
+def _may_be_in(wide_encoding: str, sample: bytes) -> bool:
+    """Almost any bytes are valid in it, in either byte order. But only its own text has spaces or lines."""
+    text = sample.decode(wide_encoding, "replace")
+    return " " in text or "\n" in text or text.isascii()
 
 
 def _is_utf8(content: bytes) -> bool:

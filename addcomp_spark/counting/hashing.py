@@ -28,7 +28,9 @@ def look_up(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 @kernel
 def first_slot(table: np.ndarray, key: int) -> np.int64:
-    return np.int64(np.uint64(key) * _FIBONACCI >> np.uint64(32) & np.uint64(len(table) - 2))
+    scattered = (np.uint64(key) * _FIBONACCI) >> np.uint64(32)
+    # The table's length is a power of two, so this mask leaves an even place within it.
+    return np.int64(scattered & np.uint64(len(table) - 2))
 
 
 @kernel

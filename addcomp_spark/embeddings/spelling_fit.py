@@ -62,22 +62,30 @@ def stem_weights(rows: dict[str, int], first: int, trusted: int) -> csr_array:
 
 
 def conjugate_gradients(x: csr_array, y: np.ndarray, ridge: float, steps: int) -> np.ndarray:
-    """Steps towards the b that minimises ‖xb − y‖² + ridge·‖b‖², preconditioned by the diagonal."""
+    """For each column of y, steps towards the b that minimises ‖xb − y‖² + ridge·‖b‖².
+
+    They are preconditioned by the diagonal.
+    """
     transposed = x.T.tocsr()
     diagonal = (transposed * transposed).sum(axis=1)[:, None] + np.float32(ridge)
     residual = transposed @ y
-    solution, direction, last_size = np.zeros_like(residual), np.zeros_like(residual), 1.0
+    solution, direction = np.zeros_like(residual), np.zeros_like(residual)
+    last_sizes = np.ones(y.shape[1])
     for _ in range(steps):
         scaled = residual / diagonal
-        if (size := np.vdot(residual, scaled)) == 0:
-            break
-        direction = scaled + size / last_size * direction
+        sizes = np.sum(residual * scaled, axis=0, dtype=np.float64)
+        direction = scaled + _ratios(sizes, last_sizes, y.dtype) * direction
         change = transposed @ (x @ direction) + ridge * direction
-        length = size / np.vdot(direction, change)
-        solution += length * direction
-        residual -= length * change
-        last_size = size
+        lengths = _ratios(sizes, np.sum(direction * change, axis=0, dtype=np.float64), y.dtype)
+        solution += lengths * direction
+        residual -= lengths * change
+        last_sizes = sizes
     return solution
+
+
+def _ratios(above: np.ndarray, below: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    """0 for a column that is solved already."""
+    return np.divide(above, below, out=np.zeros(len(above), dtype), where=below > 0)
 
 
 def _with_own_grams(words: pa.Array) -> tuple[pa.Array, csr_array]:

@@ -62,7 +62,8 @@ def _phrases(task: Task, factors: Factors) -> Iterator[Piece]:
     names = phrases.to_table(lexicon).drop_columns("listed")
     first, second = (to_unit(factors.targets[kind])[0] for kind in (scheme.first, scheme.second))
     reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(phrases), -1)
-    # Each phrase is held against its own words, those of its control, and those of its reverse.
+    # Each phrase is held against its own words, its control's and its reverse's. That last distance is the
+    # reverse's reversed bias, and means nothing where there is no reverse.
     partners = np.stack([np.arange(len(phrases)), bound.control_partners(phrases), reverses])
     distances, done = np.empty(partners.shape), 0
     for vectors in _phrase_vectors(task, factors):

@@ -97,3 +97,14 @@ def test_side_files_that_cannot_be_read_say_why(file, tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             read_text(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+def test_half_an_emoji_does_not_turn_the_byte_order(file, encoding, mark):
+    text = mark + "It rained.\r\n" * 40 + "So good \ud83d\r\n"
+    path = file(text.encode(encoding, "surrogatepass"))
+    with pytest.raises(InputError, match="--encoding"):
+        sentences(path)
+    named = "utf-16" if mark else encoding
+    assert sentences(path, encoding=named) == ["it rained"] * 40 + ["so good"]

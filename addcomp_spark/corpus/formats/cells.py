@@ -1,16 +1,22 @@
 """What JSON Lines, CSV and Parquet share: each cell of the text column is a document."""
 
+import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 from addcomp_spark.corpus.formats.base import Document, Format, Malformed
+from addcomp_spark.corpus.formats.columns import find_column
+from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sentences import split_sentences
 from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
 
 _WRAP_SAMPLE = 4000
+# How Python, NumPy and JSON begin a list of several strings.
+_PRINTED_LIST = re.compile(r"""\[(?:'[^']*+'|"[^"]*+"),?\s*['"]""")
 
 # What a column's cells are.
 Cells = Literal["strings", "lists of tokens", "lists of texts"]
@@ -66,8 +72,18 @@ class Table(Format):
 
     def _text(self, value: Any) -> str:
         if isinstance(value, dict):
-            inner = f"{self.column}.{next(iter(value), 'name')}"
+            inner = f"{self.column}.{find_column(list(value), None) or next(iter(value), 'name')}"
             raise Malformed(f"has an object as its text. Name a field inside it, as in --text-column {inner}")
         if isinstance(value, bytes):
             return value.decode(self.options.encoding or "utf-8")
         return "" if value is None else str(value)
+
+
+def refuse_printed_lists(column: str, sample: Sequence[Any], options: CorpusOptions) -> None:
+    """As raw text they would have a break after every word, and so no phrase."""
+    lists = sum(isinstance(cell, str) and bool(_PRINTED_LIST.match(cell)) for cell in sample)
+    if 2 * lists > len(sample) and options.format != "text":
+        raise Malformed(
+            f"has lists printed as text in column {column!r}. Save them as lists, in JSON Lines or Parquet, "
+            f"or pass --text-column {shlex.quote(column)} --format text to read them as raw text"
+        )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import ClassVar, Self
 
 from addcomp_spark.corpus.compression import SUFFIX
 from addcomp_spark.corpus.formats.base import Document, Head, Malformed, Unsuitable
-from addcomp_spark.corpus.formats.cells import Table
+from addcomp_spark.corpus.formats.cells import Table, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_column, find_column, find_label
 from addcomp_spark.corpus.formats.headers import from_header, is_numbered_text, is_table, is_unnamed_table
 from addcomp_spark.corpus.options import CorpusOptions
@@ -53,6 +54,8 @@ class Csv(Table):
         except Unsuitable as error:
             advice = "If that is no header, give the column's number; if it is no table, pass --format text"
             raise Unsuitable(f"{error}. {advice}") from None
+        place = names.index(column)
+        refuse_printed_lists(column, [row[place] for row in rows[1:] if place < len(row)], options)
         return cls(options, column, delimiter=delimiter, header=tuple(names))
 
     @classmethod
@@ -100,7 +103,13 @@ class Csv(Table):
         label_name = find_label(header, self.column)
         label_place = header.index(label_name) if label_name else None
         in_body = not header
-        for number, cells in self._rows(lines, self.delimiter):
+        last_line = deque([""], maxlen=1)
+        for number, cells in self._rows(_noting(lines, last_line), self.delimiter):
+            if in_body and len(cells) < len(header) and _is_unended(last_line[0]):
+                raise Malformed(
+                    f"seems truncated: its last row has {len(cells)} of {len(header)} fields, and no line "
+                    "end. Copy it again, or end that line if the row is whole"
+                )
             cells[0] = cells[0].removeprefix("\ufeff")
             if cells == header:  # It comes again in files that were joined with `cat`.
                 in_body = True
@@ -121,6 +130,17 @@ class Csv(Table):
                 f"Put double quotes round fields that hold {self.delimiter!r}"
             )
         return cells[place]
+
+
+def _is_unended(line: str) -> bool:
+    """DOS ends a file with a line that holds 0x1A alone."""
+    return bool(line.strip(" \t\x1a")) and not line.endswith("\n")
+
+
+def _noting(lines: Iterator[str], seen: deque[str]) -> Iterator[str]:
+    for line in lines:
+        seen.append(line)
+        yield line
 
 
 class Tsv(Csv):

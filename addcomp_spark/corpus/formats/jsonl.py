@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Self
 
-from addcomp_spark.corpus.formats.base import Document, Head, Malformed
+from addcomp_spark.corpus.formats.base import Document, Head, Malformed, Unsuitable
 from addcomp_spark.corpus.formats.columns import find_column
 from addcomp_spark.corpus.formats.records import SAMPLE_RECORDS, Record, Records, values_by_column
 from addcomp_spark.corpus.options import CorpusOptions
@@ -28,6 +28,7 @@ class JsonLines(Records):
     name = "jsonl"
 
     indent: str = ""
+    is_array: bool = False
 
     @classmethod
     def recognises(cls, head: Head, options: CorpusOptions) -> bool:
@@ -36,6 +37,10 @@ class JsonLines(Records):
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
         sample = first_records(head)
+        if len(sample) == 1 and sample[0] and _is_by_columns(sample[0]):
+            raise Unsuitable(
+                'holds a table by columns. Write it by rows, as pandas does with to_json(orient="records")'
+            )
         values = values_by_column(sample)
         textual = [name for name in values if _may_be_text(values[name])]
         if len(sample) == 1 and not find_column(textual, options.text_column):
@@ -48,11 +53,15 @@ class JsonLines(Records):
                 f"field of the text with --text-column: {', '.join(textual)}"
             )
         indent = re.match(r"\s*\[\s*\n([ \t]*)\{", head.text)
-        return replace(format_, indent=indent[1] if indent else "")
+        return replace(format_, indent=indent[1] if indent else "", is_array=head.text.lstrip()[:1] == "[")
 
     @property
     def boundaries(self) -> tuple[re.Pattern[bytes], ...]:
         return (re.compile(rb"\n(?=%s\{)" % self.indent.encode()),)
+
+    def check_end(self, last_bytes: bytes) -> None:
+        if self.is_array and last_bytes.rstrip(b", \t\r\n").endswith(b"}"):
+            raise Malformed("is truncated: its array has no closing ]. Copy or write it again")
 
     def documents(self, chunk: str) -> Iterator[Document]:
         return map(self.document_of, json_records(chunk))
@@ -120,6 +129,12 @@ def _depth(record: Any) -> int:
         level = [item for items in contents for item in items if isinstance(item, dict | list)]
         depth += 1
     return depth
+
+
+def _is_by_columns(record: Record) -> bool:
+    """Whether each field maps the numbers of rows to their values."""
+    columns = record.values()
+    return all(isinstance(rows, dict) and len(rows) > 1 and "".join(rows).isdecimal() for rows in columns)
 
 
 def _may_be_text(values: list[Any]) -> bool:

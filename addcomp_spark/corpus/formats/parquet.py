@@ -86,7 +86,8 @@ def _naming_faults() -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise Malformed(
-            f"has text that is not {error.encoding.upper()}. If the column holds bytes, name their --encoding"
+            f"has a text or a label that is not {error.encoding.upper()}. For a column of bytes, name their "
+            "--encoding. A column of strings is faulty, so write it again"
         ) from None
     except (pa.ArrowException, OSError) as error:
         raised_in = traceback.extract_tb(error.__traceback__)[-1].filename

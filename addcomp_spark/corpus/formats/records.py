@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from addcomp_spark.corpus.formats.base import Document
-from addcomp_spark.corpus.formats.cells import Cells, Table
+from addcomp_spark.corpus.formats.base import Document, Malformed
+from addcomp_spark.corpus.formats.cells import Cells, Table, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_column, find_column, find_label
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.spacing import is_unspaced
@@ -34,26 +34,32 @@ class Records(Table):
         if options.text_column is None and not find_column(textual, None):
             textual = _lone_text_column(sample, textual, is_alone=len(names) == 1)
         column = choose_column(names, textual, options.text_column)
-        cells = _kind_of([value_at(record, column) for record in sample])
-        return cls(options, column, cells, find_label(names, column))
+        cells = [value_at(record, column) for record in sample]
+        refuse_printed_lists(column, cells, options)
+        return cls(options, column, _kind_of(cells), find_label(names, column))
 
     def document_of(self, record: Record) -> Document:
         label = record.get(self.label_column) if self.label_column else None
         return self.document(value_at(record, self.column), label)
 
 
-def value_at(value: Any, column: str) -> Any:
+def value_at(value: Any, column: str, *, is_in_list: bool = False) -> Any:
     """None if the record has nothing there."""
     if isinstance(value, list):
-        items = (value_at(item, column) for item in value)
+        items = (value_at(item, column, is_in_list=True) for item in value)
         return [item for item in items if item is not None] or None
     if not isinstance(value, dict):
+        if is_in_list and isinstance(value, str) and value:  # It would be lost without a word.
+            raise Malformed(
+                f"has the string {value[:40]!r} where other items have an object with {column!r}. "
+                "Write them all alike"
+            )
         return None
     if column in value:
         return value[column]
     # A name may itself hold a stop.
     outer = next((name for name in value if column.startswith(f"{name}.")), None)
-    return None if outer is None else value_at(value[outer], column[len(outer) + 1 :])
+    return None if outer is None else value_at(value[outer], column[len(outer) + 1 :], is_in_list=is_in_list)
 
 
 def values_by_column(records: Sequence[Record]) -> dict[str, list[Any]]:

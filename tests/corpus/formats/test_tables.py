@@ -196,3 +196,42 @@ def test_a_changed_byte_in_parquet_with_checksums_is_refused(parquet, file):
     data = parquet({"text": ["It rained."]}, compression="none", write_page_checksum=True).read_bytes()
     with pytest.raises(InputError, match="is truncated, damaged or not Parquet"):
         sentences(file(data.replace(b"rained", b"ruined")))
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("ending", ["", ",\n"])
+def test_a_json_array_that_is_cut_between_records_is_refused(file, indent, ending):
+    whole = json.dumps([{"text": "One."}, {"text": "Two."}], indent=indent)
+    assert sentences(file(whole)) == ["one", "two"]
+    with pytest.raises(InputError, match="truncated: its array has no closing"):
+        sentences(file(whole[:-1].rstrip() + ending))
+
+
+def test_a_last_row_that_is_short_and_unended_is_refused(file):
+    start = 'id,text,n\n1,"It is hot.",3\n2,The cat s'
+    with pytest.raises(InputError, match="last row has 2 of 3 fields"):
+        sentences(file(start, "a.csv"))
+    for ending in ("\n", ",4"):
+        assert sentences(file(start + ending, "a.csv")) == ["it is hot", "the cat s"]
+
+
+@pytest.mark.parametrize("cell", ["['The', 'cat']", '["The","cat"]', "['The' 'cat']"])
+def test_lists_that_were_printed_into_cells_are_refused(file, cell):
+    for path in file(as_csv([["id", "tokens"], [1, cell]]), "a.csv"), file(json.dumps({"tokens": cell}), "a"):
+        with pytest.raises(InputError, match="lists printed as text in column 'tokens'"):
+            sentences(path)
+        assert sentences(path, text_column="tokens", format="text") == ["the cat"]
+
+
+def test_a_table_by_columns_is_refused_with_the_way_to_write_it(file):
+    with pytest.raises(InputError, match='orient="records"'):
+        sentences(file(json.dumps({"text": {"0": "One.", "1": "Two."}})))
+
+
+def test_messages_that_mix_strings_and_objects_lose_neither_in_silence(file):
+    contents = "Where is it?", [{"type": "text", "text": "Here it is."}]
+    path = file(json.dumps({"messages": [{"content": content} for content in contents]}))
+    with pytest.raises(InputError, match=r"--text-column messages\.content\.text"):
+        sentences(path, text_column="messages.content")
+    with pytest.raises(InputError, match=r"has the string 'Where is it\?' where other items"):
+        sentences(path, text_column="messages.content.text")
