@@ -29,10 +29,11 @@ def memory() -> int:
 
 
 def release_memory() -> None:
-    """Arrow keeps what it has freed for its next use, which an idle process never comes to."""
+    """Allocators keep what was freed for its next use, which an idle process never comes to."""
     import pyarrow as pa
 
     pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()  # That of C, and so of NumPy.
 
 
 def parse_size(text: str) -> int:

@@ -23,6 +23,14 @@ from addcomp_spark.errors import InputError
 
 # What a Python worker of the counter peaks at, with its share of the JVM's heap.
 _BYTES_PER_TASK = machine.GIB
+_LOCAL_JAVA_OPTIONS = (
+    # The JVM only moves bytes here, so its optimising compiler would cost more than it saves.
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    # Spark's periodic collection then hands the heap back, for the stages that run on the driver.
+    "-Xms64m",
+    "-XX:-ShrinkHeapInSteps",
+)
 _DEFAULTS = {
     "spark.app.name": "addcomp",
     "spark.ui.showConsoleProgress": "false",
@@ -79,8 +87,8 @@ def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
-        # The JVM only moves bytes here, so its optimising compiler would cost more than it saves.
-        "spark.driver.defaultJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.driver.defaultJavaOptions": " ".join(_LOCAL_JAVA_OPTIONS),
+        "spark.cleaner.periodicGC.interval": "20s",
     }
     return {**defaults, **requested, "spark.master": master}
 

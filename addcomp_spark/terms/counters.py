@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyzstd
 
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.errors import InputError
@@ -90,17 +91,29 @@ class TableCounter:
         """Each is a run of the table's rows."""
         return range(-(-shards // _SHARDS_PER_BUCKET))
 
-    def count(self, shard: Shard, buckets: Sequence[int]) -> list[np.ndarray]:
+    def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[bytes]:
         table = np.zeros(self.shape)
         for stored in shard.stored:
             self.note(self.reader.read(stored, with_text=self.with_text), table)
-        return np.array_split(table, len(buckets))
+        return map(_packed, np.array_split(table, len(buckets)))
 
-    def add(self, bucket: int, pieces: Iterator[np.ndarray]) -> np.ndarray:
-        return sum(pieces, next(pieces))
+    def add(self, bucket: int, pieces: Iterator[bytes]) -> bytes:
+        total = _unpacked(next(pieces)).copy()
+        for piece in pieces:
+            total += _unpacked(piece)
+        return _packed(total)
 
-    def finish(self, totals: list[np.ndarray]) -> np.ndarray:
-        return np.concatenate(totals)
+    def finish(self, totals: list[bytes]) -> np.ndarray:
+        return np.concatenate(list(map(_unpacked, totals))).reshape(self.shape)
+
+
+def _packed(rows: np.ndarray) -> bytes:
+    """They are mostly small whole numbers, and unpacked they would fill the JVM's heap."""
+    return pyzstd.compress(rows.reshape(-1).view(np.uint8).data, 1)
+
+
+def _unpacked(packed: bytes) -> np.ndarray:
+    return np.frombuffer(pyzstd.decompress(packed), np.float64)
 
 
 def _sum_by_key(keys: Iterable[np.ndarray], values: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
