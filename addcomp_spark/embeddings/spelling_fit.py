@@ -70,17 +70,21 @@ def conjugate_gradients(x: csr_array, y: np.ndarray, ridge: float, steps: int) -
     diagonal = (transposed * transposed).sum(axis=1)[:, None] + np.float32(ridge)
     residual = transposed @ y
     solution, direction = np.zeros_like(residual), np.zeros_like(residual)
-    last_sizes = np.ones(y.shape[1])
+    last_sizes: np.ndarray = np.ones(y.shape[1])
     for _ in range(steps):
         scaled = residual / diagonal
-        sizes = np.sum(residual * scaled, axis=0, dtype=np.float64)
+        sizes = _column_dots(residual, scaled)
         direction = scaled + _ratios(sizes, last_sizes, y.dtype) * direction
         change = transposed @ (x @ direction) + ridge * direction
-        lengths = _ratios(sizes, np.sum(direction * change, axis=0, dtype=np.float64), y.dtype)
+        lengths = _ratios(sizes, _column_dots(direction, change), y.dtype)
         solution += lengths * direction
         residual -= lengths * change
         last_sizes = sizes
     return solution
+
+
+def _column_dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sum(a * b, axis=0, dtype=np.float64))
 
 
 def _ratios(above: np.ndarray, below: np.ndarray, dtype: np.dtype) -> np.ndarray:
