@@ -91,6 +91,8 @@ def describe_damage(file: Readable, encoding: str) -> str:
 
 def _may_be_in(wide_encoding: str, sample: bytes) -> bool:
     """Almost any bytes are valid in it, in either byte order. But only its own text has spaces or lines."""
+    if b"\0" not in sample:  # Which spares most files the decoding.
+        return False
     text = sample.decode(wide_encoding, "replace")
     return " " in text or "\n" in text or text.isascii()
 

@@ -86,26 +86,31 @@ class StoredMatrix:
                 raise damage(file)
             ids = np.arange(part.first, part.stop + 1, dtype=np.int32)
             counts, columns, starts = np.empty(cells, np.int64), np.empty(cells, np.int32), np.zeros_like(ids)
+            least_target = part.first
             # A row group at a time, so that only the result needs fresh memory.
             for number, size in sizes.items():
                 table = parquet.read_row_group(number, self._fields)
-                if is_unchecked and not (len(table) == size and self._is_plausible(part, table)):
+                if is_unchecked and not (
+                    len(table) == size and self._is_plausible(part, table, least_target)
+                ):
                     raise damage(file)
                 own = slice(starts[-1], starts[-1] + size)
                 counts[own], columns[own] = table["count"].to_numpy(), self._columns(table)
-                starts += np.searchsorted(table["target"].to_numpy(), ids)
+                targets = table["target"].to_numpy()
+                starts += np.searchsorted(targets, ids)
+                least_target = targets[-1] if size else least_target
         return csr_array((counts, columns, starts), shape=(part.stop - part.first, self.shape[1]))
 
     @property
     def _fields(self) -> list[str]:
         return ["target", "context", "count", "label"] if self.is_labelled else ["target", "context", "count"]
 
-    def _is_plausible(self, part: Part, table: pa.Table) -> bool:
+    def _is_plausible(self, part: Part, table: pa.Table, least_target: int) -> bool:
         """Ids out of range would make the kernels read outside their arrays."""
         targets, contexts, counts = (table[name].to_numpy() for name in ("target", "context", "count"))
         return not len(table) or bool(
             np.all(targets[:-1] <= targets[1:])
-            and part.first <= targets[0] <= targets[-1] < part.stop
+            and least_target <= targets[0] <= targets[-1] < part.stop
             and 0 <= contexts.min() <= contexts.max() < self.words
             and counts.min() > 0
         )

@@ -56,4 +56,4 @@ def _blend_in_letters(entries: Entries, own: Estimates, spelling: Spelling, trus
         letters = unit(speller.spell(words.words[rows]) + stems[rows] @ trusted)
         own.vectors[rows] = blend_words(Estimates(own.vectors[rows], own.noise[rows]), letters)
 
-    thread_map(blend, spans(0, len(words), BLOCK_ROWS))
+    thread_map(blend, spans(len(words), BLOCK_ROWS))

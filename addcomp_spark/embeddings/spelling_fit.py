@@ -33,7 +33,7 @@ def fit_spelling(words: pa.Array, vectors: np.ndarray) -> Spelling:
         centred = vectors[:, some] - vectors[:, some].mean(axis=0)
         solution[:, some] = conjugate_gradients(features, centred, _RIDGE, _STEPS)
 
-    thread_map(solve, spans(0, vectors.shape[1], _DIMENSIONS_AT_ONCE))
+    thread_map(solve, spans(vectors.shape[1], _DIMENSIONS_AT_ONCE))
     return Spelling(grams.to_pylist(), QuantizedVectors.of(solution))
 
 

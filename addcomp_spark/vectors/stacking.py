@@ -7,14 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 
-def spans(start: int, stop: int, most: int) -> list[slice]:
-    return [slice(first, min(first + most, stop)) for first in range(start, stop, most)]
+def spans(size: int, most: int) -> list[slice]:
+    return [slice(first, min(first + most, size)) for first in range(0, size, most)]
 
 
 def row_blocks(matrix: Any, most: int) -> Iterator[Any]:
     """Of a dense or a sparse matrix. One that is short enough is not copied."""
     height = matrix.shape[0]
-    return (matrix if height <= most else matrix[rows] for rows in spans(0, height, most))
+    return (matrix if height <= most else matrix[rows] for rows in spans(height, most))
 
 
 def stack_rows(blocks: Iterable[csr_array], width: int, cells: int) -> csr_array:
