@@ -24,6 +24,7 @@ def _compile(function: Function, *, fastmath: bool) -> Any:
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return function
     options: dict[str, Any] = {"nogil": True, "fastmath": fastmath, "error_model": "numpy"}
+    options["no_cfunc_wrapper"] = True  # No kernel is passed as a value, and so each compiles sooner.
     try:
         cached = numba.njit(cache=True, **options)(function)
         # For a zipped package, Numba would not try its folder until the first call.

@@ -9,6 +9,8 @@ import psutil
 from addcomp_spark.errors import InputError
 
 GIB = 1 << 30
+# What a task of the counter peaks at, with its share of the JVM's heap.
+BYTES_PER_TASK = GIB
 MEMORY_VARIABLE = "ADDCOMP_MEMORY"
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 

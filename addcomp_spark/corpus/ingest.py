@@ -14,8 +14,10 @@ from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reading import Check, read_corpus
 from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Source, examine
+from addcomp_spark.corpus.splits import total_work
 from addcomp_spark.corpus.survey import Survey, survey_corpus
 from addcomp_spark.engine.spark import SparkEngine
+from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 Corpus: TypeAlias = Union[PathLike, Sequence[PathLike], "DataFrame"]
+# The driver reads so much in less time than Spark takes to start.
+DRIVER_WORK = 256 << 20
 
 
 def store_corpus(
@@ -37,7 +41,7 @@ def store_corpus(
     overwrite: bool = False,
     check: Check = lambda blocks: None,
 ) -> None:
-    """Ensure the stage ``tokens``. For local files, Spark starts only if there is reading to do.
+    """Ensure the stage ``tokens``. For local files, Spark starts only if there is much to read.
 
     ``check`` sees the new blocks before they replace any old ones, and may object by raising.
     """
@@ -100,7 +104,9 @@ def _store_files(
             survey = survey_corpus(listing, options, store.engine, scratch)
             texts = [file for file in listing.files if str(file.location) not in survey.skipped]
             contents = identity.as_stats(identity.hash_contents(texts, store.engine))
-            return read_corpus(survey, options, folder, store.engine, check) | contents
+            is_small = total_work(survey.sources) <= DRIVER_WORK and store.engine.is_dispensable
+            engine = ThreadEngine(cores=1) if is_small else store.engine
+            return read_corpus(survey, options, folder, engine, check) | contents
 
     _ensure(store, options, identity.describe_input(store, listing.files, options), build, overwrite)
 

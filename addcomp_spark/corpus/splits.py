@@ -45,9 +45,14 @@ class Batch:
             yield held
 
 
+def total_work(sources: Sequence[Source]) -> int:
+    """In bytes of format `tokens`."""
+    return sum(source.text_bytes * source.format.slowness for source in sources)
+
+
 def plan_tasks(sources: Sequence[Source], cores: int) -> list[list[Batch]]:
     """The batches of each task."""
-    total = max(1, sum(source.text_bytes * source.format.slowness for source in sources))
+    total = max(1, total_work(sources))
     batches: list[Batch] = []
     filling: dict[Tokenization, tuple[Batch, int]] = {}
     for index, source in enumerate(sources):

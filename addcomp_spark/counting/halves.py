@@ -11,13 +11,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from addcomp_spark import machine
+from addcomp_spark.counting import kernels
 from addcomp_spark.counting.contexts import Contexts
+from addcomp_spark.counting.kernels import SparseRows
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.matrix import Part, StoredMatrix
 from addcomp_spark.counting.quarters import SEED, Quarter, passage_tokens
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import CountedStage
 from addcomp_spark.counting.summing import MatrixCounter
+from addcomp_spark.jit import kernel
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
@@ -66,14 +70,48 @@ class Halves:
         """The most that the two halves have together."""
         return sum(quarter.cells for quarter in self.quarters) + (self.whole.cells if self.whole else 0)
 
+    def cells_of(self, ids: np.ndarray) -> int:
+        """The same for some targets."""
+        return sum(matrix.cells_of(ids) for matrix in (*self.quarters, self.whole) if matrix)
+
     def rows(self, ids: np.ndarray) -> csr_array:
         """Two rows for each target: its counts in the first half, and in the second."""
         first, second = (quarter.rows(ids) for quarter in self.quarters)
         if self.whole:
-            first = first + second
-            second = self.whole.rows(ids) - first
+            return _in_halves(self.whole.rows(ids), first, second)
         in_turn = np.arange(2 * len(ids)).reshape(2, -1).T.ravel()
         return vstack([first, second], format="csr")[in_turn]
+
+
+def _in_halves(whole: csr_array, first: csr_array, second: csr_array) -> csr_array:
+    """For each row, the sum of the two quarters and then the rest of the whole."""
+    height, width = whole.shape
+    halves = kernels.empty_rows(2 * height, 2 * whole.nnz + 1)
+    given = ((rows.data, rows.indices, rows.indptr) for rows in (whole, first, second))
+    _split(*given, np.zeros(width, np.int64), halves)
+    counts, columns, starts = kernels.trimmed(*halves)
+    return csr_array((counts, columns, starts.astype(whole.indptr.dtype)), shape=(2 * height, width))
+
+
+@kernel
+def _split(
+    whole: SparseRows, first: SparseRows, second: SparseRows, in_half: np.ndarray, halves: SparseRows
+) -> None:
+    (counts, columns, starts), (half_counts, half_columns, half_starts) = whole, halves
+    end = np.uint64(0)
+    for row in range(len(starts) - 1):
+        for own_counts, own_columns, own_starts in first, second:
+            for cell in range(np.uint64(own_starts[row]), np.uint64(own_starts[row + 1])):
+                in_half[np.uint32(own_columns[cell])] += own_counts[cell]
+        for half in range(2):
+            for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+                column = np.uint32(columns[cell])
+                count = in_half[column]
+                in_half[column] = 0 if half else counts[cell] - count
+                # A zero is written and then overwritten, which is quicker than a branch round it.
+                half_counts[end], half_columns[end] = count, column
+                end += np.uint64(count > 0)
+            half_starts[2 * row + half + 1] = end
 
 
 def quarter_counters(
@@ -90,6 +128,13 @@ def quarter_counters(
 def half_stages(counts: Counts, kind: str) -> list[CountedStage]:
     """One for Λ, and one for each list. They may share a scan with the kind's own counts."""
     return [_half_stage(counts, kind, batch) for batch in range(len(_sources(counts, kind)))]
+
+
+def are_light(counts: Counts) -> bool:
+    """Whether to count a scheme's halves on the driver, and so spare the start of Spark."""
+    shuffled = counts.tokens * counts.window  # About so many bytes.
+    needed = shuffled + machine.cores() * machine.BYTES_PER_TASK
+    return needed <= machine.memory() / 2 and counts.store.engine.is_dispensable
 
 
 def _sources(counts: Counts, kind: str) -> list[str]:

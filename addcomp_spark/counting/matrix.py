@@ -73,6 +73,19 @@ class StoredMatrix:
             return csr_array((0, self.shape[1]), dtype=np.int64)
         return _take(found[0] if len(found) == 1 else vstack(found, format="csr"), order)
 
+    def cells_of(self, ids: np.ndarray) -> int:
+        """How many cells these targets have. It reads their ids alone, which is quick."""
+        cells = 0
+        for part in self.parts:
+            if len(inside := part.among(ids)) == part.stop - part.first:
+                cells += part.cells
+            elif len(inside):
+                with open_stored(self.folder / part.file) as parquet:
+                    targets = parquet.read(["target"])["target"].to_numpy()
+                bounds = np.searchsorted(targets, np.array([inside, inside + 1], targets.dtype))
+                cells += int(np.sum(bounds[1] - bounds[0]))
+        return cells
+
     def read(self, part: Part, only: np.ndarray | None = None) -> csr_array:
         file = self.folder / part.file
         is_unchecked = isinstance(file, Stored) and not file.has_checksum
@@ -89,13 +102,15 @@ class StoredMatrix:
             least_target = part.first
             # A row group at a time, so that only the result needs fresh memory.
             for number, size in sizes.items():
-                table = parquet.read_row_group(number, self._fields)
+                table = parquet.read_row_group(number, self._fields, use_threads=False)
                 if is_unchecked and not (
                     len(table) == size and self._is_plausible(part, table, least_target)
                 ):
                     raise damage(file)
                 own = slice(starts[-1], starts[-1] + size)
-                counts[own], columns[own] = table["count"].to_numpy(), self._columns(table)
+                counts[own], columns[own] = table["count"].to_numpy(), table["context"].to_numpy()
+                if self.is_labelled and size:
+                    self._add_labels(table["label"].combine_chunks(), columns[own])
                 targets = table["target"].to_numpy()
                 starts += np.searchsorted(targets, ids)
                 least_target = targets[-1] if size else least_target
@@ -115,14 +130,11 @@ class StoredMatrix:
             and counts.min() > 0
         )
 
-    def _columns(self, table: pa.Table) -> np.ndarray:
+    def _add_labels(self, labels: pa.DictionaryArray, columns: np.ndarray) -> None:
         """Each label has a run of columns, with one for every word."""
-        contexts = table["context"].to_numpy()
-        if not self.is_labelled or not len(table):
-            return contexts
-        labels = table["label"].combine_chunks()
-        firsts = [LABELS.index(label) * self.words for label in labels.dictionary.to_pylist()]
-        return contexts + np.array(firsts, np.int32).take(labels.indices.to_numpy())
+        for code, label in enumerate(labels.dictionary.to_pylist()):
+            if first := LABELS.index(label) * self.words:
+                columns += (labels.indices.to_numpy() == code) * np.int32(first)
 
 
 def _take(rows: csr_array, places: np.ndarray) -> csr_array:

@@ -91,13 +91,16 @@ class CountedStage:
     finish: Callable[[Location, list[Any]], Stats]
 
 
-def store_counted(store: RunStore, stages: Sequence[CountedStage], *, overwrite: bool = False) -> None:
+def store_counted(
+    store: RunStore, stages: Sequence[CountedStage], *, overwrite: bool = False, is_light: bool = False
+) -> None:
     """Ensure the stages. Those that are missing share one scan."""
     by_name = {counted.stage.name: counted for counted in stages}
 
     def build(folders: dict[str, Location]) -> list[Stats]:
         counters = {name: by_name[name].counters(folder) for name, folder in folders.items()}
-        results = iter(scan(store, [counter for own in counters.values() for counter in own]))
+        together = [counter for own in counters.values() for counter in own]
+        results = iter(scan(store, together, is_light=is_light))
         return [
             by_name[name].finish(folders[name], list(islice(results, len(own))))
             for name, own in counters.items()

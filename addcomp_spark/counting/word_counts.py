@@ -75,14 +75,13 @@ def _add(pieces: Iterable[WordCounts]) -> WordCounts:
 def _hashes(words: pa.Array) -> np.ndarray:
     _, offsets, text = words.buffers()
     starts = np.frombuffer(offsets, np.int64)[words.offset : words.offset + len(words) + 1]
-    return _hash_spans(np.frombuffer(text, np.uint8), starts)
+    _hash_spans(np.frombuffer(text, np.uint8), starts, hashes := np.zeros(len(words), np.int64))
+    return hashes >> 8
 
 
 @kernel
-def _hash_spans(text: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _hash_spans(text: np.ndarray, starts: np.ndarray, hashes: np.ndarray) -> None:
     """Python's own hash differs from one process to the next."""
-    hashes = np.zeros(len(starts) - 1, np.int64)
     for i in range(len(hashes)):
         for byte in text[starts[i] : starts[i + 1]]:
             hashes[i] = (hashes[i] * 16777619 + byte) & 0xFFFFFFFF
-    return hashes >> 8

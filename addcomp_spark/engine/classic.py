@@ -6,10 +6,13 @@ query planning and two conversions for each block.
 
 from __future__ import annotations
 
+import gc
+import sys
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import progress
@@ -56,7 +59,7 @@ class ClassicEngine:
         return self._collect(_shuffled(sent, buckets, lambda bucket, pieces: [gather(bucket, pieces)]))
 
     def _tasks(self, items: Sequence[Item]) -> RDD[Item]:
-        return self._context.parallelize(items, max(1, len(items)))
+        return self._context.parallelize(items, max(1, len(items))).mapPartitions(_after_freezing)
 
     def _collect(self, rdd: RDD[Result]) -> list[Result]:
         with described(self._context, progress.job_name()), _watched(self._context):
@@ -67,7 +70,18 @@ def _shuffled(sent: RDD[tuple[int, Any]], buckets: int, work: Gather[Any, Iterab
     def receive(bucket: int, pairs: Iterable[tuple[int, Any]]) -> Iterable[Result]:
         return work(bucket, (piece for _, piece in pairs))
 
-    return sent.partitionBy(buckets, int).mapPartitionsWithIndex(receive)
+    return sent.partitionBy(buckets, int).mapPartitions(_after_freezing).mapPartitionsWithIndex(receive)
+
+
+def _after_freezing(items: Iterable[Item]) -> Iterable[Item]:
+    _freeze(len(sys.modules))
+    return items
+
+
+@cache
+def _freeze(modules: int) -> None:
+    """Once after each import. PySpark collects garbage after every task, and would go through all Numba."""
+    gc.freeze()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -21,8 +22,6 @@ from addcomp_spark.engine.java import check_java, refuse_lack_of_memory
 from addcomp_spark.engine.session import is_local, is_submitted
 from addcomp_spark.errors import InputError
 
-# What a Python worker of the counter peaks at, with its share of the JVM's heap.
-_BYTES_PER_TASK = machine.GIB
 _LOCAL_JAVA_OPTIONS = (
     # The JVM only moves bytes here, so its optimising compiler would cost more than it saves.
     "-XX:TieredStopAtLevel=1",
@@ -47,8 +46,12 @@ def start_session(requested: Mapping[str, str]) -> SparkSession:
     if master != requested.get("spark.master", "local[*]"):
         allowed = machine.memory() / machine.GIB
         progress.log.info("Using %s to stay within %.1f GiB (see --memory)", master, allowed)
-    with _start_errors():
-        return SparkSession(SparkContext(conf=conf))
+    with _start_errors(), ThreadPoolExecutor(1) as pool:
+        context = SparkContext(conf=conf)
+        if is_local(master):
+            # A first worker starts while the session does. Any fault of it is told by ``prepare_workers``.
+            pool.submit(context.parallelize([0], 1).map(abs).collect)
+        return SparkSession(context)
 
 
 def start_jvm(requested: Mapping[str, str]) -> Any:
@@ -78,7 +81,7 @@ def stop_jvm() -> None:
 
 def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]:
     memory = machine.memory()
-    affordable = max(1, (memory - machine.GIB) // _BYTES_PER_TASK)
+    affordable = max(1, (memory - machine.GIB) // machine.BYTES_PER_TASK)
     if master == "local[*]" and affordable < machine.cores():
         master = f"local[{affordable}]"
     heap_mb = min(1024 + 128 * min(machine.cores(), affordable), max(512, memory // 4 >> 20))

@@ -82,7 +82,15 @@ def uses_connect(spark: SparkSession | None = None) -> bool:
 
 def uses_cluster(spark: SparkSession | None = None) -> bool:
     """Whether tasks run, or will run, in other processes than the driver's JVM. No session is started."""
-    return uses_connect(spark) or not is_local(setting("spark.master", spark) or "local")
+    if uses_connect(spark):
+        return True
+    spark = spark or _active()
+    # The session's own settings take a second to load.
+    return not is_local((spark.sparkContext.master if spark else setting("spark.master")) or "local")
+
+
+def is_running(spark: SparkSession | None = None) -> bool:
+    return (spark or _active()) is not None
 
 
 def setting(key: str, spark: SparkSession | None = None) -> str | None:

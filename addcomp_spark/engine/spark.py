@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
-from addcomp_spark.engine.session import get_session, setting, uses_cluster, uses_connect
+from addcomp_spark.engine.session import get_session, is_running, setting, uses_cluster, uses_connect
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError
 
@@ -32,6 +32,11 @@ class SparkEngine:
     def is_cluster(self) -> bool:
         """Whether there are executors apart from the driver. Asking starts no session."""
         return uses_cluster(self._given)
+
+    @property
+    def is_dispensable(self) -> bool:
+        """Whether it would first have to start, and would then have only the driver's cores."""
+        return not (self.is_cluster or is_running(self._given))
 
     def setting(self, key: str) -> str | None:
         return setting(key, self._given)

@@ -59,7 +59,7 @@ class HalfVectors:
 
         b is the centroid of the first ``frequent`` phrases.
         """
-        source, scale = self._rows(self.phrases), self.space.scale
+        source, scale = self._rows(self.phrases).keeping(), self.space.scale
         totals = source.map(
             lambda rows, ids: np.tile(np.eye(2), len(ids)) @ rows, np.arange(frequent), self.executors
         )
@@ -99,6 +99,6 @@ class _HalvesMeasure:
 
 def own_columns(words: np.ndarray, lexicon_size: int, labels: int = 1) -> np.ndarray:
     """Where each row of lexicon ids stands among the contexts. A repeated or unknown word gets -1."""
-    words = np.sort(words, axis=1)
+    words = np.sort(words, axis=1).astype(np.int64)
     words[:, 1:][words[:, 1:] == words[:, :-1]] = -1
     return np.hstack([np.where(words < 0, -1, words + label * lexicon_size) for label in range(labels)])

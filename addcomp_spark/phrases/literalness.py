@@ -20,6 +20,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark.counting import kernels
 from addcomp_spark.counting.kinds import Scheme
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.matrix import StoredMatrix
@@ -82,7 +83,25 @@ def literalness(
 
 def _without_labels(words: int, rows: csr_array, ids: np.ndarray) -> csr_array:
     """Meaning lies in which words are near, not where: near and far counts are added up."""
-    return rows if rows.shape[1] == words else rows[:, :words] + rows[:, words:]
+    if rows.shape[1] == words:
+        return rows
+    added = kernels.empty_rows(len(ids), rows.nnz)
+    _add_labels(arrays(rows), words, kernels.new_accumulator(words), added)
+    counts, contexts, starts = kernels.trimmed(*added)
+    return csr_array((counts, contexts, starts.astype(rows.indptr.dtype)), shape=(len(ids), words))
+
+
+@kernel
+def _add_labels(rows: Arrays, words: int, accumulator: kernels.Accumulator, added: Arrays) -> None:
+    (counts, columns, starts), (sums, touched, _, _) = rows, accumulator
+    for row in range(len(starts) - 1):
+        found = np.int64(0)
+        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            word = np.uint64(columns[cell] - words * (columns[cell] >= words))
+            touched[np.uint64(found)] = word
+            found += sums[word] == 0
+            sums[word] += counts[cell]
+        kernels.drain(accumulator, found, added, row)
 
 
 @dataclass(frozen=True)
@@ -99,7 +118,8 @@ class _CueMeasure:
     def of_parts(self, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
         rows, own = np.stack([places.s, places.t], axis=1), self.own[chosen, None, :]
         distinct, inverse = np.unique(rows, return_inverse=True)
-        whole = _part_sums(arrays(parts), distinct, self.background)[inverse.reshape(rows.shape)]
+        _part_sums(arrays(parts), distinct, self.background, sums := np.zeros((len(distinct), 3)))
+        whole = sums[inverse.reshape(rows.shape)]
         counts, shares = entries(parts, rows[:, :, None], own), self.background[own]
         cues = (counts / shares) ** 0.25
         at_own_words = np.stack([counts, counts * cues, shares * cues], axis=-1).sum(axis=2)
@@ -109,15 +129,18 @@ class _CueMeasure:
         sums, own = np.empty((len(places), 2, 5)), self.own[chosen]
         for side, rows in enumerate((places.s, places.t)):
             order = np.argsort(rows, kind="stable")
-            sums[order, side] = _phrase_sums(
-                arrays(phrases), places.phrase[order], arrays(parts), rows[order], own[order], self.background
-            )
+            found = np.zeros((len(places), 5))
+            # A part's row spread out, and marks on the own words, of which the last takes the id -1.
+            scratch = np.zeros(len(self.background)), np.zeros(len(self.background) + 1, bool)
+            wanted = arrays(phrases), places.phrase[order], arrays(parts), rows[order]
+            _phrase_sums(*wanted, own[order], self.background, scratch, found)
+            sums[order, side] = found
         return {"change": sums[..., :3], "inside": sums[..., 3:]}
 
 
 @kernel
-def _part_sums(parts: Arrays, rows: np.ndarray, background: np.ndarray) -> np.ndarray:
-    (counts, contexts, starts), sums = parts, np.zeros((len(rows), 3))
+def _part_sums(parts: Arrays, rows: np.ndarray, background: np.ndarray, sums: np.ndarray) -> None:
+    counts, contexts, starts = parts
     for i, row in enumerate(rows):
         for cell in range(starts[row], starts[row + 1]):
             share = background[contexts[cell]]
@@ -125,7 +148,6 @@ def _part_sums(parts: Arrays, rows: np.ndarray, background: np.ndarray) -> np.nd
             sums[i, 0] += counts[cell]
             sums[i, 1] += counts[cell] * cue
             sums[i, 2] += share * cue
-    return sums
 
 
 @kernel
@@ -136,13 +158,15 @@ def _phrase_sums(
     part_rows: np.ndarray,
     own: np.ndarray,
     background: np.ndarray,
-) -> np.ndarray:
+    scratch: tuple[np.ndarray, np.ndarray],
+    sums: np.ndarray,
+) -> None:
     (counts, contexts, starts), (part_counts, part_contexts, part_starts) = phrases, parts
-    sums, part = np.zeros((len(phrase_rows), 5)), np.zeros(len(background))
-    is_own = np.zeros(len(background) + 1, np.bool_)  # The last place takes the id -1.
+    part, is_own = scratch
     for i, row in enumerate(phrase_rows):
         if i == 0 or part_rows[i] != part_rows[i - 1]:
-            part[:] = 0
+            for context in range(len(part)):
+                part[context] = 0
             for cell in range(part_starts[part_rows[i]], part_starts[part_rows[i] + 1]):
                 part[part_contexts[cell]] = part_counts[cell]
         for word in own[i]:
@@ -159,4 +183,3 @@ def _phrase_sums(
                 sums[i, 4] += counts[cell] * cue
         for word in own[i]:
             is_own[word] = False
-    return sums

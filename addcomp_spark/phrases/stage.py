@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.stage import bias_stage, executors_for, load_space, store_bias
-from addcomp_spark.counting.halves import Halves, half_stages
+from addcomp_spark.counting.halves import Halves, are_light, half_stages
 from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.scan import store_counted
 from addcomp_spark.counting.targets import Targets
@@ -62,7 +62,7 @@ def store_phrases(vectors: Vectors, scheme: Scheme) -> str:
 
     if not all(map(store.is_current, [*needs, stage])):  # A query of a finished ranking reports no progress.
         store_bias(vectors, scheme)
-        store_counted(store, halves)
+        store_counted(store, halves, is_light=are_light(counts))
         store.ensure(stage, build)
     return stage.name
 

@@ -50,14 +50,19 @@ def lift(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
 
 
 def _note_block(clauses: Clauses, table: np.ndarray) -> None:
-    _note(clauses.ids, clauses.starts, clauses.weights, clauses.document_starts, table)
+    in_passage = np.zeros(len(table), np.int32)
+    _note(clauses.ids, clauses.starts, clauses.weights, clauses.document_starts, in_passage, table)
 
 
 @kernel
 def _note(
-    ids: np.ndarray, starts: np.ndarray, weights: np.ndarray, document_starts: np.ndarray, table: np.ndarray
+    ids: np.ndarray,
+    starts: np.ndarray,
+    weights: np.ndarray,
+    document_starts: np.ndarray,
+    in_passage: np.ndarray,
+    table: np.ndarray,
 ) -> None:
-    in_passage = np.zeros(len(table), np.int32)
     for document in range(len(document_starts) - 1):
         for first in range(document_starts[document], document_starts[document + 1], PASSAGE_WORDS):
             end = min(first + PASSAGE_WORDS, document_starts[document + 1])

@@ -72,7 +72,7 @@ def _note_block(matcher: Matcher, plainness: np.ndarray, clauses: Clauses, table
     for length, places, rows in matcher.occurrences(clauses):
         sentences = clauses.sentences[places]
         firsts, ends = clauses.sentence_starts[sentences], clauses.sentence_starts[sentences + 1]
-        _note_spread(rows, clauses.documents[places], table)
+        _note_spread(rows, clauses.documents[places], np.full(len(table), -1, np.int32), table)
         _note_edges(places, length, rows, firsts, ids, starts, weights, cases, plainness, table)
         _note_surroundings(places, length, rows, firsts, ends, ids, weights, table)
 
@@ -87,8 +87,9 @@ def _cases(clauses: Clauses) -> np.ndarray:
 
 
 @kernel
-def _note_spread(rows: np.ndarray, documents: np.ndarray, table: np.ndarray) -> None:
-    last_seen_in = np.full(len(table), -1, np.int32)
+def _note_spread(
+    rows: np.ndarray, documents: np.ndarray, last_seen_in: np.ndarray, table: np.ndarray
+) -> None:
     for row, document in zip(rows, documents):  # noqa: B905
         table[row, _COUNTS] += 1
         table[row, _DOCUMENTS] += last_seen_in[row] != document

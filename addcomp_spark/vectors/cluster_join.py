@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.vectors.sources import RowSource
-from addcomp_spark.vectors.triples import JoinPlan, Sums, add_up, only_cells
+from addcomp_spark.vectors.triples import JoinPlan, Sums, add_up
 
 # A task holds its group twice while it stacks the rows, at 12 bytes a cell.
 GROUP_CELLS = 40_000_000
@@ -26,7 +26,7 @@ _Rows = tuple[tuple[int, int], csr_array]
 def join_on_executors(
     phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, executors: Engine
 ) -> Sums:
-    sources, wanted = [phrases, *parts], [plan.phrase_ids, *plan.part_ids(parts)]
+    sources, wanted = zip((phrases, plan.phrase_ids), *plan.wanted_parts(parts), strict=True)
     partitions = [
         (number, held)
         for number, source in enumerate(sources)
@@ -59,7 +59,8 @@ def _by_columns(rows: csr_array, groups: int) -> Iterator[csr_array]:
     group_of_cell = (rows.indices % groups).astype(np.min_scalar_type(groups))  # Narrow keys sort quickly.
     ends = np.cumsum(np.bincount(group_of_cell, minlength=groups))
     for cells in np.split(np.argsort(group_of_cell, kind="stable"), ends[:-1]):
-        yield only_cells(rows, cells)
+        starts = np.searchsorted(cells, rows.indptr).astype(rows.indptr.dtype)
+        yield csr_array((rows.data[cells], rows.indices[cells], starts), shape=rows.shape)
 
 
 def _measure(plan: JoinPlan, pieces: Iterator[_Rows]) -> Sums:

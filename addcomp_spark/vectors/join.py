@@ -17,15 +17,12 @@ from addcomp_spark import machine, progress
 from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.vectors.cluster_join import join_on_executors
-from addcomp_spark.vectors.sources import RowSource
+from addcomp_spark.vectors.products import only_columns
+from addcomp_spark.vectors.sources import BYTES_PER_CELL, RowSource, memory_for_rows
 from addcomp_spark.vectors.stacking import stack_rows
-from addcomp_spark.vectors.triples import JoinPlan, Measure, SomeSums, Sums, Triples, add_up, only_cells
+from addcomp_spark.vectors.triples import JoinPlan, Measure, SomeSums, Sums, Triples, add_up
 
 __all__ = ["Measure", "Sums", "Triples", "join"]
-
-_BYTES_PER_CELL = 12
-# The rest is for the partitions under way, and for Spark if it is running.
-_PARTS_SHARE_OF_MEMORY = 0.4
 
 
 def join(
@@ -46,29 +43,30 @@ def join(
 
 
 def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan) -> Iterator[SomeSums]:
-    allowed = machine.memory() * _PARTS_SHARE_OF_MEMORY
-    needed = sum(source.counts.cells for source in parts) * _BYTES_PER_CELL
+    allowed, cells = memory_for_rows(), sum(source.counts.cells for source in parts)
+    if cells * BYTES_PER_CELL > allowed:  # Many words are in no phrase, so it is worth a closer look.
+        cells = sum(source.counts.cells_of(ids) for source, ids in plan.wanted_parts(parts))
+    needed = cells * BYTES_PER_CELL
     groups = max(1, int(np.ceil(needed / allowed)))
     if groups > 1:
         message = "The word vectors need up to %.1f GiB and may take %.1f, so they are read in %d passes"
         progress.log.info(message, needed / machine.GIB, allowed / machine.GIB, groups)
+    width = parts[0].read(plan.phrase_ids[:0]).shape[1]
     done = 0
     for group in range(groups):
-        for chosen, sums in _in_columns(phrases, parts, plan, group, groups):
+        for chosen, sums in _in_columns(phrases, parts, plan, np.arange(width) % groups == group, cells):
             done += len(chosen)
             progress.advance(done, 2 * groups * len(plan))
             yield chosen, sums
 
 
 def _in_columns(
-    phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, group: int, groups: int
+    phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, is_taken: np.ndarray, most_cells: int
 ) -> Iterator[SomeSums]:
     def narrowed(rows: csr_array, _: object = None) -> csr_array:
-        return rows if groups == 1 else only_cells(rows, np.flatnonzero(rows.indices % groups == group))
+        return only_columns(rows, is_taken)
 
-    sources = zip(parts, plan.part_ids(parts), strict=True)
-    blocks = (block for source, ids in sources for block in source.map(narrowed, ids))
-    width = parts[0].read(plan.phrase_ids[:0]).shape[1]
-    held = stack_rows(blocks, width, sum(source.counts.cells for source in parts))
+    blocks = (block for source, ids in plan.wanted_parts(parts) for block in source.map(narrowed, ids))
+    held = stack_rows(blocks, len(is_taken), most_cells)
     yield from map_ahead(partial(plan.of_parts, held), plan.batches(2 * machine.cores()), machine.cores())
     yield from phrases.map(lambda rows, ids: plan.of_phrases(held, narrowed(rows), ids), plan.phrase_ids)

@@ -29,7 +29,8 @@ def sparse_part(counts: csr_array, transform: Transform, occurrences: np.ndarray
     found = _distinct_shares(counts.data, counts.indptr, totals.astype(np.float64), shares, places)
     floor = np.array([1 / counts.shape[1]])
     values = transform.function(shares[:found] + floor) - transform.function(floor)
-    return csr_array((values[places], counts.indices, counts.indptr), shape=counts.shape)
+    _look_up(values, places, cells := np.empty(counts.nnz))
+    return csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)
 
 
 @kernel
@@ -50,6 +51,13 @@ def _distinct_shares(
                 found += 1
             places[cell] = latest[small]
     return found
+
+
+@kernel
+def _look_up(values: np.ndarray, places: np.ndarray, found: np.ndarray) -> None:
+    """NumPy would first copy the places, to widen them."""
+    for i in range(len(places)):
+        found[i] = values[places[i]]
 
 
 @dataclass(frozen=True)

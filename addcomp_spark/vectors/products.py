@@ -1,4 +1,4 @@
-"""Sums, entries and inner products of chosen rows of sparse matrices."""
+"""Sums, entries and inner products of chosen rows and columns of sparse matrices."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,18 +20,20 @@ def row_sums(rows: csr_array) -> np.ndarray:
 
 
 def row_squares(rows: csr_array) -> np.ndarray:
-    return _squares(rows.data, rows.indptr)
+    _squares(rows.data, rows.indptr, squares := np.empty(rows.shape[0]))
+    return squares
 
 
 def row_dots(x: csr_array, x_rows: np.ndarray, y: csr_array, y_rows: np.ndarray) -> np.ndarray:
     """x[i] · y[j] for each pair. Each row of ``y`` is spread out once, so give it the longer rows.
 
-    Terms are always added in the order of the columns, so the distance between equal rows is exactly 0.
+    Terms are always added in the same order, so the distance between equal rows is exactly 0.
     """
     x_rows, y_rows = np.broadcast_arrays(x_rows, y_rows)
     order = np.argsort(y_rows, axis=None, kind="stable")
-    dots = np.empty(x_rows.shape)
-    dots.flat[order] = _dots(arrays(x), x_rows.ravel()[order], arrays(y), y_rows.ravel()[order], y.shape[1])
+    dots, in_order = np.empty(x_rows.shape), np.empty(x_rows.size)
+    _dots(arrays(x), x_rows.ravel()[order], arrays(y), y_rows.ravel()[order], np.zeros(y.shape[1]), in_order)
+    dots.flat[order] = in_order
     return dots
 
 
@@ -48,46 +50,71 @@ def dots_within(rows: csr_array, i: np.ndarray, j: np.ndarray) -> np.ndarray:
 def entries(rows: csr_array, i: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """rows[i, columns], with 0 for the column -1. SciPy would scan each row whole."""
     i, columns = np.broadcast_arrays(i, columns)
-    return _entries(arrays(rows), i.flatten(), columns.flatten()).reshape(i.shape)
+    found = np.zeros(i.size)
+    _entries(arrays(rows), i.astype(np.int64).ravel(), columns.astype(np.int64).ravel(), found)
+    return found.reshape(i.shape)
+
+
+def only_columns(rows: csr_array, is_kept: np.ndarray) -> csr_array:
+    """The same shape, with no cells in the other columns."""
+    if is_kept.all():
+        return rows
+    values, columns, starts = map(np.empty_like, arrays(rows))
+    _keep(arrays(rows), is_kept, (values, columns, starts))
+    return csr_array((values[: starts[-1]], columns[: starts[-1]], starts), shape=rows.shape)
 
 
 @kernel
-def _squares(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    squares = np.empty(len(starts) - 1)
+def _squares(values: np.ndarray, starts: np.ndarray, squares: np.ndarray) -> None:
+    """In two sums, as in ``_dots``."""
     for row in range(len(squares)):
-        total = 0.0
-        for value in values[starts[row] : starts[row + 1]]:
-            total += value * value
-        squares[row] = total
-    return squares
+        total, other = 0.0, 0.0
+        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            total, other = other, total + values[cell] * values[cell]
+        squares[row] = total + other
 
 
 @kernel
-def _dots(x: Arrays, x_rows: np.ndarray, y: Arrays, y_rows: np.ndarray, width: int) -> np.ndarray:
+def _dots(
+    x: Arrays, x_rows: np.ndarray, y: Arrays, y_rows: np.ndarray, spread: np.ndarray, dots: np.ndarray
+) -> None:
     (x_values, x_columns, x_starts), (y_values, y_columns, y_starts) = x, y
-    dots, spread = np.empty(len(x_rows)), np.zeros(width)
     for pair in range(len(dots)):
         i, j = x_rows[pair], y_rows[pair]
         if pair == 0 or j != y_rows[pair - 1]:
             for cell in range(np.uint64(y_starts[j]), np.uint64(y_starts[j + 1])):
                 spread[np.uint32(y_columns[cell])] = y_values[cell]
-        total = 0.0
+        total, other = 0.0, 0.0  # Terms go to them in turn, so that none waits for the one before it.
         for cell in range(np.uint64(x_starts[i]), np.uint64(x_starts[i + 1])):
-            total += x_values[cell] * spread[np.uint32(x_columns[cell])]
-        dots[pair] = total
+            total, other = other, total + x_values[cell] * spread[np.uint32(x_columns[cell])]
+        dots[pair] = total + other
         if pair + 1 < len(dots) and j != y_rows[pair + 1]:
             for cell in range(np.uint64(y_starts[j]), np.uint64(y_starts[j + 1])):
                 spread[np.uint32(y_columns[cell])] = 0
-    return dots
 
 
 @kernel
-def _entries(rows: Arrays, i: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def _entries(rows: Arrays, i: np.ndarray, wanted: np.ndarray, found: np.ndarray) -> None:
+    """By bisection. ``np.searchsorted`` takes a second to compile."""
     values, columns, starts = rows
-    found = np.zeros(len(i))
     for pair in range(len(i)):
-        first, stop = starts[i[pair]], starts[i[pair] + 1]
-        cell = first + np.searchsorted(columns[first:stop], wanted[pair])
-        if cell < stop and columns[cell] == wanted[pair]:
-            found[pair] = values[cell]
-    return found
+        low, high = np.int64(starts[i[pair]]), np.int64(starts[i[pair] + 1])
+        while low < high:
+            middle = (low + high) // 2
+            if columns[middle] == wanted[pair]:
+                found[pair] = values[middle]
+            if columns[middle] < wanted[pair]:
+                low = middle + 1
+            else:
+                high = middle
+
+
+@kernel
+def _keep(rows: Arrays, is_kept: np.ndarray, kept: Arrays) -> None:
+    (values, columns, starts), (kept_values, kept_columns, kept_starts) = rows, kept
+    end, kept_starts[0] = np.uint64(0), 0
+    for row in range(len(starts) - 1):
+        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            kept_values[end], kept_columns[end] = values[cell], columns[cell]
+            end += np.uint64(is_kept[np.uint32(columns[cell])])
+        kept_starts[row + 1] = end

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -19,6 +19,15 @@ Result = TypeVar("Result")
 # While a partition is read and transformed, each of its cells is held in several forms.
 _WORKING_BYTES_PER_CELL = 48
 _WORKING_SHARE_OF_MEMORY = 0.25
+# Rows that are held may take this share, or all that the partitions under way and an idle Spark leave them.
+_HELD_SHARE_OF_MEMORY = 0.4
+_SPARK_BYTES = 2 * machine.GIB
+BYTES_PER_CELL = 12
+
+
+def memory_for_rows() -> float:
+    memory = machine.memory()
+    return max(memory * _HELD_SHARE_OF_MEMORY, memory * (1 - _WORKING_SHARE_OF_MEMORY) - _SPARK_BYTES)
 
 
 class StoredCounts(Protocol):
@@ -33,6 +42,8 @@ class StoredCounts(Protocol):
     @property
     def cells(self) -> int: ...
 
+    def cells_of(self, ids: np.ndarray) -> int: ...
+
     def rows(self, ids: np.ndarray) -> csr_array: ...
 
 
@@ -45,12 +56,19 @@ class RowSource:
     counts: StoredCounts
     # From the counts of some targets, and their ids, to the rows that are wanted. It must pickle.
     prepare: Callable[[csr_array, np.ndarray], csr_array] = _as_counted
+    # What has been read, by its first id and its size, if it is to be kept.
+    _kept: dict[tuple[int, int], csr_array] | None = None
 
     def __len__(self) -> int:
         return self.counts.shape[0]
 
     def read(self, ids: np.ndarray) -> csr_array:
         return self.prepare(self.counts.rows(ids), ids)
+
+    def keeping(self) -> RowSource:
+        """For several passes over whole partitions. Where memory allows, the driver reads each only once."""
+        fits = self.counts.cells * BYTES_PER_CELL <= memory_for_rows()
+        return replace(self, _kept={} if fits else None)
 
     def map(
         self,
@@ -64,9 +82,14 @@ class RowSource:
         """
         wanted = np.arange(len(self)) if ids is None else ids
         batches = [held for part in self.counts.parts if len(held := part.among(wanted))]
+        is_spread = executors is not None
 
         def read_and_work(held: np.ndarray) -> Result:
-            return work(self.read(held), held)
+            if is_spread or self._kept is None:
+                return work(self.read(held), held)
+            if (key := (held[0], len(held))) not in self._kept:
+                self._kept[key] = self.read(held)
+            return work(self._kept[key], held)
 
         if executors:
             return iter(executors.map(batches, read_and_work))

@@ -66,7 +66,7 @@ class Vectors:
         size, width = self.counts.matrix(scheme.phrase).shape
         if size < 2:
             raise self._too_few(scheme, f"has {size} {scheme.phrase} bigrams")
-        phrases = self.source(scheme.phrase)
+        phrases = self.source(scheme.phrase).keeping()
         centroid = sum(phrases.map(lambda rows, _: rows.sum(axis=0), np.arange(size), executors)) / size
         spaces = [Space(np.asarray(centroid), 1.0, is_centred=True)]
         if self.transform.name == "pmi":  # It takes its c from ln.

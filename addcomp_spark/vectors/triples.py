@@ -67,10 +67,10 @@ class JoinPlan:
     def __len__(self) -> int:
         return len(self._triples)
 
-    def part_ids(self, parts: Sequence[RowSource]) -> list[np.ndarray]:
-        """Each source's own ids of the parts. Those that it does not hold are out of its range."""
+    def wanted_parts(self, parts: Sequence[RowSource]) -> list[tuple[RowSource, np.ndarray]]:
+        """Each source, with its own ids of the parts. Those that it does not hold are out of its range."""
         firsts = np.cumsum([0, *map(len, parts[:-1])])
-        return [self._part_ids - first for first in firsts]
+        return [(source, self._part_ids - first) for source, first in zip(parts, firsts, strict=True)]
 
     def batches(self, count: int) -> list[np.ndarray]:
         """Triples with the same parts are kept together, so that a measure can work those out once."""
@@ -96,9 +96,3 @@ def add_up(size: int, found: Iterable[SomeSums]) -> Sums:
                 totals[name] = np.zeros((size, *values.shape[1:]))
             totals[name][chosen] += values
     return totals
-
-
-def only_cells(rows: csr_array, cells: np.ndarray) -> csr_array:
-    """The same rows with none but these cells, which are numbered in the order that they are stored."""
-    starts = np.searchsorted(cells, rows.indptr).astype(rows.indptr.dtype)
-    return csr_array((rows.data[cells], rows.indices[cells], starts), shape=rows.shape)

@@ -1,7 +1,7 @@
 """The generalised Zipf law, context by context: the χ² test of Table 4."""
 
 import numpy as np
-from scipy import stats
+from scipy.special import chdtrc
 
 from addcomp_spark.papers.diagnostics.study import Findings, Study, plain_table
 
@@ -24,7 +24,7 @@ def chi_square_test(bins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarra
     m = np.clip(BIN_EDGES[0] * above / (below + above), *_M_RANGE)
     u = m / BIN_EDGES[0]
     chi_square = np.maximum((below**2 / (1 - u) + above**2 / u) / total - total, 0)
-    return m, chi_square, stats.chi2.sf(chi_square, _DEGREES_OF_FREEDOM)
+    return m, chi_square, chdtrc(_DEGREES_OF_FREEDOM, chi_square)
 
 
 def check_chi_square(study: Study) -> Findings:

@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy import stats
 from scipy.sparse import csc_array
+from scipy.special import stdtrit
 
 SIGNIFICANCE = 0.01
 
@@ -43,5 +43,5 @@ def between_columns(columns: csc_array) -> np.ndarray:
 
 def critical_rho(size: int) -> float:
     """The |ρ| beyond which independence is rejected: ρ·√((N − 2)/(1 − ρ²)) follows Student's t."""
-    t = stats.t.isf(SIGNIFICANCE / 2, size - 2)
+    t = -stdtrit(size - 2, SIGNIFICANCE / 2)
     return float(t / np.sqrt(size - 2 + t**2))
