@@ -88,7 +88,8 @@ def width(bench: Bench) -> None:
 def length(bench: Bench) -> None:
     """Both at their default thresholds, which rise with the corpus as a user's would."""
     for size in _LENGTHS:
-        bench.untimed("simulate", "corpus", "--tokens", size, "--out", corpus := bench.work / f"text-{size}")
+        if not (corpus := bench.work / f"text-{size}").exists():
+            bench.untimed("simulate", "corpus", "--tokens", size, "--out", corpus)
         bench.count(f"run-{size}", corpus, "--format", "tokens", command="run")
 
 

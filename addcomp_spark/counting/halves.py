@@ -87,8 +87,8 @@ def _in_halves(whole: csr_array, first: csr_array, second: csr_array) -> csr_arr
     """For each row, the sum of the two quarters and then the rest of the whole."""
     height, width = whole.shape
     halves = kernels.empty_rows(2 * height, 2 * whole.nnz + 1)
-    given = ((rows.data, rows.indices, rows.indptr) for rows in (whole, first, second))
-    _split(*given, np.zeros(width, np.int64), halves)
+    of_whole, of_first, of_second = ((own.data, own.indices, own.indptr) for own in (whole, first, second))
+    _split(of_whole, of_first, of_second, np.zeros(width, np.int64), halves)
     counts, columns, starts = kernels.trimmed(*halves)
     return csr_array((counts, columns, starts.astype(whole.indptr.dtype)), shape=(2 * height, width))
 
