@@ -76,7 +76,8 @@ def terms(bench: Bench) -> None:
 
 
 def small_memory(bench: Bench) -> None:
-    bench.count("run-2g", *bench.tokenised(), "--memory", "2g", command="run")
+    """With the default master, which takes as many cores as the memory allows."""
+    bench.count("run-2g", *bench.tokenised(), "--memory", "2g", "--master=local[*]", command="run")
 
 
 def width(bench: Bench) -> None:

@@ -25,7 +25,9 @@ def control_partners(phrases: Targets) -> np.ndarray:
     return partners
 
 
-def reverses(phrases: Targets) -> np.ndarray:
+def reverses(phrases: Targets, *, ordered: bool) -> np.ndarray:
     """For each ordered phrase "s t", the id of "t s" if that is another phrase and is in Λ, or else -1."""
+    if not ordered:
+        return np.full(len(phrases), -1)
     ids = phrases.find(phrases.t, phrases.s, ordered=True)
     return np.where((phrases.s != phrases.t) & (ids < phrases.frequent), ids, -1)

@@ -69,7 +69,7 @@ def _biases(
     vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets, executors: Engine | None
 ) -> Columns:
     own = np.arange(len(phrases))
-    reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(own), -1)
+    reverses = bound.reverses(phrases, ordered=KINDS[scheme.phrase].is_ordered)
     natural, composed = np.stack([own, own, reverses]), np.stack([own, bound.control_partners(phrases), own])
     exists = (natural >= 0) & (composed >= 0)
     biases = np.full(exists.shape, np.nan)

@@ -61,7 +61,7 @@ def _phrases(task: Task, factors: Factors) -> Iterator[Piece]:
     phrases = task.counts.targets(scheme.phrase)
     names = phrases.to_table(lexicon).drop_columns("listed")
     first, second = (to_unit(factors.targets[kind])[0] for kind in (scheme.first, scheme.second))
-    reverses = bound.reverses(phrases) if KINDS[scheme.phrase].is_ordered else np.full(len(phrases), -1)
+    reverses = bound.reverses(phrases, ordered=KINDS[scheme.phrase].is_ordered)
     # Each phrase is held against its own words, its control's and its reverse's. That last distance is the
     # reverse's reversed bias, and means nothing where there is no reverse.
     partners = np.stack([np.arange(len(phrases)), bound.control_partners(phrases), reverses])

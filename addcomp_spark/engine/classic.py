@@ -63,7 +63,10 @@ class ClassicEngine:
 
     def _collect(self, rdd: RDD[Result]) -> list[Result]:
         with described(self._context, progress.job_name()), _watched(self._context):
-            return rdd.collect()
+            results = rdd.collect()
+        # Spark would keep the files until both Python and Java have collected their garbage.
+        rdd.cleanShuffleDependencies()
+        return results
 
 
 def _shuffled(sent: RDD[tuple[int, Any]], buckets: int, work: Gather[Any, Iterable[Result]]) -> RDD[Result]:
@@ -109,7 +112,8 @@ def _watched(context: SparkContext) -> Iterator[None]:
                 stages = list(filter(None, map(tracker.getStageInfo, stage_ids)))
             except Exception:  # The job's own thread reports a JVM that has gone.
                 return
-            progress.advance(sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages))
+            # Stages weigh the same, since a shuffle has a few long tasks and then many short ones.
+            progress.advance(sum(s.numCompletedTasks / max(s.numTasks, 1) for s in stages), len(stages))
 
     watcher = threading.Thread(target=watch, daemon=True)
     context.addJobTag(tag)

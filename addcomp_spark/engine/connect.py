@@ -135,7 +135,7 @@ def _watched(spark: Any) -> Iterator[None]:
     """A client cannot describe a job, but Spark's UI shows its tags. The caller's own tags stay."""
 
     def show(stages: Any, **_: object) -> None:
-        progress.advance(sum(s.num_completed_tasks for s in stages), sum(s.num_tasks for s in stages))
+        progress.advance(sum(s.num_completed_tasks / max(s.num_tasks, 1) for s in stages), len(stages))
 
     with ExitStack() as stack:
         tag = progress.job_name().replace(",", "")

@@ -91,6 +91,8 @@ def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
         "spark.driver.defaultJavaOptions": " ".join(_LOCAL_JAVA_OPTIONS),
+        # Spark would fill the small heap with the broadcasts of past jobs. Beyond this share they go to disk.
+        "spark.memory.fraction": "0.2",
         "spark.cleaner.periodicGC.interval": "20s",
     }
     return {**defaults, **requested, "spark.master": master}

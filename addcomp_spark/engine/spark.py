@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import re
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,8 @@ from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
+
+_JVM_FAILED = r"OutOfMemoryError|SparkContext was shut down|Py4JNetworkError|exception str\(\) failed"
 
 
 class SparkEngine:
@@ -88,7 +91,7 @@ class SparkEngine:
         try:
             yield
         except Exception as error:
-            text = str(error)
+            text = "".join(traceback.format_exception_only(error))  # ``str`` fails if the JVM has gone.
             if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):
                 raise InputError(found[1]) from None
             if "No space left on device" in text:
@@ -98,4 +101,10 @@ class SparkEngine:
                     f"A task failed: {found[1]}. Every executor must be able to read the corpus and to write "
                     "to the run, by a URI or on a mount that all machines share."
                 ) from None
+            if isinstance(error, ConnectionError) or re.search(_JVM_FAILED, text):
+                raise ConnectionError(
+                    "Spark failed in the middle of a job, most likely for lack of memory. Raise "
+                    "spark.driver.memory, or on a cluster spark.executor.memory, with --conf. To keep "
+                    "Spark's log, set ADDCOMP_SPARK_LOG to a file name"
+                ) from error
             raise

@@ -60,9 +60,12 @@ def store_phrases(vectors: Vectors, scheme: Scheme) -> str:
         sizes = {"phrases": phrases.frequent, "listed": len(phrases) - phrases.frequent, "store": to_store}
         return settings | sizes | tables
 
-    if not all(map(store.is_current, [*needs, stage])):  # A query of a finished ranking reports no progress.
+    # Each is asked first, so that what is done already is not reported again.
+    if not store.is_current(bias):
         store_bias(vectors, scheme)
+    if not all(store.is_current(half.stage) for half in halves):
         store_counted(store, halves, is_light=are_light(counts))
+    if not store.is_current(stage):
         store.ensure(stage, build)
     return stage.name
 

@@ -13,6 +13,7 @@ from addcomp_spark.counting.shards import Shard
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
 from addcomp_spark.terms.ngrams import Matcher
 
+_SHARDS_PER_BUCKET = 4
 _TEXT = pa.large_string()
 _SCHEMA = pa.schema([("row", pa.int32()), ("surface", _TEXT), ("inside", pa.int64()), ("all", pa.int64())])
 
@@ -27,11 +28,14 @@ class SurfaceCounter:
     terms: pa.Array
 
     def buckets(self, shards: int, cores: int) -> range:
-        return range(1)
+        """Each has every so many rows."""
+        return range(-(-shards // _SHARDS_PER_BUCKET))
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[pa.Table]:
         blocks = (self.reader.read(stored, with_text=True) for stored in shard.stored)
-        yield _added([_added(list(self._spellings(clauses))) for clauses in blocks])
+        table = _added([_added(list(self._spellings(clauses))) for clauses in blocks])
+        homes = table["row"].to_numpy() % len(buckets)
+        return (table.filter(homes == bucket) for bucket in buckets)
 
     def add(self, bucket: int, pieces: Iterator[pa.Table]) -> pa.Table:
         order = [
@@ -44,7 +48,7 @@ class SurfaceCounter:
         return table.take(np.unique(table["row"].to_numpy(), return_index=True)[1])
 
     def finish(self, totals: list[pa.Table]) -> pa.Array:
-        (usual,) = totals
+        usual = pa.concat_tables(totals)
         places = pc.index_in(
             pa.array(np.arange(len(self.terms), dtype=np.int32)), usual["row"].combine_chunks()
         )

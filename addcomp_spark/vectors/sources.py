@@ -19,15 +19,16 @@ Result = TypeVar("Result")
 # While a partition is read and transformed, each of its cells is held in several forms.
 _WORKING_BYTES_PER_CELL = 48
 _WORKING_SHARE_OF_MEMORY = 0.25
-# Rows that are held may take this share, or all that the partitions under way and an idle Spark leave them.
-_HELD_SHARE_OF_MEMORY = 0.4
-_SPARK_BYTES = 2 * machine.GIB
 BYTES_PER_CELL = 12
+_LEAST_HELD_SHARE = 0.15
+# What the libraries and an idle local Spark take.
+_IDLE_BYTES = 2 * machine.GIB
 
 
 def memory_for_rows() -> float:
+    """The bytes of rows that may be held: all that is left beside the partitions under way."""
     memory = machine.memory()
-    return max(memory * _HELD_SHARE_OF_MEMORY, memory * (1 - _WORKING_SHARE_OF_MEMORY) - _SPARK_BYTES)
+    return max(memory * (1 - _WORKING_SHARE_OF_MEMORY) - _IDLE_BYTES, memory * _LEAST_HELD_SHARE)
 
 
 class StoredCounts(Protocol):

@@ -72,7 +72,7 @@ def test_normalising_by_occurrences(counted, dense, scheme):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_word_matrices_that_outgrow_memory_are_read_in_passes(counted, dense, scheme, monkeypatch, caplog):
-    monkeypatch.setenv("ADDCOMP_MEMORY", "0.02m")
+    monkeypatch.setenv("ADDCOMP_MEMORY", "0.05m")
     caplog.set_level("INFO", "addcomp_spark")
     check_against_dense(counted, dense, scheme, "sqrt", "occurrences")
     assert "passes" in caplog.text

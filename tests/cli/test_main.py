@@ -17,6 +17,14 @@ from tests.support import MIN_COUNT, assert_same_tables, write_corpus
 
 COMMAND = [sys.executable, "-m", "addcomp_spark"]
 CONF = Path(__file__).parents[2] / "conf"
+# A corpus this small is otherwise read and counted on the driver.
+ON_SPARK = """
+from addcomp_spark.cli.main import main
+from addcomp_spark.corpus import ingest
+from addcomp_spark.counting import scan
+ingest.DRIVER_WORK = scan.DRIVER_TOKENS = 0
+raise SystemExit(main())
+"""
 
 
 @pytest.fixture
@@ -69,14 +77,33 @@ def test_bad_input_gets_one_message_and_status_2(spark, addcomp, tmp_path, text,
     addcomp("bias", tmp_path / "run", status=2)
 
 
+def without_java(folder, *arguments):
+    environment = os.environ | {"JAVA_HOME": str(folder)}
+    command = [*map(str, arguments), "--quiet"]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
 def test_a_missing_java_gets_one_message_and_leaves_no_run(tmp_path):
     (tmp_path / "corpus.txt").write_text("a b a\n")
-    command = [*COMMAND, "count", "corpus.txt", "--out", "run", "--quiet"]
-    environment = os.environ | {"JAVA_HOME": str(tmp_path)}
-    ended = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    ended = without_java(tmp_path, sys.executable, "-c", ON_SPARK, "count", "corpus.txt", "--out", "run")
     assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
     assert "Java was not found" in ended.stderr
     assert not (tmp_path / "run").exists()
+
+
+def test_a_small_corpus_needs_no_spark_and_gives_the_same_run(shared_run, tmp_path):
+    options = "--out", "run", "--format", "tokens", "--min-count", MIN_COUNT
+    ended = without_java(tmp_path, *COMMAND, "count", shared_run.parent / "corpus.txt", *options)
+    assert ended.returncode == 0, ended.stderr
+    measure_bias(tmp_path / "run")
+    assert_same_tables(tmp_path / "run", shared_run)
+
+
+@pytest.mark.parametrize("memory, status", [("1t", 0), ("1g", 2)])
+def test_the_ranking_starts_spark_only_if_the_halves_outgrow_the_driver(run, tmp_path, memory, status):
+    ended = without_java(tmp_path, sys.executable, "-c", ON_SPARK, "phrases", run, "--memory", memory)
+    assert ended.returncode == status, ended.stderr
+    assert ("Java was not found" in ended.stderr) == bool(status)
 
 
 def test_a_finished_command_does_nothing_and_says_so(addcomp, count_again, run):
@@ -149,15 +176,6 @@ def test_the_shipped_settings_parse(name, key, value):
     parser = _command_parser("run")
     flags = as_flags(read_config(CONF / f"{name}.conf"), name, parser, [])
     assert getattr(parser.parse_args(["corpus", "--out", "run", *flags]), key) == value
-
-
-# A corpus this small is otherwise counted on the driver, too quickly to be stopped in a chosen stage.
-ON_SPARK = """
-from addcomp_spark.cli.main import main
-from addcomp_spark.counting import scan
-scan.DRIVER_TOKENS = 0
-raise SystemExit(main())
-"""
 
 
 def test_after_kill_9_and_ctrl_c_the_same_command_resumes(addcomp, documents, shared_run, tmp_path):

@@ -1,7 +1,10 @@
 """How our jobs behave in the caller's session."""
 
+import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -34,7 +37,7 @@ def test_a_job_has_its_steps_name_and_the_callers_group(spark, context):
 
 def test_cancelling_the_callers_group_stops_a_job_whose_progress_is_shown(spark, context, monkeypatch):
     is_shown = threading.Event()
-    monkeypatch.setattr(progress, "advance", lambda done, total: total == 3 and is_shown.set())
+    monkeypatch.setattr(progress, "advance", lambda done, total: total and is_shown.set())
     threading.Thread(target=lambda: is_shown.wait(120) and context.cancelJobGroup("theirs")).start()
     with pytest.raises(Exception, match="cancelled job group theirs"):
         SparkEngine(spark).map([60, 60, 60], time.sleep)
@@ -72,3 +75,33 @@ def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, 
     monkeypatch.setattr(session, "get_session", lambda: started.append(True))
     with session.configured({}):
         assert len(started) == starts
+
+
+def test_a_job_leaves_no_shuffle_files(spark):
+    folders = spark._jvm.org.apache.spark.SparkEnv.get().blockManager().diskBlockManager().localDirs()
+
+    def files():
+        return {file for folder in folders for file in Path(folder.getPath()).rglob("shuffle_*")}
+
+    before = files()
+    assert SparkEngine(spark).map_shuffle([1, 2], lambda n: [(0, n)], 1, lambda _, ns: sum(ns)) == [3]
+    deadline = time.monotonic() + 15
+    while files() - before and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not files() - before
+
+
+OUT_OF_HEAP = """
+from addcomp_spark.engine.session import configured
+from addcomp_spark.engine.spark import SparkEngine
+with configured({"spark.master": "local[1]", "spark.driver.memory": "500m"}):
+    try:
+        SparkEngine().map_shuffle([0], lambda _: [(0, bytes(600 << 20))], 1, lambda *_: 0)
+    except ConnectionError as error:
+        print(error)
+"""
+
+
+def test_a_jvm_that_runs_out_of_memory_gets_a_remedy():
+    ended = subprocess.run([sys.executable, "-c", OUT_OF_HEAP], capture_output=True, text=True)
+    assert "lack of memory. Raise spark.driver.memory" in ended.stdout, ended.stderr

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
-from addcomp_spark import add_phrases, count_corpus, explain_phrase, machine, rank_phrases
+from addcomp_spark import add_phrases, count_corpus, explain_phrase, rank_phrases
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.corpus.export import as_text
@@ -17,7 +17,7 @@ from addcomp_spark.counting.quarters import Quarter, passage_tokens
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.phrases.ranking import phrase_evidence
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.vectors import join, triples
+from addcomp_spark.vectors import triples
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
 from tests.phrases.known import dense_vectors
@@ -155,7 +155,7 @@ def test_little_memory_gives_the_same_table(ranked, tmp_path, monkeypatch):
     store = RunStore.open(run)
     del store.manifest.stages["phrases/kind=ordered/transform=sqrt"]
     store.manifest.write(store.root)
-    monkeypatch.setattr(join, "_PARTS_SHARE_OF_MEMORY", 200_000 / machine.memory())
+    monkeypatch.setenv("ADDCOMP_MEMORY", "1.3m")
     monkeypatch.setattr(triples, "_SUMS_SHARE_OF_MEMORY", 0)
     monkeypatch.setattr(triples, "_FEWEST_TRIPLES", 700)
     assert rank_phrases(run).to_pylist() == [pytest.approx(row, abs=1e-6) for row in roomy]

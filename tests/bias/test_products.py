@@ -1,0 +1,34 @@
+"""The sparse kernels against dense NumPy."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from addcomp_spark.vectors.products import entries, only_columns, row_dots, row_squares
+
+
+@pytest.fixture(params=range(3))
+def dense(request):
+    """Its rows go from empty to full."""
+    random = np.random.default_rng(request.param)
+    return random.normal(size=(12, 31)) * (random.random((12, 31)) < np.linspace(0, 1, 12)[:, None])
+
+
+def test_inner_products(dense):
+    rows, ids = csr_array(dense), np.arange(len(dense))
+    dots = row_dots(rows, ids[:, None], rows, ids[None, :])
+    np.testing.assert_allclose(dots, dense @ dense.T, atol=1e-12)
+    assert np.array_equal(dots.diagonal(), row_squares(rows))
+
+
+def test_entries_are_zero_where_there_is_no_cell_or_no_column(dense):
+    found = entries(csr_array(dense), np.arange(len(dense))[:, None], np.arange(-1, dense.shape[1]))
+    assert np.array_equal(found, np.pad(dense, [(0, 0), (1, 0)]))
+
+
+@pytest.mark.parametrize("every", [1, 2, 5, 100])
+def test_only_the_chosen_columns_keep_their_cells(dense, every):
+    is_kept = np.arange(1, dense.shape[1] + 1) % every == 0
+    kept = only_columns(csr_array(dense), is_kept)
+    assert np.array_equal(kept.toarray(), dense * is_kept)
+    assert kept.nnz == np.count_nonzero(dense * is_kept)
