@@ -11,6 +11,11 @@ from addcomp_spark.errors import InputError
 GIB = 1 << 30
 # What a task of the counter peaks at, with its share of the JVM's heap.
 BYTES_PER_TASK = GIB
+# The share of the memory that is for the partitions under way on the driver.
+WORKING_SHARE = 0.25
+# What the libraries and an idle local Spark take.
+_IDLE_BYTES = 2 * GIB
+_LEAST_HELD_SHARE = 0.15
 MEMORY_VARIABLE = "ADDCOMP_MEMORY"
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -28,6 +33,11 @@ def memory() -> int:
         return parse_size(allowed)
     limits = [Path(file).read_text().strip() for file in _CGROUP_LIMITS if os.access(file, os.R_OK)]
     return min([psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())]) // 2
+
+
+def memory_to_hold() -> float:
+    """Bytes for a matrix that the driver holds throughout a stage."""
+    return max(memory() * (1 - WORKING_SHARE) - _IDLE_BYTES, memory() * _LEAST_HELD_SHARE)
 
 
 def release_memory() -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,13 +25,12 @@ Blocks = Callable[[], Iterable[csr_array]]
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 # For each row the first tile of its band, and its place; for each column its band and its place.
 Places = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+Placed = tuple[csr_array, Places]
 
 # 256 vectors of 200 floats, for rows and columns and for their gradients, fill an L2 cache of 1 MiB.
 SIDE = 256
 _CELL_TYPES = (np.uint16, np.uint16, np.float32)
 _BYTES_PER_CELL = 8
-# The rest is for the vectors, one partition with its temporaries, and Spark if it is running.
-_MEMORY_FRACTION = 0.4
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Tiles:
 
     @staticmethod
     def cut(blocks: Blocks, rows: Axis, columns: Axis) -> Tiles:
-        def placed() -> Iterator[tuple[csr_array, Places]]:
+        def placed() -> Iterator[Placed]:
             first = 0
             for block in blocks():
                 own = slice(first, first := first + block.shape[0])
@@ -80,15 +80,13 @@ class Tiles:
                     (rows.band_of[own] * rows.bands, rows.place_of[own], columns.band_of, columns.place_of),
                 )
 
-        sizes = np.zeros(rows.bands**2, np.int64)
-        for block, places in placed():
-            _measure(block.indices, block.indptr, places, sizes)
-        starts = np.concatenate([[0], np.cumsum(sizes)])
-        in_rows, in_columns, values = _allocate(int(starts[-1]))
-        filling = in_rows, in_columns, values, starts.copy()
-        for block, places in placed():
-            _fill(block.data.astype(np.float32, copy=False), block.indices, block.indptr, places, filling)
-        return Tiles(rows, columns, (in_rows, in_columns, values, starts))
+        starts = _tile_starts(placed(), rows.bands**2)
+        needed, allowed = starts[-1] * _BYTES_PER_CELL, machine.memory_to_hold()
+        if needed <= allowed:
+            return Tiles(rows, columns, _in_memory(placed(), starts))
+        message = "The matrix needs %.1f GiB and may take %.1f (see --memory), so it is streamed from %s"
+        progress.log.info(message, needed / machine.GIB, allowed / machine.GIB, tempfile.gettempdir())
+        return Tiles(rows, columns, _on_disk(placed(), starts))
 
     @staticmethod
     def of(matrix: csr_array) -> Tiles:
@@ -128,22 +126,38 @@ def banded_axes(
     return Axis.by_weight(row_weights, bands), Axis.by_weight(column_weights, bands)
 
 
-def _allocate(cells: int) -> list[np.ndarray]:
-    needed, allowed = cells * _BYTES_PER_CELL, machine.memory() * _MEMORY_FRACTION
-    if needed <= allowed:
-        return [np.empty(cells, dtype) for dtype in _CELL_TYPES]
-    message = "The matrix needs %.1f GiB and may take %.1f (see --memory), so its tiles are streamed from %s"
-    progress.log.info(message, needed / machine.GIB, allowed / machine.GIB, tempfile.gettempdir())
-    return [_on_disk(cells, dtype) for dtype in _CELL_TYPES]
+def _tile_starts(blocks: Iterable[Placed], tiles: int) -> np.ndarray:
+    sizes = np.zeros(tiles, np.int64)
+    for block, places in blocks:
+        _measure(block.indices, block.indptr, places, sizes)
+    return np.concatenate([[0], np.cumsum(sizes)])
 
 
-def _on_disk(cells: int, dtype: type) -> np.ndarray:
-    with tempfile.TemporaryFile(prefix="addcomp-") as file:
-        # Written out, so that a full disk is an error now and not a bus error on some later store.
-        zeros = bytes(1 << 20)
-        file.writelines(zeros for _ in range(cells * np.dtype(dtype).itemsize // len(zeros) + 1))
-        file.flush()
-        return np.asarray(np.memmap(file, dtype, "r+", shape=cells))
+def _in_memory(blocks: Iterable[Placed], starts: np.ndarray) -> Cells:
+    rows, columns, values = (np.empty(starts[-1], dtype) for dtype in _CELL_TYPES)
+    filling = rows, columns, values, starts.copy()
+    for block, places in blocks:
+        _fill(block.data.astype(np.float32, copy=False), block.indices, block.indptr, places, filling)
+    return rows, columns, values, starts
+
+
+def _on_disk(blocks: Iterable[Placed], starts: np.ndarray) -> Cells:
+    """Every block adds a little to every tile. Stores to mapped files would have them rewritten each time."""
+    with ExitStack() as stack:
+        files = [stack.enter_context(tempfile.TemporaryFile(prefix="addcomp-")) for _ in _CELL_TYPES]
+        cursors = starts[:-1].copy()
+        for block in blocks:
+            *arrays, own = _in_memory([block], _tile_starts([block], len(cursors)))
+            for file, array in zip(files, arrays, strict=True):
+                for number in np.flatnonzero(np.diff(own)):
+                    file.seek(cursors[number] * array.itemsize)
+                    file.write(array[own[number] : own[number + 1]].data)
+                file.flush()
+            cursors += np.diff(own)
+        rows, columns, values = (
+            np.asarray(np.memmap(file, dtype, "r+")) for file, dtype in zip(files, _CELL_TYPES, strict=True)
+        )
+    return rows, columns, values, starts
 
 
 @kernel

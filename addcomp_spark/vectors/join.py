@@ -18,7 +18,7 @@ from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.vectors.cluster_join import join_on_executors
 from addcomp_spark.vectors.products import only_columns
-from addcomp_spark.vectors.sources import BYTES_PER_CELL, RowSource, memory_for_rows
+from addcomp_spark.vectors.sources import BYTES_PER_CELL, RowSource
 from addcomp_spark.vectors.stacking import stack_rows
 from addcomp_spark.vectors.triples import JoinPlan, Measure, SomeSums, Sums, Triples, add_up
 
@@ -43,7 +43,7 @@ def join(
 
 
 def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan) -> Iterator[SomeSums]:
-    allowed, cells = memory_for_rows(), sum(source.counts.cells for source in parts)
+    allowed, cells = machine.memory_to_hold(), sum(source.counts.cells for source in parts)
     if cells * BYTES_PER_CELL > allowed:  # Many words are in no phrase, so it is worth a closer look.
         cells = sum(source.counts.cells_of(ids) for source, ids in plan.wanted_parts(parts))
     needed = cells * BYTES_PER_CELL

@@ -18,17 +18,8 @@ Result = TypeVar("Result")
 
 # While a partition is read and transformed, each of its cells is held in several forms.
 _WORKING_BYTES_PER_CELL = 48
-_WORKING_SHARE_OF_MEMORY = 0.25
+# What a cell takes once it is ready.
 BYTES_PER_CELL = 12
-_LEAST_HELD_SHARE = 0.15
-# What the libraries and an idle local Spark take.
-_IDLE_BYTES = 2 * machine.GIB
-
-
-def memory_for_rows() -> float:
-    """The bytes of rows that may be held: all that is left beside the partitions under way."""
-    memory = machine.memory()
-    return max(memory * (1 - _WORKING_SHARE_OF_MEMORY) - _IDLE_BYTES, memory * _LEAST_HELD_SHARE)
 
 
 class StoredCounts(Protocol):
@@ -68,7 +59,7 @@ class RowSource:
 
     def keeping(self) -> RowSource:
         """For several passes over whole partitions. Where memory allows, the driver reads each only once."""
-        fits = self.counts.cells * BYTES_PER_CELL <= memory_for_rows()
+        fits = self.counts.cells * BYTES_PER_CELL <= machine.memory_to_hold()
         return replace(self, _kept={} if fits else None)
 
     def map(
@@ -98,5 +89,5 @@ class RowSource:
 
     def _threads(self) -> int:
         partition_bytes = self.counts.cells / len(self.counts.parts) * _WORKING_BYTES_PER_CELL
-        affordable = machine.memory() * _WORKING_SHARE_OF_MEMORY / max(partition_bytes, 1)
+        affordable = machine.memory() * machine.WORKING_SHARE / max(partition_bytes, 1)
         return max(1, min(machine.cores(), int(affordable)))

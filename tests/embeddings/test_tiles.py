@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.sparse import random_array
 
-from addcomp_spark.embeddings import tiles
+from addcomp_spark import machine
 from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_products_and_sums_equal_the_matrixs_in_memory_and_on_disk(monkeypatch, seed):
-    monkeypatch.setattr(tiles, "_MEMORY_FRACTION", 1e-12 if seed % 2 else 0.4)
+    monkeypatch.setattr(machine, "memory_to_hold", lambda: 0 if seed % 2 else 1e9)
     rng = np.random.default_rng(seed)
     height, width = rng.integers(3, 90, 2)
     matrix, cut = random_array((height, width), density=0.2, format="csr", rng=rng), rng.integers(height)

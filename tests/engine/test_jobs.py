@@ -2,9 +2,9 @@
 
 import subprocess
 import sys
+import textwrap
 import threading
 import time
-from pathlib import Path
 
 import pytest
 
@@ -77,31 +77,38 @@ def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, 
         assert len(started) == starts
 
 
-def test_a_job_leaves_no_shuffle_files(spark):
-    folders = spark._jvm.org.apache.spark.SparkEnv.get().blockManager().diskBlockManager().localDirs()
-
-    def files():
-        return {file for folder in folders for file in Path(folder.getPath()).rglob("shuffle_*")}
-
-    before = files()
-    assert SparkEngine(spark).map_shuffle([1, 2], lambda n: [(0, n)], 1, lambda _, ns: sum(ns)) == [3]
-    deadline = time.monotonic() + 15
-    while files() - before and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert not files() - before
-
-
-OUT_OF_HEAP = """
+def printed_by(program, **settings):
+    """What it prints in a session of its own, with ``engine`` at hand."""
+    settings = {f"spark.{key.replace('_', '.')}": str(value) for key, value in settings.items()}
+    start = f"""
 from addcomp_spark.engine.session import configured
 from addcomp_spark.engine.spark import SparkEngine
-with configured({"spark.master": "local[1]", "spark.driver.memory": "500m"}):
-    try:
-        SparkEngine().map_shuffle([0], lambda _: [(0, bytes(600 << 20))], 1, lambda *_: 0)
-    except ConnectionError as error:
-        print(error)
+with configured({settings | {"spark.master": "local[1]"}}):
+    engine = SparkEngine()
 """
+    command = [sys.executable, "-c", start + textwrap.indent(textwrap.dedent(program), "    ")]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_job_leaves_no_shuffle_files(tmp_path):
+    program = f"""
+        import gc, pathlib, time
+        gc.disable()
+        files = lambda: list(pathlib.Path({str(tmp_path)!r}).rglob("shuffle_*"))
+        print(engine.map_shuffle([1], lambda n: [(0, n)], 1, lambda *_: bool(files())))
+        deadline = time.monotonic() + 30
+        while files() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        print(files())
+    """
+    assert printed_by(program, local_dir=tmp_path, cleaner_periodicGC_interval="1h") == "[True]\n[]\n"
 
 
 def test_a_jvm_that_runs_out_of_memory_gets_a_remedy():
-    ended = subprocess.run([sys.executable, "-c", OUT_OF_HEAP], capture_output=True, text=True)
-    assert "lack of memory. Raise spark.driver.memory" in ended.stdout, ended.stderr
+    program = """
+        try:
+            engine.map_shuffle([0], lambda _: [(0, bytes(600 << 20))], 1, lambda *_: 0)
+        except ConnectionError as error:
+            print(error)
+    """
+    assert "lack of memory. Raise spark.driver.memory" in printed_by(program, driver_memory="500m")
