@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark import progress
+from addcomp_spark import machine, progress
 from addcomp_spark.corpus.normalize import run_rules
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.matrix import StoredMatrix
@@ -28,11 +28,14 @@ from addcomp_spark.storage.location import Location
 
 # What is rare needs every context that it can get, so its window is so many times the run's.
 _WIDER = 2
+# As a float, and once more as a byte of the model.
+_BYTES_PER_NUMBER = 5
 
 
 def train_blended(task: Task) -> Factors:
     progress.stretch(0, 0.03)
     counts, entries = task.counts, Entries.of(task.counts, task.settings["dim"])
+    _warn_of_memory(len(entries.words) + len(entries.terms), task.settings["dim"])
     context_map, estimates = _from_contexts(task, entries)
     model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
     lexicon = len(counts.lexicon)
@@ -49,6 +52,16 @@ def train_blended(task: Task) -> Factors:
 
 def project_blended(embedding: Embedding, counts: csr_array) -> np.ndarray:
     return ContextMap(embedding.contexts()).estimate(counts).vectors
+
+
+def _warn_of_memory(vectors: int, dim: int) -> None:
+    if (needed := vectors * dim * _BYTES_PER_NUMBER) > machine.memory_to_hold():
+        progress.log.warning(
+            "The vectors of %s words and terms take %.1f GiB and cannot be streamed, so this stage may "
+            "exceed --memory. A lower --dim makes them smaller.",
+            f"{vectors:,}",
+            needed / machine.GIB,
+        )
 
 
 def _from_contexts(task: Task, entries: Entries) -> tuple[ContextMap, Estimates]:

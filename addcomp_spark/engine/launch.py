@@ -29,6 +29,8 @@ _LOCAL_JAVA_OPTIONS = (
     # Spark's periodic collection then hands the heap back, for the stages that run on the driver.
     "-Xms64m",
     "-XX:-ShrinkHeapInSteps",
+    "-XX:MinHeapFreeRatio=20",
+    "-XX:MaxHeapFreeRatio=40",
 )
 _DEFAULTS = {
     "spark.app.name": "addcomp",

@@ -169,3 +169,9 @@ def test_compositions_are_scored_on_held_out_bigrams_and_on_rated_pairs(addcomp,
     assert [row["composition"] for row in rows] == ["additive", "weighted", "dilation", "matrices", "network"]
     assert rows[0]["cosine"] > 0.5 and rows[0]["identified"] > 1 / rows[0]["held_out"]
     assert rows[0]["scores"][0]["covered"] == 4 and rows[0]["scores"][0]["score"] > 0.5
+
+
+@pytest.mark.parametrize("memory, warns", [("0.02m", True), ("8g", False)])
+def test_vectors_that_outgrow_the_memory_get_a_warning(addcomp, run, memory, warns):
+    printed = addcomp("embed", run, "--dim", 12, "--epochs", 1, "--memory", memory)
+    assert ("may exceed --memory" in printed.err) == warns
