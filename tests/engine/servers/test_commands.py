@@ -9,10 +9,17 @@ from tests.engine.servers.programs import conf_flags, s3a_jars
 from tests.support import write_corpus
 
 MOST_REQUESTS = 600
+# A corpus this small is otherwise read on the driver, and Spark never starts.
+READING_ON_SPARK = """
+from addcomp_spark.cli.main import main
+from addcomp_spark.corpus import ingest
+ingest.DRIVER_WORK = 0
+raise SystemExit(main())
+"""
 
 
 def addcomp(*arguments):
-    command = [sys.executable, "-m", "addcomp_spark", *map(str, arguments)]
+    command = [sys.executable, "-c", READING_ON_SPARK, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done
