@@ -20,6 +20,7 @@ UNKNOWN = -1  # A word outside the lexicon, which keeps its position.
 GAP = -2
 # A task counts this many tokens at once. More would shuffle fewer cells, but take more memory.
 SHARD_TOKENS = 13_000_000
+_SHARDS_PER_BUCKET = 4
 
 
 class Shard:
@@ -63,6 +64,11 @@ def divide(blocks: Sequence[StoredBlock], cores: int) -> list[list[StoredBlock]]
         shards[lightest].append(block)
         sizes[lightest] += max(1, block.tokens)
     return shards
+
+
+def few_buckets(shards: int) -> range:
+    """For a counter whose shards send little, so that one reducer serves several."""
+    return range(-(-shards // _SHARDS_PER_BUCKET))
 
 
 def _selected(shard: Shard, selection: Selection) -> Shard:

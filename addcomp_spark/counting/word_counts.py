@@ -11,14 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.shards import Shard, few_buckets
 from addcomp_spark.counting.targets import require_within_limit
 from addcomp_spark.errors import InputError
 from addcomp_spark.jit import kernel
 
 WordCounts = tuple[pa.Array, np.ndarray]
-
-_SHARDS_PER_BUCKET = 4
 
 
 def default_min_count(tokens: int) -> int:
@@ -33,7 +31,7 @@ class WordCounter:
     min_count: int
 
     def buckets(self, shards: int, cores: int) -> range:
-        return range(-(-shards // _SHARDS_PER_BUCKET))
+        return few_buckets(shards)
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[WordCounts]:
         words, counts = _add(

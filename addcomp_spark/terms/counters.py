@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pyzstd
 
-from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.shards import Shard, few_buckets
 from addcomp_spark.errors import InputError
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
 
 # The most keys that may reach the threshold in one pass. They go to the driver, and on to every task.
 MOST_KEYS = 20_000_000
-_SHARDS_PER_BUCKET = 4
 
 
 class KeyCounts(NamedTuple):
@@ -89,7 +88,7 @@ class TableCounter:
 
     def buckets(self, shards: int, cores: int) -> range:
         """Each is a run of the table's rows."""
-        return range(-(-shards // _SHARDS_PER_BUCKET))
+        return few_buckets(shards)
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[bytes]:
         table = np.zeros(self.shape)

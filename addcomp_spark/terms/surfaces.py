@@ -9,11 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.counting.shards import Shard
+from addcomp_spark.counting.shards import Shard, few_buckets
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
 from addcomp_spark.terms.ngrams import Matcher
 
-_SHARDS_PER_BUCKET = 4
 _TEXT = pa.large_string()
 _SCHEMA = pa.schema([("row", pa.int32()), ("surface", _TEXT), ("inside", pa.int64()), ("all", pa.int64())])
 
@@ -29,7 +28,7 @@ class SurfaceCounter:
 
     def buckets(self, shards: int, cores: int) -> range:
         """Each has every so many rows."""
-        return range(-(-shards // _SHARDS_PER_BUCKET))
+        return few_buckets(shards)
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[pa.Table]:
         blocks = (self.reader.read(stored, with_text=True) for stored in shard.stored)
