@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, vstack
 from addcomp_spark import machine
 from addcomp_spark.counting import kernels
 from addcomp_spark.counting.contexts import Contexts
-from addcomp_spark.counting.kernels import SparseRows
+from addcomp_spark.counting.kernels import SparseRows, as_rows
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.matrix import Part, StoredMatrix
 from addcomp_spark.counting.quarters import SEED, Quarter, passage_tokens
@@ -87,10 +87,8 @@ def _in_halves(whole: csr_array, first: csr_array, second: csr_array) -> csr_arr
     """For each row, the sum of the two quarters and then the rest of the whole."""
     height, width = whole.shape
     halves = kernels.empty_rows(2 * height, 2 * whole.nnz + 1)
-    of_whole, of_first, of_second = ((own.data, own.indices, own.indptr) for own in (whole, first, second))
-    _split(of_whole, of_first, of_second, np.zeros(width, np.int64), halves)
-    counts, columns, starts = kernels.trimmed(*halves)
-    return csr_array((counts, columns, starts.astype(whole.indptr.dtype)), shape=(2 * height, width))
+    _split(as_rows(whole), as_rows(first), as_rows(second), np.zeros(width, np.int64), halves)
+    return kernels.as_matrix(halves, width)
 
 
 @kernel

@@ -9,6 +9,7 @@ takes no memory. Indices are cast to unsigned to spare Numba's test for negative
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from addcomp_spark.counting.prefetch import prefetch
 from addcomp_spark.jit import kernel
@@ -74,6 +75,16 @@ def empty_rows(height: int, cells: int) -> SparseRows:
 
 def trimmed(counts: np.ndarray, columns: np.ndarray, starts: np.ndarray) -> SparseRows:
     return counts[: starts[-1]], columns[: starts[-1]], starts
+
+
+def as_rows(matrix: csr_array) -> SparseRows:
+    return matrix.data, matrix.indices, matrix.indptr
+
+
+def as_matrix(rows: SparseRows, width: int) -> csr_array:
+    counts, columns, starts = trimmed(*rows)
+    # With wider starts, SciPy would copy the columns to match.
+    return csr_array((counts, columns, starts.astype(columns.dtype)), shape=(len(starts) - 1, width))
 
 
 @kernel

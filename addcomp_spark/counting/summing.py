@@ -100,8 +100,7 @@ def add_pieces(
         fresh += len(piece)
         if fresh > buffer_bytes:
             held, fresh = [kernels.pack(*_add(held, shape)).tobytes()], 0
-    counts, columns, starts = _add(held, shape)
-    return csr_array((counts, columns, starts.astype(np.int32)), shape=shape)
+    return kernels.as_matrix(_add(held, shape), shape[1])
 
 
 def _add(pieces: list[bytes], shape: tuple[int, int]) -> kernels.SparseRows:

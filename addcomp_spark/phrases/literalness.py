@@ -21,6 +21,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting import kernels
+from addcomp_spark.counting.kernels import SparseRows, as_rows
 from addcomp_spark.counting.kinds import Scheme
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.matrix import StoredMatrix
@@ -29,7 +30,7 @@ from addcomp_spark.engine.base import Engine
 from addcomp_spark.jit import kernel
 from addcomp_spark.phrases.half_products import own_columns
 from addcomp_spark.vectors.join import Sums, Triples, join
-from addcomp_spark.vectors.products import Arrays, arrays, entries
+from addcomp_spark.vectors.products import entries
 from addcomp_spark.vectors.sources import RowSource
 from addcomp_spark.vectors.stored import bigram_triples
 
@@ -86,13 +87,12 @@ def _without_labels(words: int, rows: csr_array, ids: np.ndarray) -> csr_array:
     if rows.shape[1] == words:
         return rows
     added = kernels.empty_rows(len(ids), rows.nnz)
-    _add_labels(arrays(rows), words, kernels.new_accumulator(words), added)
-    counts, contexts, starts = kernels.trimmed(*added)
-    return csr_array((counts, contexts, starts.astype(rows.indptr.dtype)), shape=(len(ids), words))
+    _add_labels(as_rows(rows), words, kernels.new_accumulator(words), added)
+    return kernels.as_matrix(added, words)
 
 
 @kernel
-def _add_labels(rows: Arrays, words: int, accumulator: kernels.Accumulator, added: Arrays) -> None:
+def _add_labels(rows: SparseRows, words: int, accumulator: kernels.Accumulator, added: SparseRows) -> None:
     (counts, columns, starts), (sums, touched, _, _) = rows, accumulator
     for row in range(len(starts) - 1):
         found = np.int64(0)
@@ -118,7 +118,7 @@ class _CueMeasure:
     def of_parts(self, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
         rows, own = np.stack([places.s, places.t], axis=1), self.own[chosen, None, :]
         distinct, inverse = np.unique(rows, return_inverse=True)
-        _part_sums(arrays(parts), distinct, self.background, sums := np.zeros((len(distinct), 3)))
+        _part_sums(as_rows(parts), distinct, self.background, sums := np.zeros((len(distinct), 3)))
         whole = sums[inverse.reshape(rows.shape)]
         counts, shares = entries(parts, rows[:, :, None], own), self.background[own]
         cues = (counts / shares) ** 0.25
@@ -132,14 +132,14 @@ class _CueMeasure:
             found = np.zeros((len(places), 5))
             # A part's row spread out, and marks on the own words, of which the last takes the id -1.
             scratch = np.zeros(len(self.background)), np.zeros(len(self.background) + 1, bool)
-            wanted = arrays(phrases), places.phrase[order], arrays(parts), rows[order]
+            wanted = as_rows(phrases), places.phrase[order], as_rows(parts), rows[order]
             _phrase_sums(*wanted, own[order], self.background, scratch, found)
             sums[order, side] = found
         return {"change": sums[..., :3], "inside": sums[..., 3:]}
 
 
 @kernel
-def _part_sums(parts: Arrays, rows: np.ndarray, background: np.ndarray, sums: np.ndarray) -> None:
+def _part_sums(parts: SparseRows, rows: np.ndarray, background: np.ndarray, sums: np.ndarray) -> None:
     counts, contexts, starts = parts
     for i, row in enumerate(rows):
         for cell in range(starts[row], starts[row + 1]):
@@ -152,9 +152,9 @@ def _part_sums(parts: Arrays, rows: np.ndarray, background: np.ndarray, sums: np
 
 @kernel
 def _phrase_sums(
-    phrases: Arrays,
+    phrases: SparseRows,
     phrase_rows: np.ndarray,
-    parts: Arrays,
+    parts: SparseRows,
     part_rows: np.ndarray,
     own: np.ndarray,
     background: np.ndarray,

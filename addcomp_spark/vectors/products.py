@@ -3,13 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark.counting.kernels import SparseRows, as_rows
 from addcomp_spark.jit import kernel
-
-Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
-
-
-def arrays(rows: csr_array) -> Arrays:
-    return rows.data, rows.indices, rows.indptr
 
 
 def row_sums(rows: csr_array) -> np.ndarray:
@@ -32,7 +27,9 @@ def row_dots(x: csr_array, x_rows: np.ndarray, y: csr_array, y_rows: np.ndarray)
     x_rows, y_rows = np.broadcast_arrays(x_rows, y_rows)
     order = np.argsort(y_rows, axis=None, kind="stable")
     dots, in_order = np.empty(x_rows.shape), np.empty(x_rows.size)
-    _dots(arrays(x), x_rows.ravel()[order], arrays(y), y_rows.ravel()[order], np.zeros(y.shape[1]), in_order)
+    _dots(
+        as_rows(x), x_rows.ravel()[order], as_rows(y), y_rows.ravel()[order], np.zeros(y.shape[1]), in_order
+    )
     dots.flat[order] = in_order
     return dots
 
@@ -51,7 +48,7 @@ def entries(rows: csr_array, i: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """rows[i, columns], with 0 for the column -1. SciPy would scan each row whole."""
     i, columns = np.broadcast_arrays(i, columns)
     found = np.zeros(i.size)
-    _entries(arrays(rows), i.astype(np.int64).ravel(), columns.astype(np.int64).ravel(), found)
+    _entries(as_rows(rows), i.astype(np.int64).ravel(), columns.astype(np.int64).ravel(), found)
     return found.reshape(i.shape)
 
 
@@ -59,8 +56,8 @@ def only_columns(rows: csr_array, is_kept: np.ndarray) -> csr_array:
     """The same shape, with no cells in the other columns."""
     if is_kept.all():
         return rows
-    values, columns, starts = map(np.empty_like, arrays(rows))
-    _keep(arrays(rows), is_kept, (values, columns, starts))
+    values, columns, starts = map(np.empty_like, as_rows(rows))
+    _keep(as_rows(rows), is_kept, (values, columns, starts))
     return csr_array((values[: starts[-1]], columns[: starts[-1]], starts), shape=rows.shape)
 
 
@@ -76,7 +73,7 @@ def _squares(values: np.ndarray, starts: np.ndarray, squares: np.ndarray) -> Non
 
 @kernel
 def _dots(
-    x: Arrays, x_rows: np.ndarray, y: Arrays, y_rows: np.ndarray, spread: np.ndarray, dots: np.ndarray
+    x: SparseRows, x_rows: np.ndarray, y: SparseRows, y_rows: np.ndarray, spread: np.ndarray, dots: np.ndarray
 ) -> None:
     (x_values, x_columns, x_starts), (y_values, y_columns, y_starts) = x, y
     for pair in range(len(dots)):
@@ -94,7 +91,7 @@ def _dots(
 
 
 @kernel
-def _entries(rows: Arrays, i: np.ndarray, wanted: np.ndarray, found: np.ndarray) -> None:
+def _entries(rows: SparseRows, i: np.ndarray, wanted: np.ndarray, found: np.ndarray) -> None:
     """By bisection. ``np.searchsorted`` takes a second to compile."""
     values, columns, starts = rows
     for pair in range(len(i)):
@@ -110,7 +107,7 @@ def _entries(rows: Arrays, i: np.ndarray, wanted: np.ndarray, found: np.ndarray)
 
 
 @kernel
-def _keep(rows: Arrays, is_kept: np.ndarray, kept: Arrays) -> None:
+def _keep(rows: SparseRows, is_kept: np.ndarray, kept: SparseRows) -> None:
     (values, columns, starts), (kept_values, kept_columns, kept_starts) = rows, kept
     end, kept_starts[0] = np.uint64(0), 0
     for row in range(len(starts) - 1):
