@@ -4,7 +4,7 @@ import numpy as np
 
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.schedule import run_rounds
-from addcomp_spark.embeddings.tiles import Axis, Tiles, banded_axes, tile
+from addcomp_spark.embeddings.tiles import Axis, Cells, Tiles, banded_axes
 from addcomp_spark.jit import fast_kernel
 
 # Vectors and offsets, then the sums of the squares of their steps so far.
@@ -34,7 +34,7 @@ def fit_glove(counts: Tiles, *, dim: int, epochs: int, seed: int) -> list[tuple[
             tuple(array[band] for array in side)
             for side, band in zip(sides, (row_band, column_band), strict=True)
         )
-        _fit_cells(*tile(counts.cells, counts.bands, row_band, column_band), targets, contexts)
+        _fit_cells(counts.tile(row_band, column_band), targets, contexts)
 
     run_rounds(step, counts.bands, epochs * counts.bands, rng)
     return [(axis.collect(side[0]), axis.collect(side[1])) for axis, side in zip(axes, sides, strict=True)]
@@ -47,9 +47,8 @@ def _start(axis: Axis, dim: int, rng: np.random.Generator) -> Side:
 
 
 @fast_kernel
-def _fit_cells(
-    rows: np.ndarray, columns: np.ndarray, counts: np.ndarray, targets: Side, contexts: Side
-) -> None:
+def _fit_cells(cells: Cells, targets: Side, contexts: Side) -> None:
+    rows, columns, counts = cells
     (v, v_offset, v_squares, v_offset_squares), (u, u_offset, u_squares, u_offset_squares) = targets, contexts
     for cell in range(len(counts)):
         i, j, count = rows[cell], columns[cell], counts[cell]

@@ -11,7 +11,7 @@ import numpy as np
 
 from addcomp_spark.embeddings.schedule import run_rounds
 from addcomp_spark.embeddings.sgns_gradient import Band, gradients, sampled_gradients, split_tails
-from addcomp_spark.embeddings.tiles import Axis, Tiles, banded_axes, tile
+from addcomp_spark.embeddings.tiles import Axis, Tiles, banded_axes
 from addcomp_spark.jit import fast_kernel
 
 # A vector takes a step for each band in an epoch. Large matrices get large tiles, and tiny ones more passes.
@@ -52,7 +52,7 @@ def fit_sgns(
     head, groups = math.ceil(HEAD / counts.bands), _groups(counts.shape)
 
     def step(number: int, row_band: int, column_band: int) -> None:
-        cells = tile(counts.cells, counts.bands, row_band, column_band)
+        cells = counts.tile(row_band, column_band)
         sides = rows.band(row_band), columns.band(column_band)
         if groups == 1:
             of_rows, of_columns = gradients(cells, *sides)

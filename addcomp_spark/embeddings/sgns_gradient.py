@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from addcomp_spark.embeddings.tiles import add_products
+from addcomp_spark.embeddings.tiles import Cells, add_products
 from addcomp_spark.jit import fast_kernel
 
-TileCells = tuple[np.ndarray, np.ndarray, np.ndarray]
 Gradients = tuple[np.ndarray, np.ndarray]
 _ONE = np.float32(1)
 
@@ -25,7 +24,7 @@ class Band(NamedTuple):
     noise: np.ndarray  # N is the product of a row's and a column's.
 
 
-def gradients(cells: TileCells, rows: Band, columns: Band) -> Gradients:
+def gradients(cells: Cells, rows: Band, columns: Band) -> Gradients:
     """For the rows' and the columns' vectors."""
     slopes = _to_slopes(rows.vectors @ columns.vectors.T, *cells, rows.noise, columns.noise)
     return slopes @ columns.vectors, slopes.T @ rows.vectors
@@ -37,7 +36,7 @@ def split_tails(length: int, head: int, groups: int, rng: np.random.Generator) -
 
 
 def sampled_gradients(
-    cells: TileCells, rows: Band, columns: Band, head: int, groups: Sequence[tuple[np.ndarray, np.ndarray]]
+    cells: Cells, rows: Band, columns: Band, head: int, groups: Sequence[tuple[np.ndarray, np.ndarray]]
 ) -> Gradients:
     """An estimate whose mean over all ways to pair the ``groups`` of rows and of columns is ``gradients``.
 
@@ -46,7 +45,7 @@ def sampled_gradients(
     """
     of_rows, of_columns = np.zeros_like(rows.vectors), np.zeros_like(columns.vectors)
 
-    def add(inside: TileCells, i: slice | np.ndarray, j: slice | np.ndarray, weight: int = 1) -> None:
+    def add(inside: Cells, i: slice | np.ndarray, j: slice | np.ndarray, weight: int = 1) -> None:
         some_rows = Band(rows.vectors[i], rows.noise[i] * weight)
         found = gradients(inside, some_rows, Band(columns.vectors[j], columns.noise[j]))
         of_rows[i] += found[0]
@@ -115,7 +114,7 @@ def _to_positive_slopes(products: np.ndarray, counts: np.ndarray) -> None:
 @fast_kernel
 def _inside(
     rows: np.ndarray, columns: np.ndarray, counts: np.ndarray, top: int, bottom: int, left: int, right: int
-) -> TileCells:
+) -> Cells:
     """The cells of a block, numbered from its corner."""
     kept_rows, kept_columns, kept_counts = np.empty_like(rows), np.empty_like(columns), np.empty_like(counts)
     kept = np.uint64(0)

@@ -9,20 +9,20 @@ from __future__ import annotations
 import math
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine, progress
+from addcomp_spark.embeddings.file_array import FileArray
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.jit import fast_kernel, kernel
 
 # Reads a matrix from the top, some rows at a time. It is called more than once.
 Blocks = Callable[[], Iterable[csr_array]]
-# For each cell its row and column within its tile, and its value; then where each tile's cells begin.
-Cells = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+# For each cell its row and column within its tile, and its value.
+Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
 # For each row the first tile of its band, and its place; for each column its band and its place.
 Places = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 Placed = tuple[csr_array, Places]
@@ -67,7 +67,9 @@ class Axis:
 class Tiles:
     rows: Axis
     columns: Axis
-    cells: Cells
+    cells: Cells | tuple[FileArray, ...]
+    # Where the cells of each tile begin. The tiles lie in the order of their row bands.
+    starts: np.ndarray
 
     @staticmethod
     def cut(blocks: Blocks, rows: Axis, columns: Axis) -> Tiles:
@@ -83,10 +85,10 @@ class Tiles:
         starts = _tile_starts(placed(), rows.bands**2)
         needed, allowed = starts[-1] * _BYTES_PER_CELL, machine.memory_to_hold()
         if needed <= allowed:
-            return Tiles(rows, columns, _in_memory(placed(), starts))
+            return Tiles(rows, columns, _in_memory(placed(), starts), starts)
         message = "The matrix needs %.1f GiB and may take %.1f (see --memory), so it is streamed from %s"
         progress.log.info(message, needed / machine.GIB, allowed / machine.GIB, tempfile.gettempdir())
-        return Tiles(rows, columns, _on_disk(placed(), starts))
+        return Tiles(rows, columns, _on_disk(placed(), starts), starts)
 
     @staticmethod
     def of(matrix: csr_array) -> Tiles:
@@ -100,20 +102,46 @@ class Tiles:
     def bands(self) -> int:
         return self.rows.bands
 
+    def tile(self, row_band: int, column_band: int) -> Cells:
+        number = row_band * self.bands + column_band
+        return self._between(self.starts[number], self.starts[number + 1])
+
     def times(self, dense: np.ndarray, *, transposed: bool = False) -> np.ndarray:
         """The product of the matrix, or of its transpose, with a dense one."""
         outer, inner = (self.columns, self.rows) if transposed else (self.rows, self.columns)
         banded, product = inner.spread(dense), outer.zeros(dense.shape[1])
-        thread_map(
-            lambda band: _multiply(self.cells, band, transposed, banded, product[band]), range(self.bands)
-        )
+
+        def multiply(band: int) -> None:
+            if transposed:
+                (of, to, values), starts = self._column_band(band)
+            else:
+                (to, of, values), starts = self._row_band(band)
+            _multiply(to, of, values, starts, banded, product[band])
+
+        thread_map(multiply, range(self.bands))
         return outer.collect(product)
 
     def sums(self) -> tuple[np.ndarray, np.ndarray]:
         """Of each row and of each column, in double precision."""
         of_rows, of_columns = self.rows.zeros(dtype=np.float64), self.columns.zeros(dtype=np.float64)
-        _add_up(self.cells, of_rows, of_columns)
+        for band in range(self.bands):
+            _add_up(*self._row_band(band), of_rows[band], of_columns)
         return self.rows.collect(of_rows), self.columns.collect(of_columns)
+
+    def _row_band(self, band: int) -> tuple[Cells, np.ndarray]:
+        """Its cells, and where each of its tiles begins among them."""
+        starts = self.starts[band * self.bands : (band + 1) * self.bands + 1]
+        return self._between(starts[0], starts[-1]), starts - starts[0]
+
+    def _column_band(self, band: int) -> tuple[Cells, np.ndarray]:
+        tiles = [self.tile(row_band, band) for row_band in range(self.bands)]
+        starts = np.cumsum([0, *(len(values) for _, _, values in tiles)])
+        rows, columns, values = map(np.concatenate, zip(*tiles, strict=True))
+        return (rows, columns, values), starts
+
+    def _between(self, start: int, stop: int) -> Cells:
+        rows, columns, values = self.cells
+        return rows[start:stop], columns[start:stop], values[start:stop]
 
 
 def banded_axes(
@@ -135,29 +163,22 @@ def _tile_starts(blocks: Iterable[Placed], tiles: int) -> np.ndarray:
 
 def _in_memory(blocks: Iterable[Placed], starts: np.ndarray) -> Cells:
     rows, columns, values = (np.empty(starts[-1], dtype) for dtype in _CELL_TYPES)
-    filling = rows, columns, values, starts.copy()
+    cells, cursors = (rows, columns, values), starts.copy()
     for block, places in blocks:
-        _fill(block.data.astype(np.float32, copy=False), block.indices, block.indptr, places, filling)
-    return rows, columns, values, starts
+        _fill(block.data.astype(np.float32, copy=False), block.indices, block.indptr, places, cells, cursors)
+    return cells
 
 
-def _on_disk(blocks: Iterable[Placed], starts: np.ndarray) -> Cells:
-    """Every block adds a little to every tile. Stores to mapped files would have them rewritten each time."""
-    with ExitStack() as stack:
-        files = [stack.enter_context(tempfile.TemporaryFile(prefix="addcomp-")) for _ in _CELL_TYPES]
-        cursors = starts[:-1].copy()
-        for block in blocks:
-            *arrays, own = _in_memory([block], _tile_starts([block], len(cursors)))
-            for file, array in zip(files, arrays, strict=True):
-                for number in np.flatnonzero(np.diff(own)):
-                    file.seek(cursors[number] * array.itemsize)
-                    file.write(array[own[number] : own[number + 1]].data)
-                file.flush()
-            cursors += np.diff(own)
-        rows, columns, values = (
-            np.asarray(np.memmap(file, dtype, "r+")) for file, dtype in zip(files, _CELL_TYPES, strict=True)
-        )
-    return rows, columns, values, starts
+def _on_disk(blocks: Iterable[Placed], starts: np.ndarray) -> tuple[FileArray, ...]:
+    """Each block is tiled in memory, and then adds a run of cells to every tile."""
+    files, cursors = tuple(map(FileArray, _CELL_TYPES)), starts[:-1].copy()
+    for block in blocks:
+        own = _tile_starts([block], len(cursors))
+        for file, array in zip(files, _in_memory([block], own), strict=True):
+            for number in np.flatnonzero(np.diff(own)):
+                file.write(cursors[number], array[own[number] : own[number + 1]])
+        cursors += np.diff(own)
+    return files
 
 
 @kernel
@@ -169,8 +190,15 @@ def _measure(indices: np.ndarray, starts: np.ndarray, places: Places, sizes: np.
 
 
 @kernel
-def _fill(data: np.ndarray, indices: np.ndarray, starts: np.ndarray, places: Places, cells: Cells) -> None:
-    (first_tiles, row_places, column_bands, column_places), (rows, columns, values, cursors) = places, cells
+def _fill(
+    data: np.ndarray,
+    indices: np.ndarray,
+    starts: np.ndarray,
+    places: Places,
+    cells: Cells,
+    cursors: np.ndarray,
+) -> None:
+    (first_tiles, row_places, column_bands, column_places), (rows, columns, values) = places, cells
     for row in range(len(starts) - 1):
         for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             column = np.uint32(indices[cell])
@@ -178,16 +206,6 @@ def _fill(data: np.ndarray, indices: np.ndarray, starts: np.ndarray, places: Pla
             to = np.uint64(cursors[home])
             rows[to], columns[to], values[to] = row_places[row], column_places[column], data[cell]
             cursors[home] += 1
-
-
-@kernel
-def tile(
-    cells: Cells, bands: int, row_band: int, column_band: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The rows, columns and values of one tile's cells."""
-    rows, columns, values, starts = cells
-    start, stop = starts[row_band * bands + column_band], starts[row_band * bands + column_band + 1]
-    return rows[start:stop], columns[start:stop], values[start:stop]
 
 
 @fast_kernel
@@ -202,20 +220,23 @@ def add_products(
 
 
 @kernel
-def _multiply(cells: Cells, band: int, transposed: bool, dense: np.ndarray, product: np.ndarray) -> None:
-    for other in range(len(dense)):
-        if transposed:
-            of, to, values = tile(cells, len(dense), other, band)
-        else:
-            to, of, values = tile(cells, len(dense), band, other)
-        add_products(to, of, values, dense[other], product)
+def _multiply(
+    to: np.ndarray,
+    of: np.ndarray,
+    values: np.ndarray,
+    starts: np.ndarray,
+    dense: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    for band in range(len(dense)):
+        start, stop = starts[band], starts[band + 1]
+        add_products(to[start:stop], of[start:stop], values[start:stop], dense[band], sums)
 
 
 @kernel
-def _add_up(cells: Cells, of_rows: np.ndarray, of_columns: np.ndarray) -> None:
-    for row_band in range(len(of_rows)):
-        for column_band in range(len(of_rows)):
-            rows, columns, values = tile(cells, len(of_rows), row_band, column_band)
-            for cell in range(len(values)):
-                of_rows[row_band, rows[cell]] += values[cell]
-                of_columns[column_band, columns[cell]] += values[cell]
+def _add_up(cells: Cells, starts: np.ndarray, of_rows: np.ndarray, of_columns: np.ndarray) -> None:
+    rows, columns, values = cells
+    for band in range(len(of_columns)):
+        for cell in range(starts[band], starts[band + 1]):
+            of_rows[rows[cell]] += values[cell]
+            of_columns[band, columns[cell]] += values[cell]
