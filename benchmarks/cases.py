@@ -89,8 +89,8 @@ def width(bench: Bench) -> None:
 def length(bench: Bench) -> None:
     """Both at their default thresholds, which rise with the corpus as a user's would."""
     for size in _LENGTHS:
-        if not (corpus := bench.work / f"text-{size}").exists():
-            bench.untimed("simulate", "corpus", "--tokens", size, "--out", corpus)
+        if not any((corpus := bench.work / f"text-{size}").glob("*.txt")):
+            bench.untimed("simulate", "corpus", "--tokens", size, "--out", bench.fresh(corpus.name))
         bench.count(f"run-{size}", corpus, "--format", "tokens", command="run")
 
 
