@@ -40,6 +40,11 @@ def memory_to_hold() -> float:
     return max(memory() * (1 - WORKING_SHARE) - _IDLE_BYTES, memory() * _LEAST_HELD_SHARE)
 
 
+def is_memory_tight() -> bool:
+    """Whether an idle Spark would take some of what ``memory_to_hold`` allows."""
+    return memory() * (1 - WORKING_SHARE - _LEAST_HELD_SHARE) < _IDLE_BYTES
+
+
 def release_memory() -> None:
     """Allocators keep what was freed for its next use, which an idle process never comes to."""
     import pyarrow as pa

@@ -70,6 +70,7 @@ def scan(
         machine.release_memory()
         return total
 
+    machine.release_memory()  # The driver is about to wait.
     totals = iter(engine.map_shuffle(shards, scatter, len(reducers), gather))
     return [
         counter.finish(list(islice(totals, len(plan)))) for counter, plan in zip(counters, plans, strict=True)

@@ -112,3 +112,13 @@ def test_a_jvm_that_runs_out_of_memory_gets_a_remedy():
             print(error)
     """
     assert "lack of memory. Raise spark.driver.memory" in printed_by(program, driver_memory="500m")
+
+
+@pytest.mark.parametrize(("memory", "workers"), [("2g", 2), ("8g", 1)])
+def test_a_worker_outlives_its_job_only_if_memory_allows(monkeypatch, memory, workers):
+    monkeypatch.setenv("ADDCOMP_MEMORY", memory)
+    program = """
+        import os
+        print(len({pid for _ in range(2) for pid in engine.map([1, 2], lambda _: os.getpid())}))
+    """
+    assert printed_by(program) == f"{workers}\n"
