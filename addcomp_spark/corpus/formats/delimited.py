@@ -102,20 +102,22 @@ class Csv(Table):
         place = header.index(self.column) if header else int(self.column) - 1
         label_name = find_label(header, self.column)
         label_place = header.index(label_name) if label_name else None
-        in_body = not header
+        in_body, last_width = not header, len(header)
         last_line = deque([""], maxlen=1)
         for number, cells in self._rows(_noting(lines, last_line), self.delimiter):
-            if in_body and len(cells) < len(header) and _is_unended(last_line[0]):
-                raise Malformed(
-                    f"seems truncated: its last row has {len(cells)} of {len(header)} fields, and no line "
-                    "end. Copy it again, or end that line if the row is whole"
-                )
+            if in_body:
+                last_width = len(cells)
             cells[0] = cells[0].removeprefix("\ufeff")
             if cells == header:  # It comes again in files that were joined with `cat`.
                 in_body = True
             elif in_body and "".join(cells).strip():
                 label = cells[label_place] if label_place is not None and label_place < len(cells) else ""
                 yield self._text_of(cells, place, number), label
+        if last_width < len(header) and _is_unended(last_line[0]):
+            raise Malformed(
+                f"seems truncated: its last row has {last_width} of {len(header)} fields, and no line "
+                "end. Copy it again, or end that line if the row is whole"
+            )
 
     def _text_of(self, cells: list[str], place: int, number: int) -> str | None:
         width = len(self.header)

@@ -215,6 +215,11 @@ def test_a_last_row_that_is_short_and_unended_is_refused(file):
         assert sentences(file(start + ending, "a.csv")) == ["it is hot", "the cat s"]
 
 
+def test_a_short_row_after_an_open_quote_is_not_taken_for_the_last(file):
+    table = 'id\ttext\tn\n1\t"He said\t3\n2\tShort\n3\tFine\t4'
+    assert sentences(file(table, "a.tsv")) == ["he said", "short", "fine"]
+
+
 @pytest.mark.parametrize("cell", ["['The', 'cat']", '["The","cat"]', "['The' 'cat']"])
 def test_lists_that_were_printed_into_cells_are_refused(file, cell):
     for path in file(as_csv([["id", "tokens"], [1, cell]]), "a.csv"), file(json.dumps({"tokens": cell}), "a"):
