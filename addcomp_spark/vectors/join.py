@@ -24,6 +24,9 @@ from addcomp_spark.vectors.triples import JoinPlan, Measure, SomeSums, Sums, Tri
 
 __all__ = ["Measure", "Sums", "Triples", "join"]
 
+# Of the parts in one pass. Not far above it, a cell's column would take 64 bits.
+_MOST_CELLS = 2_000_000_000
+
 
 def join(
     phrases: RowSource,
@@ -43,7 +46,8 @@ def join(
 
 
 def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan) -> Iterator[SomeSums]:
-    allowed, cells = machine.memory_to_hold(), sum(source.counts.cells for source in parts)
+    allowed = min(machine.memory_to_hold(), _MOST_CELLS * BYTES_PER_CELL)
+    cells = sum(source.counts.cells for source in parts)
     if cells * BYTES_PER_CELL > allowed:  # Many words are in no phrase, so it is worth a closer look.
         cells = sum(source.counts.cells_of(ids) for source, ids in plan.wanted_parts(parts))
     needed = cells * BYTES_PER_CELL
@@ -54,19 +58,20 @@ def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPla
     width = parts[0].read(plan.phrase_ids[:0]).shape[1]
     done = 0
     for group in range(groups):
-        for chosen, sums in _in_columns(phrases, parts, plan, np.arange(width) % groups == group, cells):
+        is_taken = np.arange(width) % groups == group
+        for chosen, sums in _in_columns(phrases, parts, plan, is_taken, cells // groups):
             done += len(chosen)
             progress.advance(done, 2 * groups * len(plan))
             yield chosen, sums
 
 
 def _in_columns(
-    phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, is_taken: np.ndarray, most_cells: int
+    phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, is_taken: np.ndarray, expected_cells: int
 ) -> Iterator[SomeSums]:
     def narrowed(rows: csr_array, _: object = None) -> csr_array:
         return only_columns(rows, is_taken)
 
     blocks = (block for source, ids in plan.wanted_parts(parts) for block in source.map(narrowed, ids))
-    held = stack_rows(blocks, len(is_taken), most_cells)
+    held = stack_rows(blocks, len(is_taken), expected_cells)
     yield from map_ahead(partial(plan.of_parts, held), plan.batches(2 * machine.cores()), machine.cores())
     yield from phrases.map(lambda rows, ids: plan.of_phrases(held, narrowed(rows), ids), plan.phrase_ids)

@@ -17,17 +17,23 @@ def row_blocks(matrix: Any, most: int) -> Iterator[Any]:
     return (matrix if height <= most else matrix[rows] for rows in spans(height, most))
 
 
-def stack_rows(blocks: Iterable[csr_array], width: int, cells: int) -> csr_array:
-    """Like ``vstack`` for blocks of at most ``cells`` cells in all, holding only one of them at a time."""
-    index = np.int32 if cells < 2**31 else np.int64
-    values, columns = np.empty(cells), np.empty(cells, index)
-    starts, filled = [np.zeros(1, index)], 0
+def stack_rows(blocks: Iterable[csr_array], width: int, expected_cells: int) -> csr_array:
+    """Like ``vstack``, but it holds only one of the blocks at a time."""
+    values, columns = np.empty(expected_cells), np.empty(expected_cells, np.int32)
+    starts, filled = [np.zeros(1, np.int64)], 0
+
+    def resize(cells: int) -> None:
+        values.resize(cells, refcheck=False)
+        columns.resize(cells, refcheck=False)
+
     for block in blocks:
-        values[filled : filled + block.nnz] = block.data
-        columns[filled : filled + block.nnz] = block.indices
-        starts.append(block.indptr[1:].astype(index) + index(filled))
-        filled += block.nnz
-    values.resize(filled, refcheck=False)
-    columns.resize(filled, refcheck=False)
-    row_starts = np.concatenate(starts)
+        end = filled + block.nnz
+        if end > len(values):
+            resize(end)
+        values[filled:end], columns[filled:end] = block.data, block.indices
+        starts.append(block.indptr[1:].astype(np.int64) + filled)
+        filled = end
+    resize(filled)
+    # With wider starts, SciPy copies the columns to match.
+    row_starts = np.concatenate(starts).astype(np.int32 if filled < 2**31 else np.int64)
     return csr_array((values, columns, row_starts), shape=(len(row_starts) - 1, width))

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from addcomp_spark.vectors.natural import sparse_part
 from addcomp_spark.vectors.products import entries, only_columns, row_dots, row_squares
+from addcomp_spark.vectors.stacking import row_blocks, stack_rows
+from addcomp_spark.vectors.transforms import parse_transform
 
 
 @pytest.fixture(params=range(3))
@@ -32,3 +35,17 @@ def test_only_the_chosen_columns_keep_their_cells(dense, every):
     kept = only_columns(csr_array(dense), is_kept)
     assert np.array_equal(kept.toarray(), dense * is_kept)
     assert kept.nnz == np.count_nonzero(dense * is_kept)
+
+
+@pytest.mark.parametrize("expected_cells", [0, 100, 2000])
+def test_stacked_rows_keep_narrow_columns_however_many_cells_were_expected(dense, expected_cells):
+    stacked = stack_rows(row_blocks(csr_array(dense), 5), dense.shape[1], expected_cells)
+    assert np.array_equal(stacked.toarray(), dense)
+    assert stacked.indices.dtype == np.int32
+
+
+def test_the_sparse_part_tells_all_counts_apart_small_and_large(dense):
+    counts = np.random.default_rng(0).choice([1, 2, 254, 255, 256, 257, 10**6], dense.shape) * (dense != 0)
+    shares, floor = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), 1 / dense.shape[1]
+    found = sparse_part(csr_array(counts), parse_transform("sqrt"))
+    np.testing.assert_allclose(found.toarray(), np.sqrt(shares + floor) - np.sqrt(floor), atol=1e-15)
