@@ -48,8 +48,8 @@ class RowSource:
     counts: StoredCounts
     # From the counts of some targets, and their ids, to the rows that are wanted. It must pickle.
     prepare: Callable[[csr_array, np.ndarray], csr_array] = _as_counted
-    # What has been read, by its first id and its size, if it is to be kept.
-    _kept: dict[tuple[int, int], csr_array] | None = None
+    # What has been read, by its ids, if it is to be kept.
+    _kept: dict[bytes, csr_array] | None = None
 
     def __len__(self) -> int:
         return self.counts.shape[0]
@@ -79,7 +79,7 @@ class RowSource:
         def read_and_work(held: np.ndarray) -> Result:
             if is_spread or self._kept is None:
                 return work(self.read(held), held)
-            if (key := (held[0], len(held))) not in self._kept:
+            if (key := held.tobytes()) not in self._kept:
                 self._kept[key] = self.read(held)
             return work(self._kept[key], held)
 
