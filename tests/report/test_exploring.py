@@ -111,9 +111,11 @@ def test_a_run_s_report_opens_with_its_terms(open_page, run):
 
 def test_a_cut_list_of_terms_says_so(run, monkeypatch):
     find_terms(run, keep=["king crown", "hot dog"])
-    assert "Only the best" not in terms.section(RunStore.open(run)).parts[0].note
+    whole = terms.section(RunStore.open(run)).parts[0]
     monkeypatch.setattr(terms, "_MOST_LISTED", 1)
-    assert "Only the best" in terms.section(RunStore.open(run)).parts[0].note
+    cut = terms.section(RunStore.open(run)).parts[0]
+    assert ("Only the best" in whole.note, "Only the best" in cut.note) == (False, True)
+    assert (whole.more, cut.more) == (0, len(whole.rows) - 1)
 
 
 def test_a_comparison_shows_the_evidence_from_both_corpora(open_page, run, tmp_path):

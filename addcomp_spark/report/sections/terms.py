@@ -60,6 +60,7 @@ def section(store: RunStore) -> Section | None:
         filter="type",
         details=dict(enumerate(details)),
         places=dict(enumerate(meanings.places.tolist())) if meanings else {},
+        more=len(terms) - len(rows),
     )
     findings = [_finding(type_, own) for type_, own in by_type(terms).items()]
     return Section("terms", "Terms", introduction, [listing], findings)
