@@ -8,6 +8,7 @@ import unicodedata
 import pytest
 import regex
 
+from addcomp_spark.corpus import boundaries
 from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.errors import InputError
@@ -210,3 +211,14 @@ def test_the_rules_import_nothing_heavy():
     code = "import sys, addcomp_spark.corpus.rules; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pyspark", "numba", "pyarrow", "addcomp_spark.storage"} & set(modules.split())
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de"])
+def test_the_short_cuts_find_the_words_that_the_full_rules_find(monkeypatch, language):
+    quick = boundaries.word_pattern(language)
+    monkeypatch.setattr(boundaries, "_PLAIN_END", "(?!)")
+    full = boundaries.word_pattern.__wrapped__(language)
+    rng, signs = random.Random(0), [*"abZ19é-'.,;:!?%)]\"”»–— \n", "ab", "12"]
+    for _ in range(3000):
+        text = "".join(rng.choices(signs, k=8))
+        assert quick.split(text) == full.split(text)
