@@ -2,10 +2,12 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
+
+Job = TypeVar("Job")
 
 log = logging.getLogger("addcomp_spark")
 
@@ -73,6 +75,15 @@ def stretch(start: float, stop: float) -> None:
     if _steps:
         _steps[-1].stretch = start, stop
         advance(0, 1)
+
+
+def in_turn(jobs: Sequence[Job]) -> Iterator[Job]:
+    """Give each job an equal part of the current stretch."""
+    start, stop = _steps[-1].stretch if _steps else (0, 1)
+    for number, job in enumerate(jobs):
+        share = (stop - start) / len(jobs)
+        stretch(start + number * share, start + (number + 1) * share)
+        yield job
 
 
 def advance(done: float, total: float) -> None:

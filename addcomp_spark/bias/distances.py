@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from addcomp_spark import progress
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.vectors.gram import COMPOSED, NATURAL, GramMeasure, products_of
 from addcomp_spark.vectors.join import Triples, join
@@ -20,7 +21,7 @@ def distances(
 ) -> np.ndarray:
     """The sources give sparse parts of natural vectors."""
     squares = np.empty(len(triples))
-    for batch in triples.batches():
+    for batch in progress.in_turn(triples.batches()):
         sums = join(phrases, parts, triples.take(batch), GramMeasure(), executors)
         squares[batch] = products_of(np.array([NATURAL - COMPOSED]), sums, space)[:, 0, 0]
     return np.sqrt(np.maximum(squares, 0))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
+from addcomp_spark import progress
 from addcomp_spark.corpus import frames, identity
 from addcomp_spark.corpus.listing import Listing, list_files
 from addcomp_spark.corpus.normalize import run_rules
@@ -101,11 +102,13 @@ def _store_files(
 ) -> None:
     def build(folder: Location) -> Stats:
         with store.scratch() as scratch:
+            progress.stretch(0, 0.04)
             survey = survey_corpus(listing, options, store.engine, scratch)
             texts = [file for file in listing.files if str(file.location) not in survey.skipped]
             contents = identity.as_stats(identity.hash_contents(texts, store.engine))
             is_small = total_work(survey.sources) <= DRIVER_WORK and store.engine.is_dispensable
             engine = ThreadEngine(cores=1) if is_small else store.engine
+            progress.stretch(0.04, 1)
             return read_corpus(survey, options, folder, engine, check) | contents
 
     _ensure(store, options, identity.describe_input(store, listing.files, options), build, overwrite)

@@ -1,11 +1,11 @@
 """The engine that runs tasks on the driver's cores, for work that releases the GIL."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
-from addcomp_spark import machine
+from addcomp_spark import machine, progress
 from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
 
 
@@ -16,8 +16,7 @@ class ThreadEngine:
     cores: int = field(default_factory=machine.cores)
 
     def map(self, items: Sequence[Item], work: Callable[[Item], Result]) -> list[Result]:
-        with ThreadPoolExecutor(self.cores) as pool:
-            return list(pool.map(work, items))
+        return list(self._results(items, work))
 
     def map_shuffle(
         self,
@@ -27,10 +26,15 @@ class ThreadEngine:
         gather: Gather[Piece, Result],
     ) -> list[Result]:
         received: list[list[Piece]] = [[] for _ in range(buckets)]
-        for sent in self.map(items, lambda item: list(scatter(item))):
+        for done, sent in enumerate(self._results(items, lambda item: list(scatter(item))), 1):
             for bucket, piece in sent:
                 received[bucket].append(piece)
-        return self.map(range(buckets), lambda bucket: gather(bucket, iter(received[bucket])))
+            progress.advance(done, 2 * len(items))
+        totals = []
+        for total in self._results(range(buckets), lambda bucket: gather(bucket, iter(received[bucket]))):
+            totals.append(total)
+            progress.advance(buckets + len(totals), 2 * buckets)
+        return totals
 
     def map_shuffle_twice(
         self,
@@ -42,6 +46,10 @@ class ThreadEngine:
     ) -> list[Result]:
         sent = self.map_shuffle(items, scatter, buckets, lambda bucket, pieces: list(regroup(bucket, pieces)))
         return self.map_shuffle(sent, iter, buckets, gather)
+
+    def _results(self, items: Sequence[Item], work: Callable[[Item], Result]) -> Iterator[Result]:
+        with ThreadPoolExecutor(self.cores) as pool:
+            yield from pool.map(work, items)
 
 
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark import progress
 from addcomp_spark.counting.halves import Halves
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.phrases.estimates import Products
@@ -44,7 +45,7 @@ class HalfVectors:
         size = len(triples)
         products = Products(np.empty((size, 4, 4)), np.empty(size), np.empty(size, bool))
         parts = [self._rows(part) for part in self.parts]
-        for batch in triples.batches():
+        for batch in progress.in_turn(triples.batches()):
             measure = _HalvesMeasure(own_columns[batch])
             sums = join(self._rows(self.phrases), parts, triples.take(batch), measure, self.executors)
             own = np.hstack([sums["phrase_own"], sums["part_own"]])

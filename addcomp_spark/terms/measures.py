@@ -91,7 +91,8 @@ def shares_within_bound(
     parts = contexts.triples.take(np.append(own, other))
     triples = Triples(np.tile(contexts.triples.phrase[own], 2), parts.s, parts.t)
     rows = []
-    for transform in map(parse_transform, _SUMMARY_TRANSFORMS):
+    progress.stretch(0.75, 1)  # It follows ``measure_terms``.
+    for transform in map(parse_transform, progress.in_turn(_SUMMARY_TRANSFORMS)):
         space = load_space(Vectors(counts, transform), TERM_SCHEME)
         bias, control = _distances(contexts, triples, transform, space, executors).reshape(2, -1)
         for length, ring in rings.items():

@@ -6,6 +6,7 @@ import pytest
 
 from addcomp_spark import progress
 from addcomp_spark.cli.display import showing_progress
+from addcomp_spark.engine.threads import ThreadEngine
 
 
 @pytest.fixture
@@ -45,6 +46,21 @@ def test_each_job_of_a_step_fills_its_own_stretch_and_none_goes_back(clock, monk
         progress.advance(0, 2)
     too_early, half_way = (0.25, ""), (0.5, "about 2.0 h left")
     assert shown == [(None, ""), (0, ""), too_early, too_early, half_way, half_way, None]
+
+
+def test_jobs_in_turn_share_their_stretch_and_the_drivers_shuffles_report(monkeypatch):
+    shown = set()
+
+    class Display:
+        def show(self, step):
+            shown.add(step and step.done)
+
+    monkeypatch.setattr(progress, "_display", Display())
+    with progress.step("Measuring"):
+        progress.stretch(0.5, 1)
+        for _ in progress.in_turn("ab"):
+            ThreadEngine(1).map_shuffle([0], lambda _: [], 1, lambda *_: None)
+    assert shown == {None, 0.5, 0.625, 0.75, 0.875, 1}
 
 
 def test_the_bar_on_a_terminal_shows_the_time_left(clock, monkeypatch, capsys):

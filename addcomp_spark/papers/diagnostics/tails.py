@@ -29,7 +29,7 @@ def check_tails(study: Study) -> Findings:
     ranks = log_spaced_ranks(len(study.counts.lexicon))
     tables: dict[str, list[pa.Table]] = {"fits": [], "ranked": []}
     figures = {}
-    for kind in study.usable(*KINDS):
+    for kind in progress.in_turn(study.usable(*KINDS)):
         laws, rows = zip(*_measure_kind(study, kind, ranks), strict=True)
         fits = {
             name: np.array(column)
