@@ -130,9 +130,11 @@ def half_stages(counts: Counts, kind: str) -> list[CountedStage]:
 
 def are_light(counts: Counts) -> bool:
     """Whether to count a scheme's halves on the driver, and so spare the start of Spark."""
+    engine = counts.store.engine
+    if not engine.is_dispensable:
+        return False
     shuffled = counts.tokens * counts.window  # About so many bytes.
-    needed = shuffled + machine.cores() * machine.BYTES_PER_TASK
-    return needed <= machine.memory() / 2 and counts.store.engine.is_dispensable
+    return shuffled + engine.stand_in().cores * machine.BYTES_PER_TASK <= machine.memory() / 2
 
 
 def _sources(counts: Counts, kind: str) -> list[str]:

@@ -11,7 +11,6 @@ from addcomp_spark import machine
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.counting.shards import Shard, divide
 from addcomp_spark.engine.base import Engine
-from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 
@@ -79,7 +78,7 @@ def scan(
 
 def _engine(store: RunStore, blocks: Sequence[StoredBlock], is_light: bool) -> Engine:
     is_small = is_light or sum(block.tokens for block in blocks) <= DRIVER_TOKENS
-    return ThreadEngine() if is_small and not store.engine.is_cluster else store.engine
+    return store.engine.stand_in() if is_small and not store.engine.is_cluster else store.engine
 
 
 @dataclass(frozen=True)

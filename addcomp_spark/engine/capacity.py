@@ -1,6 +1,9 @@
 """How many tasks to plan for, when some executors have yet to join."""
 
+import re
 from collections.abc import Callable
+
+from addcomp_spark import machine
 
 # Dynamic allocation often has no ceiling. More executors than this still find work in a large corpus,
 # since a task's size is bounded.
@@ -23,3 +26,10 @@ def expected_cores(present: int, setting: Callable[[str, None], str | None]) -> 
     else:
         asked = per_executor * number("executor.instances", 0)
     return max(1, max(present, asked) // number("task.cpus", 1))
+
+
+def local_cores(master: str) -> int:
+    """How many tasks a local master runs at once, such as 4 for local[4]."""
+    if named := re.match(r"local\[(\d+)", master):
+        return max(1, int(named[1]))
+    return 1 if master == "local" else machine.cores()

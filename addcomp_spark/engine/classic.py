@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
-from addcomp_spark.engine.capacity import expected_cores
+from addcomp_spark.engine.capacity import expected_cores, local_cores
 from addcomp_spark.engine.session import is_local
 
 if TYPE_CHECKING:
@@ -67,14 +67,14 @@ class ClassicEngine:
             results = rdd.collect()
         # Spark would keep the files until both Python and Java have collected their garbage.
         rdd.cleanShuffleDependencies()
-        if machine.is_memory_tight() and is_local(self._context.master or ""):
-            self._end_workers()
+        if machine.is_memory_tight() and is_local(master := self._context.master or ""):
+            self._end_workers(local_cores(master))
         return results
 
-    def _end_workers(self) -> None:
+    def _end_workers(self, workers: int) -> None:
         """Each keeps half a GiB for an idle minute. Spark ends one whose task leaves its input unread."""
-        workers = self._context.defaultParallelism
-        self._context.parallelize([0] * workers, workers).mapPartitions(lambda _: []).collect()
+        with described(self._context, "addcomp: Ending idle workers"):
+            self._context.parallelize([0] * workers, workers).mapPartitions(lambda _: []).collect()
 
 
 def _shuffled(sent: RDD[tuple[int, Any]], buckets: int, work: Gather[Any, Iterable[Result]]) -> RDD[Result]:

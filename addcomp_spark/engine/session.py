@@ -82,11 +82,14 @@ def uses_connect(spark: SparkSession | None = None) -> bool:
 
 def uses_cluster(spark: SparkSession | None = None) -> bool:
     """Whether tasks run, or will run, in other processes than the driver's JVM. No session is started."""
-    if uses_connect(spark):
-        return True
+    return uses_connect(spark) or not is_local(master_url(spark))
+
+
+def master_url(spark: SparkSession | None = None) -> str:
+    """That of a classic session. None is started."""
     spark = spark or _active()
     # The session's own settings take a second to load.
-    return not is_local((spark.sparkContext.master if spark else setting("spark.master")) or "local")
+    return (spark.sparkContext.master if spark else setting("spark.master")) or "local[*]"
 
 
 def is_running(spark: SparkSession | None = None) -> bool:

@@ -10,8 +10,17 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Regroup, Result, Scatter
+from addcomp_spark.engine.capacity import local_cores
 from addcomp_spark.engine.classic import ClassicEngine
-from addcomp_spark.engine.session import get_session, is_running, setting, uses_cluster, uses_connect
+from addcomp_spark.engine.session import (
+    get_session,
+    is_running,
+    master_url,
+    setting,
+    uses_cluster,
+    uses_connect,
+)
+from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError
 
@@ -40,6 +49,10 @@ class SparkEngine:
     def is_dispensable(self) -> bool:
         """Whether it would first have to start, and would then have only the driver's cores."""
         return not (self.is_cluster or is_running(self._given))
+
+    def stand_in(self) -> ThreadEngine:
+        """For a local Spark: as many of the driver's threads as it would run tasks."""
+        return ThreadEngine(local_cores(master_url(self._given)))
 
     def setting(self, key: str) -> str | None:
         return setting(key, self._given)
@@ -103,8 +116,9 @@ class SparkEngine:
                 ) from None
             if isinstance(error, ConnectionError) or re.search(_JVM_FAILED, text):
                 raise ConnectionError(
-                    "Spark failed in the middle of a job, most likely for lack of memory. Raise "
-                    "spark.driver.memory, or on a cluster spark.executor.memory, with --conf. To keep "
-                    "Spark's log, set ADDCOMP_SPARK_LOG to a file name"
+                    "Spark ended in the middle of a job. Unless it was stopped from outside, the likely "
+                    "cause is lack of memory. Raise spark.driver.memory, or on a cluster "
+                    "spark.executor.memory, with --conf. To keep Spark's log, set ADDCOMP_SPARK_LOG to a "
+                    "file name"
                 ) from error
             raise

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from addcomp_spark import progress
+from addcomp_spark import machine, progress
 from addcomp_spark.engine import session
 from addcomp_spark.engine.capacity import expected_cores
 from addcomp_spark.engine.spark import SparkEngine
@@ -75,6 +75,16 @@ def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, 
     monkeypatch.setattr(session, "get_session", lambda: started.append(True))
     with session.configured({}):
         assert len(started) == starts
+
+
+@pytest.mark.parametrize(
+    ("master", "threads"), [(None, 8), ("local[*]", 8), ("local", 1), ("local[3]", 3), ("local[3,2]", 3)]
+)
+def test_the_driver_stands_in_with_the_masters_threads(monkeypatch, master, threads):
+    monkeypatch.setattr(machine, "cores", lambda: 8)
+    monkeypatch.setattr(session, "_active", lambda: None)
+    monkeypatch.setattr(session, "_requested", {"spark.master": master} if master else {})
+    assert SparkEngine().stand_in().cores == threads
 
 
 def printed_by(program, **settings):
