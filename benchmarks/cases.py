@@ -44,6 +44,11 @@ def kinds(bench: Bench) -> None:
     bench.addcomp("ranking", "phrases", run)
 
 
+def raw(bench: Bench) -> None:
+    bench.text()
+    bench.count("count-raw", *bench.corpus, "--min-count", bench.min_count)
+
+
 def main_job(bench: Bench) -> None:
     bench.text()
     bench.count("run", *bench.corpus, "--min-count", bench.min_count, command="run")
@@ -134,6 +139,7 @@ USUAL: dict[str, Callable[[Bench], None]] = {
     "demo": demo,
 }
 CASES: dict[str, Callable[[Bench], None]] = USUAL | {
+    "raw": raw,
     "terms": terms,
     "phrases": partial(peer, "phrases"),
     "explode": partial(peer, "explode"),
