@@ -87,12 +87,14 @@ def _without_labels(words: int, rows: csr_array, ids: np.ndarray) -> csr_array:
     if rows.shape[1] == words:
         return rows
     added = kernels.empty_rows(len(ids), rows.nnz)
-    _add_labels(as_rows(rows), words, kernels.new_accumulator(words), added)
+    _sum_over_labels(as_rows(rows), words, kernels.new_accumulator(words), added)
     return kernels.as_matrix(added, words)
 
 
 @kernel
-def _add_labels(rows: SparseRows, words: int, accumulator: kernels.Accumulator, added: SparseRows) -> None:
+def _sum_over_labels(
+    rows: SparseRows, words: int, accumulator: kernels.Accumulator, added: SparseRows
+) -> None:
     (counts, columns, starts), (sums, touched, _, _) = rows, accumulator
     for row in range(len(starts) - 1):
         found = np.int64(0)
