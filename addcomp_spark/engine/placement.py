@@ -8,6 +8,8 @@ from addcomp_spark.errors import require_choice
 SETTING = "spark.addcomp.measureOn"
 # About half a minute of one core's work. Below it, a shuffle would cost what the executors save.
 DRIVER_CELLS_PER_CORE = 100_000_000
+# With their shuffle, the executors need about so many times the work that the driver does.
+_EXECUTORS_COST = 3
 
 
 def choose_executors(engine: SparkEngine, cells: int) -> Engine | None:
@@ -20,7 +22,7 @@ def choose_executors(engine: SparkEngine, cells: int) -> Engine | None:
         chosen, reason = wish, f"as {SETTING} asks"
     elif cells <= own * DRIVER_CELLS_PER_CORE:
         chosen, reason = "driver", f"whose {own} cores suffice"
-    elif (cores := engine.cores) < 2 * own:
+    elif (cores := engine.cores) <= _EXECUTORS_COST * own:
         chosen, reason = "driver", f"which has {own} cores to the executors' {cores}"
     else:
         chosen, reason = "executors", f"which have {cores} cores to the driver's {own}"

@@ -27,7 +27,8 @@ class FakeCluster:
     [
         (FakeCluster(64), 10**8, "driver"),
         (FakeCluster(64), 10**10, "executors"),
-        (FakeCluster(6), 10**10, "driver"),
+        (FakeCluster(12), 10**10, "driver"),
+        (FakeCluster(13), 10**10, "executors"),
         (FakeCluster(64, "driver"), 10**10, "driver"),
         (FakeCluster(2, "executors"), 10, "executors"),
     ],
