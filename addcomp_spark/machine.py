@@ -53,6 +53,10 @@ def release_memory() -> None:
     pa.system_memory_pool().release_unused()  # That of C, and so of NumPy.
 
 
+def format_size(size: float) -> str:
+    return f"{size / GIB:.1f} GiB" if size >= GIB else f"{size / (1 << 20):.0f} MiB"
+
+
 def parse_size(text: str) -> int:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([mgt])(?:i?b)?", text.strip().lower())
     if not match or not float(match[1]):

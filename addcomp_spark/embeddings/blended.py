@@ -57,10 +57,10 @@ def project_blended(embedding: Embedding, counts: csr_array) -> np.ndarray:
 def _warn_of_memory(vectors: int, dim: int) -> None:
     if (needed := vectors * dim * _BYTES_PER_NUMBER) > machine.memory_to_hold():
         progress.log.warning(
-            "The vectors of %s words and terms take %.1f GiB and cannot be streamed, so this stage may "
-            "exceed --memory. A lower --dim makes them smaller.",
+            "The vectors of %s words and terms take %s and cannot be streamed, so this stage may "
+            "exceed --memory. A lower --dim for addcomp embed makes them smaller.",
             f"{vectors:,}",
-            needed / machine.GIB,
+            machine.format_size(needed),
         )
 
 

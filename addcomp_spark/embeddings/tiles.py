@@ -86,8 +86,9 @@ class Tiles:
         needed, allowed = starts[-1] * _BYTES_PER_CELL, machine.memory_to_hold()
         if needed <= allowed:
             return Tiles(rows, columns, _in_memory(placed(), starts), starts)
-        message = "The matrix needs %.1f GiB and may take %.1f (see --memory), so it is streamed from %s"
-        progress.log.info(message, needed / machine.GIB, allowed / machine.GIB, tempfile.gettempdir())
+        message = "The matrix needs %s and may take %s (see --memory), so it is streamed from %s"
+        sizes = machine.format_size(needed), machine.format_size(allowed)
+        progress.log.info(message, *sizes, tempfile.gettempdir())
         return Tiles(rows, columns, _on_disk(placed(), starts), starts)
 
     @staticmethod

@@ -46,8 +46,8 @@ def start_session(requested: Mapping[str, str]) -> SparkSession:
         return SparkSession(SparkContext(conf=conf))
     master = conf.get("spark.master")
     if master != requested.get("spark.master", "local[*]"):
-        allowed = machine.memory() / machine.GIB
-        progress.log.info("Using %s to stay within %.1f GiB (see --memory)", master, allowed)
+        allowed = machine.format_size(machine.memory())
+        progress.log.info("Using %s to stay within %s (see --memory)", master, allowed)
     with _start_errors(), ThreadPoolExecutor(1) as pool:
         context = SparkContext(conf=conf)
         if is_local(master):

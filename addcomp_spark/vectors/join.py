@@ -53,8 +53,10 @@ def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPla
     needed = cells * BYTES_PER_CELL
     groups = max(1, int(np.ceil(needed / allowed)))
     if groups > 1:
-        message = "The word vectors need up to %.1f GiB and may take %.1f, so they are read in %d passes"
-        progress.log.info(message, needed / machine.GIB, allowed / machine.GIB, groups)
+        message = (
+            "The word vectors need up to %s and may take %s (see --memory), so they are read in %d passes"
+        )
+        progress.log.info(message, machine.format_size(needed), machine.format_size(allowed), groups)
     width = parts[0].read(plan.phrase_ids[:0]).shape[1]
     done = 0
     for group in range(groups):
