@@ -1,9 +1,8 @@
 """jobs/ on a real standalone cluster whose workers cannot import the checkout."""
 
-import json
+import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -81,22 +80,14 @@ def test_the_packaged_job_gives_the_local_tables_with_speculation(submit, bare_p
     )
 
 
-def test_an_executor_killed_in_mid_count_changes_nothing(submit, cluster, tmp_path, shared_run):
-    job, manifest = submit(), tmp_path / "run/manifest.json"
-    while not (manifest.exists() and json.loads(manifest.read_text())["started"] == "counts/kind=word"):
-        assert job.poll() is None, (tmp_path / "log").read_text()[-5000:]
-        time.sleep(0.02)
-    kill_tree(busy_executor(cluster))
+def test_an_executor_killed_in_mid_count_changes_nothing(submit, tmp_path, shared_run):
+    (tmp_path / "modules").mkdir()
+    shutil.copy(Path(__file__).with_name("dying_daemon.py"), tmp_path / "modules")
+    job = submit(
+        "--conf=spark.python.daemon.module=dying_daemon",
+        f"--conf=spark.executorEnv.PYTHONPATH={tmp_path / 'modules'}",
+        f"--conf=spark.executorEnv.DEATH_MARK={tmp_path / 'died'}",
+    )
     check_result(job, tmp_path, shared_run)
     reasons = {task["Task End Reason"]["Reason"] for task in read_events(tmp_path / "events", "TaskEnd")}
-    assert reasons & {"ExecutorLostFailure", "Resubmitted"}
-
-
-def busy_executor(cluster):
-    """One whose Python is at work. Its first counting task compiles the kernels, which takes seconds."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while time.monotonic() < deadline:
-        for executor in (child for worker in cluster.workers for child in worker.children()):
-            if any(python.cpu_percent(0.2) > 10 for python in executor.children(recursive=True)):
-                return executor
-    raise TimeoutError("No executor is busy")
+    assert "ExecutorLostFailure" in reasons
