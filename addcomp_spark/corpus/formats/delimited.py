@@ -46,6 +46,7 @@ class Csv(Table):
         delimiter, rows = cls._sample(head, options)
         names, wanted = rows[0], options.text_column or ("2" if is_numbered_text(rows) else None)
         if wanted and wanted.isdecimal() and 0 < int(wanted) <= len(names):
+            refuse_printed_lists(wanted, _column(rows, int(wanted) - 1), options)
             return cls(options, wanted, delimiter=delimiter)
         # A lone column must be named too, for its first row may be text.
         candidates = names if len(names) > 1 or find_column(names, wanted) else []
@@ -54,8 +55,7 @@ class Csv(Table):
         except Unsuitable as error:
             advice = "If that is no header, give the column's number; if it is no table, pass --format text"
             raise Unsuitable(f"{error}. {advice}") from None
-        place = names.index(column)
-        refuse_printed_lists(column, [row[place] for row in rows[1:] if place < len(row)], options)
+        refuse_printed_lists(column, _column(rows[1:], names.index(column)), options)
         return cls(options, column, delimiter=delimiter, header=tuple(names))
 
     @classmethod
@@ -132,6 +132,10 @@ class Csv(Table):
                 f"Put double quotes round fields that hold {self.delimiter!r}"
             )
         return cells[place]
+
+
+def _column(rows: list[list[str]], place: int) -> list[str]:
+    return [row[place] for row in rows if place < len(row)]
 
 
 def _is_unended(line: str) -> bool:

@@ -228,6 +228,13 @@ def test_lists_that_were_printed_into_cells_are_refused(file, cell):
         assert sentences(path, text_column="tokens", format="text") == ["the cat"]
 
 
+def test_printed_lists_are_refused_in_a_column_given_by_its_number(file):
+    path = file(as_csv([["x", "['The', 'cat']"], ["y", "['A', 'dog']"]]), "a.csv")
+    with pytest.raises(InputError, match="lists printed as text in column '2'"):
+        sentences(path, text_column="2")
+    assert sentences(path, text_column="2", format="text") == ["the cat", "a dog"]
+
+
 def test_a_table_by_columns_is_refused_with_the_way_to_write_it(file):
     with pytest.raises(InputError, match='orient="records"'):
         sentences(file(json.dumps({"text": {"0": "One.", "1": "Two."}})))
