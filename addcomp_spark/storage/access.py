@@ -11,7 +11,12 @@ from addcomp_spark.storage.manifest import Manifest, is_manifest_file
 def manifest_of_run(root: Location) -> Manifest:
     if manifest := Manifest.find(root):
         return manifest
-    cause = f"it has no {layout.MANIFEST}" if root.exists() else "it does not exist"
+    if (entry := root.stat()) is None:
+        cause = "it does not exist"
+    elif entry.is_folder:
+        cause = f"it has no {layout.MANIFEST}"
+    else:
+        cause = "it is a file, and a run is a folder"
     raise InputError(f"{root} is not a run: {cause}. Make one with `addcomp count CORPUS --out RUN`.")
 
 

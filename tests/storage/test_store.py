@@ -69,6 +69,15 @@ def test_a_folder_that_is_not_a_run_is_left_alone(tmp_path, name, text):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, text)]
 
 
+@pytest.mark.parametrize(
+    "name, cause", [("gone", "does not exist"), (".", "has no manifest.json"), ("a.addcomp", "is a file")]
+)
+def test_what_is_not_a_run_is_told_apart(tmp_path, name, cause):
+    (tmp_path / "a.addcomp").write_text("a model")
+    with pytest.raises(InputError, match=f"is not a run: it {cause}"):
+        open_run(tmp_path / name)
+
+
 def test_only_the_accepted_attempt_of_a_task_is_kept(tmp_path):
     folder = TaskFolder(locate(tmp_path / "table"))
     lost, accepted, late = (folder.new_file() for _ in range(3))
