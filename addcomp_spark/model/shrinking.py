@@ -24,7 +24,7 @@ _CONSIDERED = 3
 _GRAM_BYTES, _WORD_BYTES, _TERM_BYTES = 4, 12, 16
 
 
-def parse_size(size: int | str) -> int:
+def parse_file_size(size: int | str) -> int:
     """Bytes, from such as 20m. A megabyte is a million, so the file fits under either reading."""
     if not (found := re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?", str(size).strip().lower())):
         raise InputError(f"--max-size takes a size such as 500k, 20m or 1.5g, not {size!r}.")

@@ -11,7 +11,7 @@ from addcomp_spark.embeddings.stored import Embedding, no_model
 from addcomp_spark.errors import InputError, require_choice
 from addcomp_spark.model import file as model_file
 from addcomp_spark.model.contents import Contents
-from addcomp_spark.model.shrinking import parse_size, shrink
+from addcomp_spark.model.shrinking import parse_file_size, shrink
 from addcomp_spark.queries import model2vec
 from addcomp_spark.queries.attested import attested_phrases
 from addcomp_spark.queries.vector_formats import format_of, joiner_for
@@ -58,7 +58,7 @@ def export_embedding(store: RunStore, embedding: Embedding, to: Location, wanted
 
 def _export_model(model: Contents, file: Location, max_size: int | str | None) -> dict[str, Any]:
     if max_size is not None:
-        model = shrink(model, parse_size(max_size))
+        model = shrink(model, parse_file_size(max_size))
     file.parent.make_folder()
     with file.create() as stream:
         model_file.write_model(stream, model)

@@ -11,7 +11,7 @@ from addcomp_spark.loading import load_model
 from addcomp_spark.model.file import read_model
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
-from addcomp_spark.model.shrinking import parse_size, shrink, subset
+from addcomp_spark.model.shrinking import parse_file_size, shrink, subset
 from tests.model.made import made_contents, saved
 
 
@@ -105,9 +105,9 @@ def test_a_budget_drops_what_can_be_guessed_before_what_is_rarer():
 
 def test_a_budget_that_is_ample_changes_nothing_and_one_too_small_is_refused():
     contents = made_contents()
-    assert shrink(contents, parse_size("1m")) is contents
+    assert shrink(contents, parse_file_size("1m")) is contents
     with pytest.raises(InputError, match="No model fits"):
         shrink(contents, 500)
-    assert [parse_size(size) for size in (12, "1.5K", "20 MB", "1g")] == [12, 1500, 20_000_000, 10**9]
+    assert [parse_file_size(size) for size in (12, "1.5K", "20 MB", "1g")] == [12, 1500, 20_000_000, 10**9]
     with pytest.raises(InputError, match="such as"):
-        parse_size("-1m")
+        parse_file_size("-1m")
