@@ -47,6 +47,11 @@ class Axis:
         ranks = np.argsort(np.argsort(-weights, kind="stable")).astype(np.uint32)
         return Axis(bands, ranks % np.uint32(bands), ranks // np.uint32(bands))
 
+    @staticmethod
+    def in_order(size: int, bands: int) -> Axis:
+        """Each band is a run of ids."""
+        return Axis(bands, *np.divmod(np.arange(size, dtype=np.uint32), np.uint32(-(-size // bands))))
+
     def __len__(self) -> int:
         return len(self.band_of)
 
@@ -93,7 +98,9 @@ class Tiles:
 
     @staticmethod
     def of(matrix: csr_array) -> Tiles:
-        return Tiles.cut(lambda: [matrix], *banded_axes(*map(np.ones, matrix.shape)))
+        """A row's products add up from left to right, so they round alike whatever rows come with it."""
+        rows, columns = banded_axes(*map(np.ones, matrix.shape))
+        return Tiles.cut(lambda: [matrix], rows, Axis.in_order(len(columns), columns.bands))
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -19,3 +19,12 @@ def test_products_and_sums_equal_the_matrixs_in_memory_and_on_disk(monkeypatch, 
     np.testing.assert_allclose(tiled.times(left, transposed=True), matrix.T @ left, rtol=1e-5)
     for found, axis in zip(tiled.sums(), (1, 0), strict=True):
         np.testing.assert_allclose(found, matrix.sum(axis), rtol=1e-5)
+
+
+def test_a_rows_product_does_not_depend_on_the_rows_that_come_with_it():
+    rng = np.random.default_rng(0)
+    matrix, dense = random_array((900, 2000), density=0.05, format="csr", rng=rng), rng.random((2000, 5))
+    whole = Tiles.of(matrix).times(dense)
+    np.testing.assert_allclose(whole, matrix @ dense, rtol=1e-5)
+    for rows in (1, 100, 400):
+        np.testing.assert_array_equal(Tiles.of(matrix[:rows]).times(dense), whole[:rows])
