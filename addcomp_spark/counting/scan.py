@@ -49,7 +49,7 @@ def scan(
         return []
     blocks = stored_blocks(store) if blocks is None else blocks
     engine = _engine(store, blocks, is_light)
-    shards = divide(blocks, engine.cores)
+    shards = divide(blocks, engine.cores, machine.is_memory_tight() and not store.engine.is_cluster)
     plans = [counter.buckets(len(shards), engine.cores) for counter in counters]
     reducers = [(counter, bucket) for counter, plan in zip(counters, plans, strict=True) for bucket in plan]
 

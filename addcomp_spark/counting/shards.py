@@ -53,9 +53,10 @@ class Shard:
         return self.once(_breaks, gap)
 
 
-def divide(blocks: Sequence[StoredBlock], cores: int) -> list[list[StoredBlock]]:
+def divide(blocks: Sequence[StoredBlock], cores: int, is_memory_tight: bool) -> list[list[StoredBlock]]:
     """Shards of even size, enough of them to fill whole waves of tasks and to keep each within its limit."""
-    needed = max(1, -(-sum(block.tokens for block in blocks) // SHARD_TOKENS))
+    limit = SHARD_TOKENS // 2 if is_memory_tight else SHARD_TOKENS
+    needed = max(1, -(-sum(block.tokens for block in blocks) // limit))
     count = min(len(blocks), -(-needed // cores) * cores)
     shards: list[list[StoredBlock]] = [[] for _ in range(count)]
     sizes = np.zeros(count, np.int64)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.count import Counting, count
 from addcomp_spark.counting import scan as scanning
+from addcomp_spark.counting import shards
 from addcomp_spark.counting.bigrams import bigram_counter
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.finders import OccurrenceCounter
@@ -23,6 +25,7 @@ from addcomp_spark.engine.threads import ThreadEngine
 from tests.support import MIN_COUNT, write_corpus
 
 WORDS = Lexicon(pa.array(list("abcd")), np.full(4, 10_000))
+LOCAL, CLUSTER = (SimpleNamespace(engine=SimpleNamespace(is_cluster=each)) for each in (False, True))
 
 
 @dataclass
@@ -72,7 +75,7 @@ def test_no_bigram_crosses_a_break(blocks):
     pairs = [pair for pair, _ in occurrences(blocks, 2) if 4 not in pair]
     assert len(pairs) < sum(4 not in p for b in blocks for s in b.sentences for p in pairwise(s))
     expected = Counter(pairs), Counter(tuple(sorted(pair)) for pair in pairs)
-    for found, plain in zip(scanning.scan(None, counters, blocks), expected, strict=True):
+    for found, plain in zip(scanning.scan(LOCAL, counters, blocks), expected, strict=True):
         assert dict(zip(zip(found.s, found.t, strict=True), found.counts, strict=True)) == plain
     assert [block.reads for block in blocks] == [1, 1, 1]
 
@@ -84,11 +87,25 @@ def test_phrases_of_any_length_are_counted_with_their_contexts(blocks):
     assert phrases.lengths[ids].tolist() == list(map(len, wanted))
     contexts = Contexts.of_phrases(phrases, ids, np.full(len(ids), 1000), WORDS, window=5)
     counters = [OccurrenceCounter(contexts.finder, len(ids)), MatrixCounter(contexts, lambda _, rows: rows)]
-    counts, (rows,) = scanning.scan(None, counters, blocks)
+    counts, (rows,) = scanning.scan(LOCAL, counters, blocks)
     assert counts.tolist() == [sum(words == phrase for words, _ in seen) for phrase in wanted]
     for phrase, row in zip(wanted, rows.toarray(), strict=True):
         around = Counter(word for words, near in seen if words == phrase for word in near)
         assert row.tolist() == [around[word] for word in range(4)]
+
+
+@pytest.mark.parametrize("store, memory, tasks", [(LOCAL, "8g", 2), (LOCAL, "2g", 4), (CLUSTER, "2g", 2)])
+def test_tasks_take_half_the_tokens_if_they_share_a_tight_memory(monkeypatch, store, memory, tasks):
+    monkeypatch.setenv("ADDCOMP_MEMORY", memory)
+    monkeypatch.setattr(scanning, "_engine", lambda *_: ThreadEngine(1))
+    monkeypatch.setattr(shards, "SHARD_TOKENS", 4)
+    made = []
+    monkeypatch.setattr(scanning, "Shard", lambda stored: made.append(stored) or shards.Shard(stored))
+    blocks = [HeldBlock([[0, 1]], [[False, False]]) for _ in range(4)]
+    phrases, ids = Phrases.spelling(WORDS, [[0, 1]])
+    finder = Contexts.of_phrases(phrases, ids, np.array([4]), WORDS, window=5).finder
+    (counts,) = scanning.scan(store, [OccurrenceCounter(finder, 1)], blocks)
+    assert (len(made), counts.tolist()) == (tasks, [4])
 
 
 def test_counts_halves_ranking_and_embedding_take_four_scans(spark, documents, tmp_path, monkeypatch):
