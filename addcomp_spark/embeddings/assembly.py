@@ -3,10 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark import machine
 from addcomp_spark.corpus.rules import Rules
 from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.embeddings.blending import blend_terms, blend_words, text_weights
-from addcomp_spark.embeddings.context_map import BLOCK_ROWS, Estimates
+from addcomp_spark.embeddings.context_map import Estimates
 from addcomp_spark.embeddings.entries import Entries
 from addcomp_spark.embeddings.spelling_fit import Speller, fit_spelling, stem_weights
 from addcomp_spark.engine.threads import thread_map
@@ -18,6 +19,8 @@ from addcomp_spark.vectors.stacking import spans
 
 # An entry is trusted as a neighbour or a stem from this share of the default --min-count on.
 _TRUSTED_SHARE = 0.15
+# Each thread holds the vectors of so many words' n-grams.
+_WORDS_AT_ONCE = 6000
 
 
 def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tuple[Contents, pa.Table]:
@@ -27,7 +30,9 @@ def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tup
     """
     words, terms = entries.words, entries.terms
     trusted_count = max(1, round(_TRUSTED_SHARE * default_min_count(tokens)))
+    machine.release_memory()
     spelling = fit_spelling(words.words, own.vectors)
+    machine.release_memory()
     _blend_in_letters(entries, own, spelling, trusted_count)
     weights = np.pad(text_weights(words.counts / tokens), (0, len(terms)))
     blending = blend_terms(own, weights, entries.parts(), terms["words"].to_numpy())
@@ -56,4 +61,4 @@ def _blend_in_letters(entries: Entries, own: Estimates, spelling: Spelling, trus
         letters = unit(speller.spell(words.words[rows]) + stems[rows] @ trusted)
         own.vectors[rows] = blend_words(Estimates(own.vectors[rows], own.noise[rows]), letters)
 
-    thread_map(blend, spans(len(words), BLOCK_ROWS))
+    thread_map(blend, spans(len(words), _WORDS_AT_ONCE))

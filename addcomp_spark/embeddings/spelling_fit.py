@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from addcomp_spark import machine
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
@@ -20,12 +21,13 @@ _RIDGE = 0.5
 # Stopping this early scores better than solving exactly: n-grams learn families of words, not single ones.
 _STEPS = 2
 # Each dimension is a regression of its own. Solving only so many together saves memory.
-_DIMENSIONS_AT_ONCE = 25
+_DIMENSIONS_AT_ONCE = 10
 
 
 def fit_spelling(words: pa.Array, vectors: np.ndarray) -> Spelling:
     """Ridge regression on the words, which come most frequent first and have the first of the ``vectors``."""
     grams, features = _with_own_grams(words[:_TRAINING_WORDS])
+    machine.release_memory()
     vectors = vectors[: features.shape[0]]
     solution = np.empty((len(grams), vectors.shape[1]), np.float32)
 
@@ -41,11 +43,13 @@ class Speller:
     """``Spelling.vector`` for many words at once, but with zeros for one that has no known n-gram."""
 
     def __init__(self, spelling: Spelling) -> None:
-        self._grams, self._vectors = pa.array(spelling.grams, pa.string()), spelling.vectors[:]
+        self._grams, self._vectors = pa.array(spelling.grams, pa.string()), spelling.vectors
 
     def spell(self, words: pa.Array) -> np.ndarray:
         owners, grams = _all_grams(words)
-        return unit(_features(owners, grams, len(words), self._grams) @ self._vectors)
+        features = _features(owners, grams, len(words), self._grams)
+        used = np.flatnonzero(np.bincount(features.indices))  # Only these are widened from bytes to floats.
+        return unit(features[:, used] @ self._vectors[used])
 
 
 def stem_weights(rows: dict[str, int], first: int, trusted: int) -> csr_array:

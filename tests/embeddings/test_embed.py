@@ -46,8 +46,9 @@ def test_the_seed_alone_decides_the_vectors(monkeypatch, run, method):
 @pytest.mark.parametrize("options", [{"method": "blended"}, {"method": "sgns", "scheme": "nearfar"}])
 def test_working_in_small_blocks_changes_no_table(monkeypatch, run, options):
     embed(run, "whole", dim=12, epochs=2, **options)
-    for module in ("assembly", "blending", "context_map"):
+    for module in ("blending", "context_map"):
         monkeypatch.setattr(f"addcomp_spark.embeddings.{module}.BLOCK_ROWS", 3)
+    monkeypatch.setattr("addcomp_spark.embeddings.assembly._WORDS_AT_ONCE", 3)
     monkeypatch.setattr("addcomp_spark.embeddings.tabulating._PHRASES_AT_ONCE", 7)
     embed(run, "blocks", dim=12, epochs=2, **options)
     np.testing.assert_allclose(vectors(run, "blocks"), vectors(run, "whole"), atol=1e-5)
