@@ -17,7 +17,7 @@ _HOMES = {
     "Segmenter": "model.segmenter",
     "add_phrases": "count",
     "blended_vector": "phrases.single",
-    "compare_runs": "compare",
+    "compare_runs": "exploring.compare",
     "context_pairs": "counting.plain",
     "count_corpus": "count",
     "diagnose": "papers.diagnostics.checks",

@@ -25,8 +25,8 @@ from addcomp_spark.terms.listing import open_segmenter as open_segmenter
 from addcomp_spark.terms.single import explain_term as explain_term
 
 __version__: str
-from addcomp_spark.compare import compare_runs as compare_runs
 from addcomp_spark.exploring.collocates import find_collocates as find_collocates
+from addcomp_spark.exploring.compare import compare_runs as compare_runs
 from addcomp_spark.exploring.examples import find_examples as find_examples
 from addcomp_spark.loading import load_model as load_model
 from addcomp_spark.model.model import Model as Model

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.ingest import Corpus, store_corpus
-from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS, check_window
 from addcomp_spark.counting.listed import can_be_target, store_listed
 from addcomp_spark.counting.phrase_lists import Phrases, listed_words, read_phrases

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.bias.stage import load_space
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import KINDS, SCHEMES
 from addcomp_spark.counting.listed import can_be_target
 from addcomp_spark.counting.reader import Counts

@@ -18,11 +18,11 @@ from gensim.utils import simple_preprocess
 from addcomp_spark import Segmenter, find_terms, open_segmenter
 from addcomp_spark.cli.output import print_table, say
 from addcomp_spark.corpus.export import write_tokens
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.counting.phrase_lists import read_phrases
 from addcomp_spark.evaluation.term_lists import comparable, hits
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import TYPES
+from addcomp_spark.text.rules import Rules, Tokenization
 
 _CUTS = 100, 1000, 2000, 5000, 10_000
 # gensim's two scores, each with its threshold: its default, and the middle of NPMI's useful range.

@@ -4,8 +4,8 @@ import argparse
 from typing import Any
 
 from addcomp_spark.cli.output import emit, print_table, say
-from addcomp_spark.compare import compare_runs
 from addcomp_spark.errors import require_at_least
+from addcomp_spark.exploring.compare import compare_runs
 from addcomp_spark.exploring.evidence import Leading
 from addcomp_spark.report.comparison import corpus_names, findings, keyness_columns
 from addcomp_spark.storage.store import RunStore

@@ -5,7 +5,7 @@ from typing import Any
 
 from addcomp_spark.cli.output import cell, emit, print_table, say, show_tables
 from addcomp_spark.errors import InputError
-from addcomp_spark.phrases.export import check_destination, write_phrases
+from addcomp_spark.export.tables import check_destination, export_table
 from addcomp_spark.report.sections.bias import terms_table
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     elif args.to:
         file = locate(args.to)
         check_destination(file, RunStore.open(args.run), overwrite=args.overwrite)
-        write_phrases(table := find_terms(args.run, types=args.type, top=args.top, **options), file)
+        export_table(table := find_terms(args.run, types=args.type, top=args.top, **options), file)
         emit(args, {"file": str(file), "terms": len(table)}, _show_written)
     else:
         top = DEFAULT_ROWS if args.top is None else args.top

@@ -15,11 +15,11 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.corpus.block_files import read_columns, write_columns
-from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.storage import files, layout
 from addcomp_spark.storage.checked import Readable, Stored, damage
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.text.markup import BREAK
 
 
 @dataclass(frozen=True)

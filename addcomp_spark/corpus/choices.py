@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from addcomp_spark.corpus import spacing
 from addcomp_spark.corpus.archives import Member
 from addcomp_spark.corpus.formats.plain import Punctuation, Tokens
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization, language_code
 from addcomp_spark.corpus.sources import Source
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
+from addcomp_spark.text import spacing
+from addcomp_spark.text.rules import Tokenization, language_code
 
 
 def settle_plain(sources: list[Source], options: CorpusOptions) -> list[Source]:

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from addcomp_spark import progress
 from addcomp_spark.corpus import frames, identity
 from addcomp_spark.corpus.listing import Listing, list_files
-from addcomp_spark.corpus.normalize import run_rules
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reading import Check, read_corpus
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import total_work
 from addcomp_spark.corpus.survey import Survey, survey_corpus
@@ -24,6 +23,7 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.text.rules import Tokenization
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.corpus.blocks import TextBlock
-from addcomp_spark.corpus.boundaries import is_break
 from addcomp_spark.corpus.pieces import find_tokens, strings_between, words_of
-from addcomp_spark.corpus.rules import Rules, Tokenization
+from addcomp_spark.text.boundaries import is_break
+from addcomp_spark.text.rules import Rules, Tokenization
 
 # The most text that is cut at once, however long its lines are.
 SLICE_BYTES = 20 << 20

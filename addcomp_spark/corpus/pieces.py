@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.boundaries import LONGEST_ABBREVIATION
-from addcomp_spark.corpus.rules import Rules, Tokenization
-from addcomp_spark.corpus.spelling import DOTLESS_I
+from addcomp_spark.text.boundaries import LONGEST_ABBREVIATION
+from addcomp_spark.text.rules import Rules, Tokenization
+from addcomp_spark.text.spelling import DOTLESS_I
 
 _LETTER = r"[\p{Ll}\p{Lu}0-9]"
 _WORD = rf"{_LETTER}+(?:-{_LETTER}+)*"

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from addcomp_spark.corpus import spacing
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.splits import plan_tasks
@@ -18,6 +17,7 @@ from addcomp_spark.progress import log
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stats
+from addcomp_spark.text import spacing
 
 Check = Callable[[list[StoredBlock]], None]
 

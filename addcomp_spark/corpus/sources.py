@@ -16,9 +16,9 @@ from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.formats.plain import Lines, Punctuation, Wrapped
 from addcomp_spark.corpus.listing import InputFile
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.spacing import is_unspaced
 from addcomp_spark.corpus.wrapping import is_wrapped
 from addcomp_spark.errors import InputError
+from addcomp_spark.text.spacing import is_unspaced
 
 _USUAL_COMPRESSION_RATIO = 4
 _LONGEST_JSON_HEAD = 64 << 20

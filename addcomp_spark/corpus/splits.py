@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from addcomp_spark.corpus import chunks
 from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.passages import Passage, Split
-from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Source
+from addcomp_spark.text.rules import Tokenization
 
 # Plain text of this size makes a block of about blocks.BLOCK_TOKENS.
 CHUNK_BYTES = 16 << 20

@@ -10,12 +10,12 @@ from addcomp_spark.corpus import archives, choices
 from addcomp_spark.corpus.archives import Member
 from addcomp_spark.corpus.listing import InputFile, Listing, reason_to_skip_member
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
 from addcomp_spark.corpus.sources import Archive, Source, blaming, examine
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
 from addcomp_spark.storage.location import Location
+from addcomp_spark.text.rules import Tokenization
 
 # Up to this many files are examined on the driver, which finds faults before Spark has started.
 _FILES_ON_DRIVER = 200

@@ -8,15 +8,15 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus import spacing
 from addcomp_spark.corpus.blocks import TextBlock
 from addcomp_spark.corpus.numbering import Origins, to_block
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.passages import Passage
-from addcomp_spark.corpus.rules import Rules, Tokenization, language_code
 from addcomp_spark.corpus.sampling import sample_sentences
 from addcomp_spark.corpus.splits import Batch
 from addcomp_spark.storage.attempts import TaskFolder
+from addcomp_spark.text import spacing
+from addcomp_spark.text.rules import Rules, Tokenization, language_code
 
 _BETWEEN_PASSAGES = b"\n\n"
 

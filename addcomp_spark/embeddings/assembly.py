@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark import machine
-from addcomp_spark.corpus.rules import Rules
 from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.embeddings.blending import blend_terms, blend_words, text_weights
 from addcomp_spark.embeddings.context_map import Estimates
@@ -15,6 +14,7 @@ from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
+from addcomp_spark.text.rules import Rules
 from addcomp_spark.vectors.stacking import spans
 
 # An entry is trusted as a neighbour or a stem from this share of the default --min-count on.

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine, progress
-from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts

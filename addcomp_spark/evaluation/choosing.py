@@ -6,7 +6,7 @@ from functools import cache
 from itertools import repeat
 from typing import Any
 
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.stored import Embedding, embedding_names, load_embedding, stage_name
 from addcomp_spark.errors import InputError

@@ -3,7 +3,7 @@
 import numpy as np
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.listed import store_listed
 from addcomp_spark.counting.phrase_lists import phrase_words

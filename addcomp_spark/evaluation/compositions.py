@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.embeddings.stored import Embedding, choose_embedding, embedding_names, load_embedding
 from addcomp_spark.errors import InputError, name_list
 from addcomp_spark.evaluation.comparison import score

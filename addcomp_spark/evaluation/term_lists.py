@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import regex
 from scipy.stats import binom
 
-from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.phrase_lists import read_phrases
 from addcomp_spark.evaluation.results import ALL, Result
 from addcomp_spark.storage.location import Location

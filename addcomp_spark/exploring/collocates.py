@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark import progress
+from addcomp_spark.counting.association import signed_g_squared
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import require_at_least, require_choice
 from addcomp_spark.exploring.absence import warn_of_absence
 from addcomp_spark.exploring.company import count_company, count_words
 from addcomp_spark.exploring.search import Search
-from addcomp_spark.phrases.collocation import signed_g_squared
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore

@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 from scipy.stats import false_discovery_control
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.corpus.run_rules import run_rules
+from addcomp_spark.counting.association import signed_g_squared
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.exploring.shift import Shift
 from addcomp_spark.exploring.text_finder import TextFinder
 from addcomp_spark.exploring.two_corpora import measure_shifts
-from addcomp_spark.phrases.collocation import signed_g_squared
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import read_terms
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.exploring.absence import warn_of_absence
 from addcomp_spark.exploring.quoting import quote

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.company import count_company

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
-from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.errors import InputError

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from addcomp_spark.corpus.rules import Rules
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.model.whole_terms import whole_terms
+from addcomp_spark.text.rules import Rules
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from addcomp_spark.corpus.rules import Rules
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.quantized import BITS, QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
+from addcomp_spark.text.rules import Rules
 
 FORMAT, FORMAT_VERSION = "addcomp-model", 1
 SUFFIX = ".addcomp"

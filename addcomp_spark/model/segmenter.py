@@ -10,8 +10,8 @@ from itertools import compress, count, pairwise
 from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.errors import InputError
+from addcomp_spark.text.rules import Rules, Tokenization
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame
@@ -71,13 +71,13 @@ class Segmenter:
 
     def with_segments(self, frame: DataFrame, text: str | Column, *, output: str = "segments") -> DataFrame:
         """The DataFrame with one more column, which holds ``segment`` of each row's text."""
-        from addcomp_spark.terms.text_columns import STRINGS, with_column_from_text
+        from addcomp_spark.engine.text_columns import STRINGS, with_column_from_text
 
         return with_column_from_text(frame, text, output, self.segment, STRINGS)
 
     def with_spans(self, frame: DataFrame, text: str | Column, *, output: str = "spans") -> DataFrame:
         """The same for ``spans``, as an array of structs."""
-        from addcomp_spark.terms.text_columns import SPANS, with_column_from_text
+        from addcomp_spark.engine.text_columns import SPANS, with_column_from_text
 
         return with_column_from_text(frame, text, output, self.spans, SPANS)
 

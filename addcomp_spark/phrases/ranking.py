@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import SCHEMES, Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import store_kinds

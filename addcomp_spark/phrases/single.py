@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array, vstack
 
 from addcomp_spark.bias.stage import load_space
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.phrase_lists import phrase_words

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.stage import bias_stage, executors_for, load_space, store_bias
+from addcomp_spark.counting.association import collocation_measures
 from addcomp_spark.counting.halves import Halves, are_light, half_stages
 from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.scan import store_counted
 from addcomp_spark.counting.targets import Targets
 from addcomp_spark.phrases import evidence
-from addcomp_spark.phrases.collocation import collocation_measures
 from addcomp_spark.phrases.estimates import RELIABLE_COUNT, Products, is_stored, root
 from addcomp_spark.phrases.evidence import Columns
 from addcomp_spark.phrases.half_products import HalfVectors, own_columns

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.embeddings.stored import load_embedding, no_model
 from addcomp_spark.errors import InputError, require_at_least, require_choice
+from addcomp_spark.export.embedding import Wanted, export_embedding
 from addcomp_spark.model.composing import WordVectors, cosines, tensor_cosine
 from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.neighbours import Search
@@ -17,7 +18,6 @@ from addcomp_spark.model.ranking import DEFAULT_TOP, OBJECTIVES, Neighbours, ana
 from addcomp_spark.model.requests import read_queries
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.queries.candidates import Candidates
-from addcomp_spark.queries.exporting import Wanted, export_embedding
 from addcomp_spark.queries.learning import Examples, compose_words
 from addcomp_spark.queries.texts import LexiconTexts, ModelTexts
 from addcomp_spark.storage.locate import PathLike, locate
@@ -176,7 +176,7 @@ class PhraseVectors:
         """Add a column with each text's vector, or null where it has none."""
         from pyspark.sql.types import ArrayType, FloatType  # Other queries never import Spark.
 
-        from addcomp_spark.terms.text_columns import with_column_from_text
+        from addcomp_spark.engine.text_columns import with_column_from_text
 
         cell = partial(self._texts.cell, composed=composed)
         return with_column_from_text(frame, text, output, cell, ArrayType(FloatType(), containsNull=False))

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.normalize import normalizer, run_rules
+from addcomp_spark.corpus.run_rules import normalizer, run_rules
 from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_words, read_phrases
 from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.model.segmenter import Segmenter

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.bias.bound import bound
 from addcomp_spark.bias.stage import load_space
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.phrase_lists import MOST_WORDS
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, require_at_least

@@ -8,13 +8,13 @@ import pytest
 
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.corpus.export import as_text, cut_at_breaks
-from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.numbering import Origins, to_block
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.corpus.sampling import sample_sentences
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.locate import locate
+from addcomp_spark.text.markup import BREAK
+from addcomp_spark.text.rules import Rules, Tokenization
 from tests.corpus.reading import blocks, documents_of
 
 LINES = f"“Salt, {BREAK}pepper{BREAK}!”\n* * *\nSt. Louis{BREAK}is  BIG.\n\n(Salt pepper) — salt\n\nThe end"

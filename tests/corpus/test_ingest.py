@@ -7,8 +7,8 @@ import pytest
 
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.corpus.ingest import store_corpus
-from addcomp_spark.corpus.normalize import normalizer
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.store import RunStore
 from tests.corpus.reading import documents, documents_of

@@ -7,7 +7,7 @@ import pytest
 
 from addcomp_spark.corpus import numbering
 from addcomp_spark.corpus.numbering import to_block
-from addcomp_spark.corpus.rules import Rules, Tokenization
+from addcomp_spark.text.rules import Rules, Tokenization
 from tests.corpus.reading import blocks, documents_of, sentences
 
 RAW, SEGMENTED, VERBATIM = Tokenization

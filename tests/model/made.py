@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.file import write_model
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling, character_grams
+from addcomp_spark.text.rules import Rules, Tokenization
 
 WORDS = [
     "the",

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from addcomp_spark.phrases.export import write_phrases
+from addcomp_spark.export.tables import export_table
 from addcomp_spark.storage.locate import locate
 
 PHRASES = ["=1+1 x", "+a b", "-a b", "@a b", "'=a b", "'tis true", 'a,"b" c', "null nan", "são paulo"]
@@ -13,7 +13,7 @@ TABLE = pa.table({"phrase": PHRASES, "npmi": [-0.5] * 8 + [None]})
 
 
 def written(table, file):
-    write_phrases(table, locate(file))
+    export_table(table, locate(file))
     return file
 
 

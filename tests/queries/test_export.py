@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 
 from addcomp_spark import open_embedding
 from addcomp_spark.embeddings.stored import load_embedding
-from addcomp_spark.queries.exporting import Wanted, export_embedding
+from addcomp_spark.export.embedding import Wanted, export_embedding
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from model2vec import StaticModel
 
-from addcomp_spark.corpus.rules import Rules, Tokenization
+from addcomp_spark.export.model2vec import with_best_terms, write_folder
 from addcomp_spark.model.model import Model
-from addcomp_spark.queries.model2vec import with_best_terms, write_folder
 from addcomp_spark.storage.locate import locate
+from addcomp_spark.text.rules import Rules, Tokenization
 from tests.model.made import made_contents
 
 RAW = ["The New York Times", "a Think\n tank.", "think, tank", "The U.S. policy (café)", "a_b nan"]

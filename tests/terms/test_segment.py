@@ -12,7 +12,7 @@ import pytest
 from chispa import assert_column_equality
 
 from addcomp_spark import InputError, Segmenter, embed, open_segmenter
-from addcomp_spark.corpus.rules import Rules, Tokenization
+from addcomp_spark.text.rules import Rules, Tokenization
 
 RAW = Rules(Tokenization.RAW)
 CITY = Segmenter(RAW, {"new york": 5, "new york times": 7, "times square": 6})

@@ -13,7 +13,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from addcomp_spark.corpus.compression import Readable
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.text.rules import Tokenization
 
 LINE_END = re.compile(rb"\n")
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")

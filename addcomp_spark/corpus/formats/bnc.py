@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
 from addcomp_spark.corpus.formats.tags import as_punctuation, tag_label
-from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.text.markup import BREAK
+from addcomp_spark.text.rules import Tokenization
 
 _SIGN = re.compile(r"<bncDoc[\s>]|<w\s[^<>]*\b(hw|c5)=")
 _ROOT = re.compile(r"<bncDoc[^<>]*>")

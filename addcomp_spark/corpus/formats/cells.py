@@ -10,9 +10,9 @@ from typing import Any, Literal
 from addcomp_spark.corpus.formats.base import Document, Format, Malformed
 from addcomp_spark.corpus.formats.columns import find_column
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
-from addcomp_spark.corpus.sentences import split_sentences
 from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
+from addcomp_spark.text.rules import Tokenization
+from addcomp_spark.text.sentences import split_sentences
 
 _WRAP_SAMPLE = 4000
 # How Python, NumPy and JSON begin a list of several strings.

@@ -7,7 +7,7 @@ from typing import Self
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, Malformed, before
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.text.rules import Tokenization
 
 _DOCUMENT_START = "-DOCSTART-"
 _SUFFIX = re.compile(r"\.(conll\w*|iob2?|bio(es)?)(\.|$)")

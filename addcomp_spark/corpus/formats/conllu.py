@@ -8,7 +8,7 @@ from typing import Self
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, Malformed, before, no_lemmas
 from addcomp_spark.corpus.formats.tags import as_punctuation
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.text.rules import Tokenization
 
 _STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _NO_LEMMA = ("", "_")

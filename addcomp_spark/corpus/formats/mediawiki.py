@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
 from addcomp_spark.corpus.formats.wikitext import prose
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.sentences import split_sentences
+from addcomp_spark.text.sentences import split_sentences
 
 _ROOT = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<mediawiki[\s>]", re.DOTALL)
 _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^>/]*>([^<]+)<')

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import regex
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Document, Format, SentenceLines
-from addcomp_spark.corpus.rules import Tokenization
-from addcomp_spark.corpus.sentences import split_sentences
 from addcomp_spark.corpus.wrapping import unwrapped
+from addcomp_spark.text.rules import Tokenization
+from addcomp_spark.text.sentences import split_sentences
 
 # Tokenisers leave the stop on abbreviations, most of which are shorter than three lower-case letters.
 _ATTACHED = regex.compile(

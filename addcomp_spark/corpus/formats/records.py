@@ -14,7 +14,7 @@ from addcomp_spark.corpus.formats.base import Document, Malformed
 from addcomp_spark.corpus.formats.cells import Cells, Table, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_column, find_column, find_label
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.spacing import is_unspaced
+from addcomp_spark.text.spacing import is_unspaced
 
 SAMPLE_RECORDS = 100
 _STOP_AFTER_LETTER = re.compile(r"\w[。！？，]")

@@ -3,7 +3,7 @@
 import re
 
 from addcomp_spark.corpus.formats.base import LABEL_NAMES
-from addcomp_spark.corpus.markup import BREAK, unescaped
+from addcomp_spark.text.markup import BREAK, unescaped
 
 # WikiExtractor leaves the quotes inside a title as they are.
 _ATTRIBUTE = re.compile(r"""\b(\w+)="(.{0,1000}?)"(?=\s+[\w:.-]+=|\s*/?>)""")

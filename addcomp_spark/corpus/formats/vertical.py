@@ -9,9 +9,9 @@ from typing import Self
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, before, no_lemmas
 from addcomp_spark.corpus.formats.tags import tag_label
-from addcomp_spark.corpus.markup import BREAK, unescaped
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.rules import Tokenization
+from addcomp_spark.text.markup import BREAK, unescaped
+from addcomp_spark.text.rules import Tokenization
 
 _TAG = re.compile(r"<[/?!]?([A-Za-z_-][\w:.-]*)(?: .*|/)?>")
 _DOCUMENT_TAGS = {"doc", "text"}

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from addcomp_spark.corpus.formats.base import Document, Format, Head, before
 from addcomp_spark.corpus.formats.jsonl import first_records, is_json, json_records
 from addcomp_spark.corpus.formats.tags import tag_label
-from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.sentences import split_sentences
+from addcomp_spark.text.markup import BREAK
+from addcomp_spark.text.sentences import split_sentences
 
 _DOC_LINE = re.compile(r"\n(<doc[ >][^\n]*|</doc>)")
 _JSON_FIELDS = {"id", "url", "title", "text"}

@@ -10,7 +10,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
-from addcomp_spark.corpus.markup import BREAK
+from addcomp_spark.text.markup import BREAK
 
 _NOT_PROSE = (
     "ref|references|gallery|imagemap|timeline|graph|mapframe|math|chem|ce|hiero|score|source|syntaxhighlight"

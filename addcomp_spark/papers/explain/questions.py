@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from addcomp_spark.corpus.decoding import read_text
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.datasets import Analogies

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from addcomp_spark.corpus.normalize import normalizer
+from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.evaluation.datasets import Dataset
 from addcomp_spark.report.content import BLUE, Chart, Figure, Row, Table

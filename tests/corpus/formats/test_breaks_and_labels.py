@@ -1,6 +1,6 @@
 import pytest
 
-from addcomp_spark.corpus.markup import BREAK
+from addcomp_spark.text.markup import BREAK
 from tests.corpus.formats.test_annotated import BNC, conllu
 from tests.corpus.reading import passages
 from tests.corpus.samples import page

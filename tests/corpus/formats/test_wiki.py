@@ -4,8 +4,8 @@ import json
 import pytest
 
 from addcomp_spark.corpus.formats.wikitext import prose
-from addcomp_spark.corpus.markup import BREAK
 from addcomp_spark.errors import InputError
+from addcomp_spark.text.markup import BREAK
 from tests.corpus.reading import documents, sentences
 from tests.corpus.samples import page
 

@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.normalize import run_rules
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.differences import differences
 from addcomp_spark.exploring.evidence import leading_examples, with_examples
 from addcomp_spark.exploring.examples import NO_TEXT
-from addcomp_spark.phrases.export import check_destination, write_phrases
+from addcomp_spark.export.tables import check_destination, export_table
 from addcomp_spark.report.comparison import comparison_document
 from addcomp_spark.report.write import require_replaceable, write_page
 from addcomp_spark.storage import layout
@@ -62,7 +62,7 @@ def compare_runs(
         if _is_page(file):
             write_page(file, "Writing the page", stores, lambda: comparison_document(stores, table, examples))
         else:
-            write_phrases(_flattened(table) if file.name.lower().endswith(".csv") else table, file)
+            export_table(_flattened(table) if file.name.lower().endswith(".csv") else table, file)
     return table
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.storage import layout
+from addcomp_spark.text.rules import Rules, Tokenization
 
 if TYPE_CHECKING:
     from addcomp_spark.storage.store import RunStore

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.embeddings.stored import Embedding, no_model
 from addcomp_spark.errors import InputError, require_choice
+from addcomp_spark.export import model2vec
+from addcomp_spark.export.vector_formats import format_of, joiner_for
 from addcomp_spark.model import file as model_file
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.shrinking import parse_file_size, shrink
-from addcomp_spark.queries import model2vec
 from addcomp_spark.queries.attested import attested_phrases
-from addcomp_spark.queries.vector_formats import format_of, joiner_for
 from addcomp_spark.storage.exports import require_free
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore

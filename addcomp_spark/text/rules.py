@@ -14,8 +14,8 @@ from functools import cache, cached_property
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from addcomp_spark.corpus import boundaries, markup, spacing, spelling
 from addcomp_spark.errors import InputError
+from addcomp_spark.text import boundaries, markup, spacing, spelling
 
 # A change that gives any text other words needs a new version, since runs and models keep theirs for ever.
 VERSION = 2

@@ -6,7 +6,7 @@ from itertools import chain
 
 import regex
 
-from addcomp_spark.corpus.boundaries import CLITICS, DOTTED, word_pattern
+from addcomp_spark.text.boundaries import CLITICS, DOTTED, word_pattern
 
 # Hyphens and apostrophes, and Hebrew's geresh and gershayim.
 _SAME_SIGNS = {

@@ -55,7 +55,7 @@ def check_destination(file: Location, store: RunStore, *, overwrite: bool) -> No
     require_free(file, store, overwrite)
 
 
-def write_phrases(table: pa.Table, file: Location) -> None:
+def export_table(table: pa.Table, file: Location) -> None:
     file.parent.make_folder()
     with file.create() as stream:
         _WRITERS[_suffix(file)](table, stream)

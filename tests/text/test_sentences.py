@@ -3,8 +3,8 @@ import random
 import pytest
 
 from addcomp_spark.corpus import sentences as module
-from addcomp_spark.corpus.markup import BREAK
-from addcomp_spark.corpus.sentences import split_sentences
+from addcomp_spark.text.markup import BREAK
+from addcomp_spark.text.sentences import split_sentences
 from tests.corpus.reading import sentences
 
 PARAGRAPHS = [

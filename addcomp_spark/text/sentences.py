@@ -7,9 +7,9 @@ from itertools import accumulate
 import regex
 import sentencex
 
-from addcomp_spark.corpus import boundaries
-from addcomp_spark.corpus.markup import without_markup
-from addcomp_spark.corpus.rules import language_code
+from addcomp_spark.text import boundaries
+from addcomp_spark.text.markup import without_markup
+from addcomp_spark.text.rules import language_code
 
 # The splitter's time grows with the square of its input, and one stray bracket can hide every later stop.
 _WINDOW = 10_000

@@ -8,10 +8,10 @@ import unicodedata
 import pytest
 import regex
 
-from addcomp_spark.corpus import boundaries
-from addcomp_spark.corpus.markup import BREAK
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.errors import InputError
+from addcomp_spark.text import boundaries
+from addcomp_spark.text.markup import BREAK
+from addcomp_spark.text.rules import Rules, Tokenization
 
 RAW, SEGMENTED, VERBATIM = Tokenization
 SIGNS = [
@@ -208,7 +208,7 @@ def test_rules_of_a_later_release_are_refused():
 
 
 def test_the_rules_import_nothing_heavy():
-    code = "import sys, addcomp_spark.corpus.rules; print(*sys.modules)"
+    code = "import sys, addcomp_spark.text.rules; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pyspark", "numba", "pyarrow", "addcomp_spark.storage"} & set(modules.split())
 

@@ -11,10 +11,10 @@ import numpy as np
 import safetensors.numpy
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.rules import Rules, Tokenization
 from addcomp_spark.model.contents import Contents
 from addcomp_spark.model.shrinking import own_gains, subset
 from addcomp_spark.storage.location import Location
+from addcomp_spark.text.rules import Rules, Tokenization
 
 SUFFIX = ".model2vec"
 FILES = _CONFIG, _TOKENIZER, _VECTORS = "config.json", "tokenizer.json", "model.safetensors"

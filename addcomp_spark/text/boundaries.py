@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 import regex
 import sentencex
 
-from addcomp_spark.corpus import spacing
-from addcomp_spark.corpus.markup import BREAK
+from addcomp_spark.text import spacing
+from addcomp_spark.text.markup import BREAK
 
 _SPACE = r"\s\x1c-\x1f"  # What str.split takes for white space.
 _LETTER = r"\p{L}\p{M}\p{N}"

@@ -1,0 +1,1 @@
+"""Files for other tools: tables, vectors and models."""
