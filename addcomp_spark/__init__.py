@@ -7,7 +7,7 @@ use, so that a query or a Spark worker imports only what it needs. ``__init__.py
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "InputError": "errors",

@@ -53,7 +53,7 @@ def count_corpus(
 
 @dataclass(frozen=True)
 class Counting:
-    """What to count: the options of docs/counting.md."""
+    """What to count: the options of docs/runs.md."""
 
     min_count: int | None = None
     kinds: str | Sequence[str] = tuple(KINDS)

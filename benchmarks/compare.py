@@ -1,4 +1,4 @@
-"""How far `addcomp compare` can be trusted, on a corpus whose truth is known (docs/compare-method.md).
+"""How far `addcomp compare` can be trusted, on a corpus whose truth is known (docs/exploring.md).
 
 Usage: python -m benchmarks.compare RUN FOLDER
 

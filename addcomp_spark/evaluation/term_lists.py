@@ -1,4 +1,4 @@
-"""Scoring a ranking of terms against a list of the right ones (docs/terms-method.md)."""
+"""Scoring a ranking of terms against a list of the right ones (docs/terms.md)."""
 
 from __future__ import annotations
 

@@ -43,7 +43,7 @@ def compare_runs(
     """What differs between two corpora: a row for each word and term, the most shifted first.
 
     ``keyness`` is positive where the second corpus uses the ``text`` more. ``shift`` is the distance between
-    its contexts in the two, and ``shifted`` says whether that is more than chance (docs/compare.md).
+    its contexts in the two, and ``shifted`` says whether that is more than chance (docs/exploring.md).
     ``to`` names files to write: ``.html`` for a page, and ``.csv``, ``.parquet`` or ``.json`` for the table.
     """
     stores = [RunStore.open(run, spark) for run in (run_a, run_b)]

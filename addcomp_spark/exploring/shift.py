@@ -1,4 +1,4 @@
-"""How far a word's contexts differ in two corpora, and whether chance explains it (docs/compare-method.md).
+"""How far a word's contexts differ in two corpora, and whether chance explains it (docs/exploring.md).
 
 Each corpus comes in parts that share no document. The squared distance is a sum of products of two parts.
 Leaving out each part's product with itself leaves out the noise, since the parts' noises are independent.

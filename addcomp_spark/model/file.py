@@ -1,4 +1,4 @@
-"""The file NAME.addcomp: a zip archive of JSON and plain numbers (docs/model-file.md).
+"""The file NAME.addcomp: a zip archive of JSON and plain numbers (docs/formats.md).
 
 Every later release must read what this one writes. A change takes a new ``FORMAT_VERSION``.
 """

@@ -1,4 +1,4 @@
-"""Vectors for words that a model has no entry for. Its format fixes the rules (docs/model-file.md)."""
+"""Vectors for words that a model has no entry for. Its format fixes the rules (docs/formats.md)."""
 
 from collections import Counter
 from functools import cached_property, lru_cache

@@ -12,7 +12,7 @@ import numpy as np
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
 
-# These are part of the format of a model (docs/model-file.md).
+# These are part of the format of a model (docs/formats.md).
 GRAM_LENGTHS = range(3, 7)
 LONGEST_SPELT = 64
 _SHORTEST_STEM = 3

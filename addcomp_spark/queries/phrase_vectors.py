@@ -161,7 +161,7 @@ class PhraseVectors:
         max_size: int | str | None = None,
         overwrite: bool = False,
     ) -> dict[str, Any]:
-        """Write the format that the name's ending says (docs/export.md), and say what it holds.
+        """Write the format that the name's ending says (docs/models.md), and say what it holds.
 
         That is .addcomp (a model, of at most ``max_size`` bytes, such as "20m"), .model2vec (a folder),
         .txt or .vec (word2vec text), .bin (word2vec binary), .npz or .parquet.

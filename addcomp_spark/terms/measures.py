@@ -1,4 +1,4 @@
-"""What the theory says of each term, with its two parts as s and t (docs/terms-method.md)."""
+"""What the theory says of each term, with its two parts as s and t (docs/terms.md)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What makes a run of words a term (docs/terms-method.md).
+"""What makes a run of words a term (docs/terms.md).
 
 A run is judged twice: as a name or term, and as an idiom. Each time, tests from 0 to 1 are multiplied with
 the logarithm of how widely it is used. The higher result is its score.

@@ -65,6 +65,6 @@ def test_the_python_page_lists_exactly_the_public_names_and_the_commands():
 
 
 def test_the_modules_of_the_papers_items_exist():
-    modules = re.findall(r"`(.+?)`", table_column(DOCS / "reproduce.md", "module in `addcomp_spark/`"))
+    modules = re.findall(r"`(.+?)`", table_column(DOCS / "papers.md", "module in `addcomp_spark/`"))
     assert modules
     assert [module for module in modules if not (ROOT / "addcomp_spark" / module).exists()] == []

@@ -33,7 +33,7 @@ def explain_paraphrase(
     """How far a set of 2 or 3 words is from paraphrasing a word, or else the word that it is nearest to.
 
     The result has the columns of the one row of ``items``, and the tables ``best`` and ``contexts``
-    (docs/explain.md). If ``status`` is "too rare", the terms are None and there are no contexts.
+    (docs/papers.md). If ``status`` is "too rare", the terms are None and there are no contexts.
     """
     counts, options = _open(run, spark), Options(smoothing, min_picks)
     return _as_one(_paraphrases(counts, questions.typed_paraphrase(counts, words, word), options))

@@ -1,1 +1,1 @@
-"""Every empirical figure and table of Tian, Okazaki and Inui, from any corpus (docs/reproduce.md)."""
+"""Every empirical figure and table of Tian, Okazaki and Inui, from any corpus (docs/papers.md)."""
