@@ -12,27 +12,31 @@ Job = TypeVar("Job")
 log = logging.getLogger("addcomp_spark")
 
 # Until a step has lasted so long and come so far, its pace says little.
-_LEAST_SECONDS, _LEAST_DONE = 10, 0.05
+_MIN_SECONDS, _MIN_DONE = 10, 0.05
 _SECONDS_BETWEEN_LINES = 60
 
 
 @dataclass
 class Step:
+    """A step may go through its data several times. Progress and time left are those of the current pass."""
+
     title: str
+    # When the pass began, and when the log last told of it.
     started: float
-    # When the log last told of it.
     told: float
-    # The share of it that is done, once any work has said so.
+    passes: int = 1
+    # The share of the pass that is done, once any work has said so.
     done: float | None = None
-    # The shares at which the work under way began and will end.
-    stretch: tuple[float, float] = (0, 1)
+    # The shares at which the job under way began and will end.
+    span: tuple[float, float] = (0, 1)
 
     def time_left(self) -> str:
         """At the pace so far, or nothing if that is not known."""
         elapsed = time.monotonic() - self.started
-        if elapsed < _LEAST_SECONDS or self.done is None or not _LEAST_DONE <= self.done < 1:
+        if elapsed < _MIN_SECONDS or self.done is None or not _MIN_DONE <= self.done < 1:
             return ""
-        return f"about {_rounded(elapsed * (1 - self.done) / self.done)} left"
+        left = _rounded(elapsed * (1 - self.done) / self.done)
+        return f"about {left} left in pass {self.passes}"
 
 
 class Display(Protocol):
@@ -70,29 +74,34 @@ def job_name() -> str:
     return f"addcomp: {_steps[-1].title}" if _steps else "addcomp"
 
 
-def stretch(start: float, stop: float) -> None:
-    """In a step of several jobs: the next one usually takes it from this share of its time to that."""
-    if _steps:
-        _steps[-1].stretch = start, stop
-        advance(0, 1)
-
-
 def in_turn(jobs: Sequence[Job]) -> Iterator[Job]:
-    """Give each job an equal part of the current stretch."""
-    start, stop = _steps[-1].stretch if _steps else (0, 1)
+    """Count the jobs as equal parts of one pass."""
+    if not _steps:
+        yield from jobs
+        return
+    current = _steps[-1]
+    start, stop = current.span
     for number, job in enumerate(jobs):
         share = (stop - start) / len(jobs)
-        stretch(start + number * share, start + (number + 1) * share)
+        current.span = start + number * share, start + (number + 1) * share
+        advance(0, 1)
         yield job
+    current.span = start, stop
+    advance(1, 1)
 
 
 def advance(done: float, total: float) -> None:
-    """Say how far the work under way has come. A step never goes back."""
-    if _steps and total:
-        current = _steps[-1]
-        start, stop = current.stretch
-        current.done = max(current.done or 0, start + (stop - start) * done / total)
-        _show()
+    """Say how far the job under way has come. A pass never goes back, and the next begins when it is done."""
+    if not (_steps and total):
+        return
+    current = _steps[-1]
+    start, stop = current.span
+    share = start + (stop - start) * done / total
+    if current.done == 1 and share < 1:
+        current.passes += 1
+        current.started, current.done = time.monotonic(), 0
+    current.done = max(current.done or 0, share)
+    _show()
 
 
 def _show() -> None:

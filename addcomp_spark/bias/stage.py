@@ -3,7 +3,6 @@
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark import progress
 from addcomp_spark.bias import bound
 from addcomp_spark.bias.distances import distances
 from addcomp_spark.bias.summary import summarize, summarize_order
@@ -11,7 +10,7 @@ from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.targets import Targets
 from addcomp_spark.engine.base import Engine
-from addcomp_spark.engine.placement import choose_executors
+from addcomp_spark.engine.placement import MEASURING, choose_engine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_arrays, write_arrays, write_table
 from addcomp_spark.storage.location import Location
@@ -33,13 +32,11 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
 
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
-        executors = executors_for(counts, scheme)
-        progress.stretch(0, 0.4)
-        space, norms = vectors.fit(scheme, executors)
+        engine = engine_for(counts, scheme)
+        space, norms = vectors.fit(scheme, engine)
         pi_s, pi_t = bound.proportions(phrases, counts.lexicon.counts)
         columns = {"pi_s": pi_s, "pi_t": pi_t, "bound": bound.bound(pi_s, pi_t), "norm": norms}
-        progress.stretch(0.4, 1)
-        columns |= _biases(vectors, scheme, space, phrases, executors)
+        columns |= _biases(vectors, scheme, space, phrases, engine)
         table = phrases.to_table(counts.lexicon)
         for name, values in columns.items():
             table = table.append_column(name, pa.array(values, mask=np.isnan(values)))
@@ -51,9 +48,9 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
     return counts.store.ensure(stage, build)
 
 
-def executors_for(counts: Counts, scheme: Scheme) -> Engine | None:
+def engine_for(counts: Counts, scheme: Scheme) -> Engine:
     cells = sum(counts.matrix(kind, listed=True).cells for kind in scheme.kinds)
-    return choose_executors(counts.store.engine, cells)
+    return choose_engine(counts.store.engine, MEASURING, cells)
 
 
 def load_space(vectors: Vectors, scheme: Scheme) -> Space:
@@ -65,9 +62,7 @@ def load_space(vectors: Vectors, scheme: Scheme) -> Space:
     return Space(stored["offset"], float(stored["scale"]), bool(stored["is_centred"]))
 
 
-def _biases(
-    vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets, executors: Engine | None
-) -> Columns:
+def _biases(vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets, engine: Engine) -> Columns:
     own = np.arange(len(phrases))
     reverses = bound.reverses(phrases, ordered=KINDS[scheme.phrase].is_ordered)
     natural, composed = np.stack([own, own, reverses]), np.stack([own, bound.control_partners(phrases), own])
@@ -75,7 +70,7 @@ def _biases(
     biases = np.full(exists.shape, np.nan)
     triples = bigram_triples(vectors.counts, scheme, natural[exists], phrases.take(composed[exists]))
     parts = [vectors.source(kind) for kind in scheme.parts]
-    biases[exists] = distances(vectors.source(scheme.phrase), parts, triples, space, executors)
+    biases[exists] = distances(vectors.source(scheme.phrase), parts, triples, space, engine)
     return dict(zip(("bias", "control_bias", "reversed_bias"), biases, strict=True))
 
 

@@ -16,7 +16,7 @@ import xxhash
 from addcomp_spark.corpus.listing import InputFile
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sources import examine
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checksums import checksums, is_quick_to_hash
 from addcomp_spark.storage.location import Entry
@@ -33,7 +33,7 @@ class Content:
     checksum: str
 
 
-def hash_contents(files: Sequence[InputFile], engine: Engine) -> dict[str, Content]:
+def hash_contents(files: Sequence[InputFile], engine: SparkEngine) -> dict[str, Content]:
     contents = {}
     for file, pieces in zip(files, checksums(_entries(files), engine), strict=True):
         checksum = xxhash.xxh3_64_hexdigest(pieces.xxh3.encode())

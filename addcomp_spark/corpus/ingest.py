@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
-from addcomp_spark import progress
 from addcomp_spark.corpus import frames, identity
 from addcomp_spark.corpus.listing import Listing, list_files
 from addcomp_spark.corpus.options import CorpusOptions
@@ -16,8 +15,8 @@ from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import total_work
 from addcomp_spark.corpus.survey import Survey, survey_corpus
+from addcomp_spark.engine.placement import READING, choose_engine
 from addcomp_spark.engine.spark import SparkEngine
-from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
@@ -29,8 +28,6 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 Corpus: TypeAlias = Union[PathLike, Sequence[PathLike], "DataFrame"]
-# The driver reads so much in less time than Spark takes to start.
-DRIVER_WORK = 256 << 20
 
 
 def store_corpus(
@@ -102,13 +99,10 @@ def _store_files(
 ) -> None:
     def build(folder: Location) -> Stats:
         with store.scratch() as scratch:
-            progress.stretch(0, 0.04)
             survey = survey_corpus(listing, options, store.engine, scratch)
             texts = [file for file in listing.files if str(file.location) not in survey.skipped]
             contents = identity.as_stats(identity.hash_contents(texts, store.engine))
-            is_small = total_work(survey.sources) <= DRIVER_WORK and store.engine.is_dispensable
-            engine = ThreadEngine(cores=1) if is_small else store.engine
-            progress.stretch(0.04, 1)
+            engine = choose_engine(store.engine, READING, total_work(survey.sources))
             return read_corpus(survey, options, folder, engine, check) | contents
 
     _ensure(store, options, identity.describe_input(store, listing.files, options), build, overwrite)

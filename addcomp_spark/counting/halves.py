@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from addcomp_spark import machine
 from addcomp_spark.counting import kernels
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.kernels import SparseRows, as_rows
@@ -126,15 +125,6 @@ def quarter_counters(
 def half_stages(counts: Counts, kind: str) -> list[CountedStage]:
     """One for Λ, and one for each list. They may share a scan with the kind's own counts."""
     return [_half_stage(counts, kind, batch) for batch in range(len(_sources(counts, kind)))]
-
-
-def are_light(counts: Counts) -> bool:
-    """Whether to count a scheme's halves on the driver, and so spare the start of Spark."""
-    engine = counts.store.engine
-    if not engine.is_dispensable:
-        return False
-    shuffled = counts.tokens * counts.window  # About so many bytes.
-    return shuffled + engine.stand_in().cores * machine.BYTES_PER_TASK <= machine.memory() / 2
 
 
 def _sources(counts: Counts, kind: str) -> list[str]:

@@ -10,12 +10,9 @@ from typing import Any, Protocol
 from addcomp_spark import machine
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.counting.shards import Shard, divide
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.placement import COUNTING, SEARCHING, choose_engine
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
-
-# Up to this many tokens are counted on the driver in less time than a local Spark takes to start its tasks.
-DRIVER_TOKENS = 5_000_000
 
 
 class Counter(Protocol):
@@ -48,7 +45,7 @@ def scan(
     if not counters:
         return []
     blocks = stored_blocks(store) if blocks is None else blocks
-    engine = _engine(store, blocks, is_light)
+    engine = choose_engine(store.engine, SEARCHING if is_light else COUNTING, sum(b.tokens for b in blocks))
     shards = divide(blocks, engine.cores, machine.is_memory_tight() and not store.engine.is_cluster)
     plans = [counter.buckets(len(shards), engine.cores) for counter in counters]
     reducers = [(counter, bucket) for counter, plan in zip(counters, plans, strict=True) for bucket in plan]
@@ -76,11 +73,6 @@ def scan(
     ]
 
 
-def _engine(store: RunStore, blocks: Sequence[StoredBlock], is_light: bool) -> Engine:
-    is_small = is_light or sum(block.tokens for block in blocks) <= DRIVER_TOKENS
-    return store.engine.stand_in() if is_small and not store.engine.is_cluster else store.engine
-
-
 @dataclass(frozen=True)
 class CountedStage:
     """A stage that is made by counting. Both functions are given its working folder."""
@@ -91,16 +83,14 @@ class CountedStage:
     finish: Callable[[Location, list[Any]], Stats]
 
 
-def store_counted(
-    store: RunStore, stages: Sequence[CountedStage], *, overwrite: bool = False, is_light: bool = False
-) -> None:
+def store_counted(store: RunStore, stages: Sequence[CountedStage], *, overwrite: bool = False) -> None:
     """Ensure the stages. Those that are missing share one scan."""
     by_name = {counted.stage.name: counted for counted in stages}
 
     def build(folders: dict[str, Location]) -> list[Stats]:
         counters = {name: by_name[name].counters(folder) for name, folder in folders.items()}
         together = [counter for own in counters.values() for counter in own]
-        results = iter(scan(store, together, is_light=is_light))
+        results = iter(scan(store, together))
         return [
             by_name[name].finish(folders[name], list(islice(results, len(own))))
             for name, own in counters.items()

@@ -23,7 +23,7 @@ from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.stored import TERMS, Embedding
 from addcomp_spark.embeddings.weighted import fit_words
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
-from addcomp_spark.engine.placement import choose_executors
+from addcomp_spark.engine.placement import MEASURING, choose_engine
 from addcomp_spark.storage.location import Location
 
 # What is rare needs every context that it can get, so its window is so many times the run's.
@@ -33,7 +33,6 @@ _BYTES_PER_NUMBER = 5
 
 
 def train_blended(task: Task) -> Factors:
-    progress.stretch(0, 0.03)
     counts, entries = task.counts, Entries.of(task.counts, task.settings["dim"])
     _warn_of_memory(len(entries.words) + len(entries.terms), task.settings["dim"])
     context_map, estimates = _from_contexts(task, entries)
@@ -69,16 +68,13 @@ def _from_contexts(task: Task, entries: Entries) -> tuple[ContextMap, Estimates]
     counts = task.counts
     window, shares = WeightedWindow.of(entries.core, counts.window), entries.core.counts / counts.tokens
     with counts.store.scratch() as folder:
-        progress.stretch(0.03, 0.2)
         of_core, *others = _count(counts, entries, window, folder)
-        progress.stretch(0.23, 0.82)
         core = flatten(fit_words(window, of_core, task.settings), shares)
         context_map = ContextMap.fit(_core_counts(counts, len(core)), core, shares, context_weights(shares))
-        progress.stretch(0.85, 0.92)
-        executors = choose_executors(counts.store.engine, sum(matrix.cells for matrix in others))
+        engine = choose_engine(counts.store.engine, MEASURING, sum(matrix.cells for matrix in others))
         blocks = chain(
             [Estimates(core, np.zeros(len(core)))],
-            chain.from_iterable(context_map.estimate_all(matrix, executors) for matrix in others),
+            chain.from_iterable(context_map.estimate_all(matrix, engine) for matrix in others),
         )
         return context_map, Estimates.stacked(blocks, len(entries.words) + len(entries.terms), core.shape[1])
 

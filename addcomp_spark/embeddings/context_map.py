@@ -17,6 +17,7 @@ from addcomp_spark import progress
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.embeddings.tiles import Tiles
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.model.lengths import to_unit, unit
 from addcomp_spark.vectors.sources import RowSource
 from addcomp_spark.vectors.stacking import row_blocks
@@ -68,10 +69,10 @@ class ContextMap:
         noise = np.divide(by_chance, lengths**2, out=np.ones(len(lengths)), where=lengths > 0)
         return Estimates(vectors, np.minimum(noise, 1))
 
-    def estimate_all(self, matrix: StoredMatrix, executors: Engine | None = None) -> Iterator[Estimates]:
+    def estimate_all(self, matrix: StoredMatrix, engine: Engine = DRIVER) -> Iterator[Estimates]:
         """For a stored matrix's rows, from the top and a block at a time."""
 
         def estimate_blocks(rows: csr_array, _: np.ndarray) -> list[Estimates]:
             return [self.estimate(block) for block in row_blocks(rows, BLOCK_ROWS)]
 
-        return chain.from_iterable(RowSource(matrix).map(estimate_blocks, executors=executors))
+        return chain.from_iterable(RowSource(matrix).map(estimate_blocks, engine=engine))

@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark import progress
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.summing import MatrixCounter
@@ -30,9 +29,7 @@ _CONTEXT_WEIGHT = 0.4
 def train_weighted(task: Task) -> Factors:
     store, window = task.counts.store, WeightedWindow.of(task.counts.lexicon, task.counts.window)
     with store.scratch() as folder:
-        progress.stretch(0, 0.15)
         [counts] = scan(store, [MatrixCounter.into(folder, window)])
-        progress.stretch(0.2, 0.9)
         words = fit_words(window, counts, task.settings)
     projection, offset = fit_projection(task.rows(["word"]), words)
     project = partial(fold_in, projection=projection, offset=offset)

@@ -1,13 +1,10 @@
 """How many tasks to plan for, when some executors have yet to join."""
 
-import re
 from collections.abc import Callable
-
-from addcomp_spark import machine
 
 # Dynamic allocation often has no ceiling. More executors than this still find work in a large corpus,
 # since a task's size is bounded.
-_MOST_ASSUMED = 128
+_MAX_ASSUMED = 128
 
 
 def expected_cores(present: int, setting: Callable[[str, None], str | None]) -> int:
@@ -22,14 +19,7 @@ def expected_cores(present: int, setting: Callable[[str, None], str | None]) -> 
     if ceiling := number("cores.max", 0):
         asked = ceiling
     elif (setting("spark.dynamicAllocation.enabled", None) or "").lower() == "true":
-        asked = min(_MOST_ASSUMED, per_executor * number("dynamicAllocation.maxExecutors", _MOST_ASSUMED))
+        asked = min(_MAX_ASSUMED, per_executor * number("dynamicAllocation.maxExecutors", _MAX_ASSUMED))
     else:
         asked = per_executor * number("executor.instances", 0)
     return max(1, max(present, asked) // number("task.cpus", 1))
-
-
-def local_cores(master: str) -> int:
-    """How many tasks a local master runs at once, such as 4 for local[4]."""
-    if named := re.match(r"local\[(\d+)", master):
-        return max(1, int(named[1]))
-    return 1 if master == "local" else machine.cores()

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
-from addcomp_spark.engine.capacity import expected_cores, local_cores
-from addcomp_spark.engine.session import is_local
+from addcomp_spark.engine.capacity import expected_cores
+from addcomp_spark.engine.masters import is_local, local_cores
 
 if TYPE_CHECKING:
     from pyspark import RDD, SparkContext

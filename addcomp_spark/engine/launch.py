@@ -19,7 +19,7 @@ from pyspark.sql import SparkSession
 
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.java import check_java, refuse_lack_of_memory
-from addcomp_spark.engine.session import is_local, is_submitted
+from addcomp_spark.engine.masters import is_local, is_submitted
 from addcomp_spark.errors import InputError
 
 _LOCAL_JAVA_OPTIONS = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import progress
+from addcomp_spark.engine.masters import is_local, is_submitted
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,23 +92,11 @@ def master_url(spark: SparkSession | None = None) -> str:
     return (spark.sparkContext.master if spark else setting("spark.master")) or "local[*]"
 
 
-def is_running(spark: SparkSession | None = None) -> bool:
-    return (spark or _active()) is not None
-
-
 def setting(key: str, spark: SparkSession | None = None) -> str | None:
     """What the session has, or will have. None is started."""
     if spark := spark or _active():
         return spark.conf.get(key, None)
     return (_jvm_settings() if is_submitted() else _requested).get(key)
-
-
-def is_submitted() -> bool:
-    return "PYSPARK_GATEWAY_PORT" in os.environ
-
-
-def is_local(master: str) -> bool:
-    return re.fullmatch(r"local(\[.*\])?", master) is not None
 
 
 @contextmanager

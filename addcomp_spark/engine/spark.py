@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from addcomp_spark import progress
 from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Regroup, Result, Scatter
-from addcomp_spark.engine.capacity import local_cores
 from addcomp_spark.engine.classic import ClassicEngine
+from addcomp_spark.engine.masters import local_cores
 from addcomp_spark.engine.session import (
     get_session,
-    is_running,
     master_url,
     setting,
     uses_cluster,
     uses_connect,
 )
-from addcomp_spark.engine.threads import ThreadEngine
+from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError
 
@@ -45,14 +45,9 @@ class SparkEngine:
         """Whether there are executors apart from the driver. Asking starts no session."""
         return uses_cluster(self._given)
 
-    @property
-    def is_dispensable(self) -> bool:
-        """Whether it would first have to start, and would then have only the driver's cores."""
-        return not (self.is_cluster or is_running(self._given))
-
-    def stand_in(self) -> ThreadEngine:
-        """For a local Spark: as many of the driver's threads as it would run tasks."""
-        return ThreadEngine(local_cores(master_url(self._given)))
+    def driver(self) -> ThreadEngine:
+        """The driver's threads: as many as a local Spark would run tasks, or else one for each core."""
+        return DRIVER if self.is_cluster else ThreadEngine(local_cores(master_url(self._given)))
 
     def setting(self, key: str) -> str | None:
         return setting(key, self._given)
@@ -103,6 +98,7 @@ class SparkEngine:
         """Spark hands back a task's error as text. Those that the user can mend are raised as themselves."""
         try:
             yield
+            progress.advance(1, 1)
         except Exception as error:
             text = "".join(traceback.format_exception_only(error))  # ``str`` fails if the JVM has gone.
             if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from addcomp_spark import machine, progress
@@ -13,7 +13,11 @@ from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scat
 class ThreadEngine:
     """Its shuffle is held in memory, so that suits small inputs only."""
 
-    cores: int = field(default_factory=machine.cores)
+    threads: int | None = None  # by default, one for each core
+
+    @property
+    def cores(self) -> int:
+        return self.threads or machine.cores()
 
     def map(self, items: Sequence[Item], work: Callable[[Item], Result]) -> list[Result]:
         return list(self._results(items, work))
@@ -52,5 +56,8 @@ class ThreadEngine:
             yield from pool.map(work, items)
 
 
+DRIVER = ThreadEngine()
+
+
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    return ThreadEngine().map(list(items), work)
+    return DRIVER.map(list(items), work)

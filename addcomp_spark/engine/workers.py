@@ -19,7 +19,8 @@ from typing import TYPE_CHECKING, Any
 from addcomp_spark import __version__
 from addcomp_spark.engine.archive import PACKAGE, write_archive
 from addcomp_spark.engine.classic import described
-from addcomp_spark.engine.session import is_local, uses_connect
+from addcomp_spark.engine.masters import is_local
+from addcomp_spark.engine.session import uses_connect
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from addcomp_spark import progress
 from addcomp_spark.counting.halves import Halves
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.phrases.estimates import Products
 from addcomp_spark.vectors.gram import COMPOSED, NATURAL, GramMeasure, products_of
 from addcomp_spark.vectors.join import Sums, Triples, join
@@ -34,11 +35,11 @@ class HalfVectors:
     parts: Sequence[Halves]
     transform: Transform
     space: Space
-    executors: Engine | None = None
+    engine: Engine = DRIVER
 
     def within_first(self) -> HalfVectors:
         parts = [part.within_first() for part in self.parts]
-        return HalfVectors(self.phrases.within_first(), parts, self.transform, self.space, self.executors)
+        return HalfVectors(self.phrases.within_first(), parts, self.transform, self.space, self.engine)
 
     def products(self, triples: Triples, own_columns: np.ndarray) -> Products:
         """``own_columns`` are where each triple's words stand as contexts, filled up with -1."""
@@ -47,7 +48,7 @@ class HalfVectors:
         parts = [self._rows(part) for part in self.parts]
         for batch in progress.in_turn(triples.batches()):
             measure = _HalvesMeasure(own_columns[batch])
-            sums = join(self._rows(self.phrases), parts, triples.take(batch), measure, self.executors)
+            sums = join(self._rows(self.phrases), parts, triples.take(batch), measure, self.engine)
             own = np.hstack([sums["phrase_own"], sums["part_own"]])
             first, second = (self.space.scale * _DIFFERENCES @ own).swapaxes(0, 1)
             products.whole[batch] = products_of(_FOUR_VECTORS, sums, self.space)
@@ -62,12 +63,12 @@ class HalfVectors:
         """
         source, scale = self._rows(self.phrases).keeping(), self.space.scale
         totals = source.map(
-            lambda rows, ids: np.tile(np.eye(2), len(ids)) @ rows, np.arange(frequent), self.executors
+            lambda rows, ids: np.tile(np.eye(2), len(ids)) @ rows, np.arange(frequent), self.engine
         )
         centroids = scale * np.asarray(sum(totals)) / frequent
         if self.space.is_centred:
             centroids -= centroids.mean(axis=1, keepdims=True)
-        dots = scale * np.vstack(list(source.map(lambda rows, _: rows @ centroids.T, None, self.executors)))
+        dots = scale * np.vstack(list(source.map(lambda rows, _: rows @ centroids.T, None, self.engine)))
         squares = products.whole[:, 0, 1] - dots[::2, 1] - dots[1::2, 0] + centroids[0] @ centroids[1]
         return np.sqrt(np.where(products.is_in_both & (squares > _LEAST_SQUARE), squares, np.nan))
 

@@ -27,6 +27,7 @@ from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.jit import kernel
 from addcomp_spark.phrases.half_products import own_columns
 from addcomp_spark.vectors.join import Sums, Triples, join
@@ -36,14 +37,14 @@ from addcomp_spark.vectors.stored import bigram_triples
 
 
 def compositionality(
-    counts: Counts, scheme: Scheme, ids: np.ndarray, executors: Engine | None = None
+    counts: Counts, scheme: Scheme, ids: np.ndarray, engine: Engine = DRIVER
 ) -> dict[str, np.ndarray]:
     """``literalness`` for these bigram targets."""
     bigrams = counts.targets(scheme.phrase, listed=True).take(ids)
     phrases, parts = counts.matrix(scheme.phrase, listed=True), [counts.matrix(kind) for kind in scheme.parts]
     words = np.stack([bigrams.s, bigrams.t], axis=1)
     triples = bigram_triples(counts, scheme, ids, bigrams)
-    return literalness(phrases, parts, triples, words, counts.lexicon, executors)
+    return literalness(phrases, parts, triples, words, counts.lexicon, engine)
 
 
 def literalness(
@@ -52,7 +53,7 @@ def literalness(
     triples: Triples,
     words: np.ndarray,
     lexicon: Lexicon,
-    executors: Engine | None = None,
+    engine: Engine = DRIVER,
 ) -> dict[str, np.ndarray]:
     """Each part's literalness, and the two pooled: Σ numerators / Σ denominators.
 
@@ -63,7 +64,7 @@ def literalness(
     background, own = lexicon.counts / lexicon.counts.sum(), own_columns(words, len(lexicon))
     prepare = partial(_without_labels, len(lexicon))
     sources = [RowSource(part, prepare) for part in parts]
-    sums = join(RowSource(phrases, prepare), sources, triples, _CueMeasure(own, background), executors)
+    sums = join(RowSource(phrases, prepare), sources, triples, _CueMeasure(own, background), engine)
     size, in_part, in_corpus = (sums["outside"] + sums["change"]).T
     tokens, in_phrase = sums["inside"].T
     rest = 1 - np.sum(background[own], axis=1, where=own >= 0)

@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark import progress
 from addcomp_spark.bias.bound import control_partners
-from addcomp_spark.bias.stage import bias_stage, executors_for, load_space, store_bias
+from addcomp_spark.bias.stage import bias_stage, engine_for, load_space, store_bias
 from addcomp_spark.counting.association import collocation_measures
-from addcomp_spark.counting.halves import Halves, are_light, half_stages
+from addcomp_spark.counting.halves import Halves, half_stages
 from addcomp_spark.counting.kinds import KINDS, Scheme
 from addcomp_spark.counting.scan import store_counted
 from addcomp_spark.counting.targets import Targets
@@ -64,7 +63,7 @@ def store_phrases(vectors: Vectors, scheme: Scheme) -> str:
     if not store.is_current(bias):
         store_bias(vectors, scheme)
     if not all(store.is_current(half.stage) for half in halves):
-        store_counted(store, halves, is_light=are_light(counts))
+        store_counted(store, halves)
     if not store.is_current(stage):
         store.ensure(stage, build)
     return stage.name
@@ -75,8 +74,8 @@ def _measure(
 ) -> tuple[Columns, dict[str, evidence.Rows]]:
     counts, ids, frequent = vectors.counts, np.arange(len(phrases)), slice(phrases.frequent)
     parts = [Halves.of_kind(counts, kind) for kind in scheme.parts]
-    space, executors = load_space(vectors, scheme), executors_for(counts, scheme)
-    halves = HalfVectors(Halves.of_kind(counts, scheme.phrase), parts, vectors.transform, space, executors)
+    space, engine = load_space(vectors, scheme), engine_for(counts, scheme)
+    halves = HalfVectors(Halves.of_kind(counts, scheme.phrase), parts, vectors.transform, space, engine)
 
     def products(of: HalfVectors, natural: np.ndarray, composed: np.ndarray) -> Products:
         words, labels = phrases.take(composed), len(KINDS[scheme.phrase].labels)
@@ -84,18 +83,15 @@ def _measure(
         return of.products(bigram_triples(counts, scheme, natural, words), own)
 
     partners = control_partners(phrases)[frequent]
-    progress.stretch(0, 0.4)
     both = products(halves, np.append(ids, ids[frequent]), np.append(ids, partners))
     true, control = both.take(slice(len(ids))), both.take(slice(len(ids), None))
-    progress.stretch(0.4, 0.6)
     quarters = products(halves.within_first(), ids[frequent], ids[frequent])
     norms = halves.denoised_norms(true, phrases.frequent)
     ordered = KINDS[scheme.phrase].is_ordered
     columns = {name: bias[name].to_numpy() for name in ("count", "bound", "bias")}
     columns |= _estimates(true, columns["bias"], norms)
     columns |= collocation_measures(phrases, counts.lexicon.counts, counts.tokens, ordered=ordered)
-    progress.stretch(0.8, 1)
-    columns |= compositionality(counts, scheme, ids, executors)
+    columns |= compositionality(counts, scheme, ids, engine)
     is_too_rare = (ids >= phrases.frequent) & (phrases.counts < RELIABLE_COUNT)
     columns["priority"] = np.where(is_too_rare, np.nan, _priority(columns))
     of_frequent = {name: values[frequent] for name, values in columns.items()}

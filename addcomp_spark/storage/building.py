@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
 from addcomp_spark import machine, progress
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.checksums import checksums
@@ -24,7 +24,7 @@ def title_of(stages: Sequence[Stage]) -> str:
     return "; ".join(dict.fromkeys(stage.title for stage in stages if not stage.is_quiet))
 
 
-def is_current(run: RunContents, stage: Stage, overwrite: bool, engine: Engine) -> bool:
+def is_current(run: RunContents, stage: Stage, overwrite: bool, engine: SparkEngine) -> bool:
     if not run.has(stage.name):
         return False
     if (differences := stage.differences(run.record(stage.name))) and not overwrite:
@@ -33,7 +33,7 @@ def is_current(run: RunContents, stage: Stage, overwrite: bool, engine: Engine) 
     return _is_recorded(run, stage) and not _faults(run, stage, Effort.QUICK, engine)
 
 
-def outdated(run: RunContents, stages: Sequence[Stage], overwrite: bool, engine: Engine) -> list[Stage]:
+def outdated(run: RunContents, stages: Sequence[Stage], overwrite: bool, engine: SparkEngine) -> list[Stage]:
     """Those that are absent, made differently or damaged, and those that replacing them will clear."""
     found: list[Stage] = []
     replaced: set[str] = set()
@@ -47,7 +47,7 @@ def outdated(run: RunContents, stages: Sequence[Stage], overwrite: bool, engine:
 
 
 def build_stages(
-    writer: Writer, stages: Sequence[Stage], build: BuildSeveral, overwrite: bool, engine: Engine
+    writer: Writer, stages: Sequence[Stage], build: BuildSeveral, overwrite: bool, engine: SparkEngine
 ) -> None:
     run, names = RunContents(writer.root, writer.manifest), [stage.name for stage in stages]
     for need in (need for stage in stages for need in stage.needs if need not in names):
@@ -75,11 +75,11 @@ def _is_recorded(run: RunContents, stage: Stage) -> bool:
     return run.has(stage.name) and stage.is_recorded_as(run.record(stage.name))
 
 
-def _faults(run: RunContents, stage: Stage, effort: Effort, engine: Engine) -> dict[str, str]:
+def _faults(run: RunContents, stage: Stage, effort: Effort, engine: SparkEngine) -> dict[str, str]:
     return faults_of(Stored(run.root, "", run.record(stage.name).files), effort, engine)
 
 
-def _record(stage: Stage, built: Location, stats: Stats, seconds: float, engine: Engine) -> Record:
+def _record(stage: Stage, built: Location, stats: Stats, seconds: float, engine: SparkEngine) -> Record:
     # Hidden files are the file system's own, such as the checksums that Hadoop keeps on a local disk.
     found = {path: entry for path, entry in files_below(built).items() if "/." not in f"/{path}"}
     paths = [path if stage.adds_files else f"{stage.name}/{path}" for path in found]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import xxhash
 
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.placement import HASHING, choose_engine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.storage.location import Entry, LocalLocation
 
 PIECE_BYTES = 4 << 20
 _DIGITS = 16
-# About as much as the driver reads in a second.
-_FEW_LOCAL_BYTES, _FEW_REMOTE_BYTES = 1 << 30, 32 << 20
-_FEW_REMOTE_FILES = 64
+# A remote byte costs so many local ones, and opening a remote file costs so many remote bytes.
+_REMOTE_COST, _REMOTE_OPENING_BYTES = 32, 512 << 10
 
 
 @dataclass(frozen=True)
@@ -25,19 +25,23 @@ class Checksum:
 
 
 def is_quick_to_hash(files: Sequence[Entry]) -> bool:
-    size = sum(file.size for file in files)
-    if all(isinstance(file.location, LocalLocation) for file in files):
-        return size <= _FEW_LOCAL_BYTES
-    return size <= _FEW_REMOTE_BYTES and len(files) <= _FEW_REMOTE_FILES
+    return _cost(files) <= HASHING.local_limit
 
 
-def checksums(files: Sequence[Entry], engine: Engine) -> list[Checksum]:
-    """On the driver if that is quick, and otherwise in tasks."""
-    if is_quick_to_hash(files):
-        return _checksums(files)
+def checksums(files: Sequence[Entry], spark: SparkEngine) -> list[Checksum]:
+    if not files:
+        return []
+    engine = choose_engine(spark, HASHING, _cost(files))
     size = -(-len(files) // engine.cores)
     groups = [files[start : start + size] for start in range(0, len(files), size)]
     return [checksum for group in engine.map(groups, _checksums) for checksum in group]
+
+
+def _cost(files: Sequence[Entry]) -> int:
+    """In bytes on a local disk."""
+    local = [file.size for file in files if isinstance(file.location, LocalLocation)]
+    remote_bytes = sum(file.size for file in files) - sum(local)
+    return sum(local) + _REMOTE_COST * (remote_bytes + _REMOTE_OPENING_BYTES * (len(files) - len(local)))
 
 
 def _checksums(files: Sequence[Entry]) -> list[Checksum]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import pyarrow as pa
 
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Stored
@@ -32,7 +32,7 @@ def files_below(root: Location, folder: str = "") -> dict[str, Entry]:
     return dict(sorted((entry.location.relative_to(root), entry) for entry in entries))
 
 
-def faults_of(files: Stored, effort: Effort, engine: Engine) -> dict[str, str]:
+def faults_of(files: Stored, effort: Effort, engine: SparkEngine) -> dict[str, str]:
     """For a few of a run's files, so only their folders are listed."""
     listed: dict[str, Entry] = {}
     for folder in {path.rpartition("/")[0] for path in files.checksums}:
@@ -40,7 +40,9 @@ def faults_of(files: Stored, effort: Effort, engine: Engine) -> dict[str, str]:
     return find_faults(files, listed, effort, engine)
 
 
-def find_faults(run: Stored, listed: Mapping[str, Entry], effort: Effort, engine: Engine) -> dict[str, str]:
+def find_faults(
+    run: Stored, listed: Mapping[str, Entry], effort: Effort, engine: SparkEngine
+) -> dict[str, str]:
     """``MISSING`` or ``DAMAGED`` for each file of ``run`` that is. ``listed`` has the files that exist."""
     paths = list(run.checksums)
     faults = {path: MISSING for path in paths if path not in listed}

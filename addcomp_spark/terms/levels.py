@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from addcomp_spark import progress
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.word_counts import WordCounter
@@ -40,9 +39,7 @@ class _AnyWords(WordCounter):
 
 
 def count_ngrams(store: RunStore, min_count: int, longest: int, cache: Location | None = None) -> Counted:
-    progress.stretch(0, 0.05)
     [(lexicon, _)] = scan(store, [_AnyWords(min_count)])
-    progress.stretch(0.05, 0.12)
     reader = with_repeats(store, ClauseReader(lexicon, cache), min_count)
     ngrams = Ngrams.of_words(lexicon)
 
@@ -50,12 +47,9 @@ def count_ngrams(store: RunStore, min_count: int, longest: int, cache: Location 
         longest_so_far = np.flatnonzero(ngrams.lengths == ngrams.lengths.max(initial=1))
         return KeyCounter(reader, ngrams.matcher(longest_so_far).extensions, min_count)
 
-    progress.stretch(0.12, 0.25)
     bigrams, table = scan(store, [next_level(), Habits.counter(reader)])
     habits, levels, ngrams = Habits.of_table(table), [bigrams], ngrams.extended(bigrams.keys)
-    shares = np.linspace(0.25, 0.6, longest - 1)
     while len(levels[-1].keys) and len(levels) + 1 < longest:
-        progress.stretch(*shares[len(levels) - 1 : len(levels) + 1])
         levels += scan(store, [next_level()])
         ngrams = ngrams.extended(levels[-1].keys)
     counts = np.concatenate([lexicon.counts, *(level.counts for level in levels)])

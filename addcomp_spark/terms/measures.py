@@ -17,6 +17,7 @@ from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import store_kinds
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.phrases.estimates import root
 from addcomp_spark.phrases.half_products import HalfVectors, own_columns
 from addcomp_spark.phrases.literalness import literalness
@@ -45,19 +46,16 @@ def proportions(terms: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     return 1 - count / s, 1 - count / t
 
 
-def measure_terms(counts: Counts, contexts: TermContexts, executors: Engine | None = None) -> pa.Table:
+def measure_terms(counts: Counts, contexts: TermContexts, engine: Engine = DRIVER) -> pa.Table:
     """The columns of ``THEORY``, by the same estimates as the ranking of bigrams."""
     transform = parse_transform(DEFAULT_TRANSFORM)
     space, triples = load_space(Vectors(counts, transform), TERM_SCHEME), contexts.triples
     words = _lexicon_ids(counts, contexts.terms["term"])
-    progress.stretch(0, 0.15)
-    bias = _distances(contexts, triples, transform, space, executors)
-    progress.stretch(0.15, 0.6)
-    vectors = HalfVectors(contexts.phrases, [contexts.words, contexts.phrases], transform, space, executors)
+    bias = _distances(contexts, triples, transform, space, engine)
+    vectors = HalfVectors(contexts.phrases, [contexts.words, contexts.phrases], transform, space, engine)
     halves = vectors.products(triples, own_columns(words, len(counts.lexicon)))
     whole = halves.doubled(bias**2)
-    progress.stretch(0.6, 0.75)
-    literal = literalness(contexts.wholes[1], contexts.wholes, triples, words, counts.lexicon, executors)
+    literal = literalness(contexts.wholes[1], contexts.wholes, triples, words, counts.lexicon, engine)
     columns = {
         "bias": bias,
         "bound": bound(*proportions(contexts.terms)),
@@ -71,7 +69,7 @@ def measure_terms(counts: Counts, contexts: TermContexts, executors: Engine | No
 
 
 def shares_within_bound(
-    counts: Counts, contexts: TermContexts, executors: Engine | None = None
+    counts: Counts, contexts: TermContexts, engine: Engine = DRIVER
 ) -> list[dict[str, Any]]:
     """By transform and length. The control gives each term the parts of another of its length.
 
@@ -91,10 +89,9 @@ def shares_within_bound(
     parts = contexts.triples.take(np.append(own, other))
     triples = Triples(np.tile(contexts.triples.phrase[own], 2), parts.s, parts.t)
     rows = []
-    progress.stretch(0.75, 1)  # It follows ``measure_terms``.
     for transform in map(parse_transform, progress.in_turn(_SUMMARY_TRANSFORMS)):
         space = load_space(Vectors(counts, transform), TERM_SCHEME)
-        bias, control = _distances(contexts, triples, transform, space, executors).reshape(2, -1)
+        bias, control = _distances(contexts, triples, transform, space, engine).reshape(2, -1)
         for length, ring in rings.items():
             chosen = lengths[own] == length
             rows.append(
@@ -111,10 +108,10 @@ def shares_within_bound(
 
 
 def _distances(
-    contexts: TermContexts, triples: Triples, transform: Transform, space: Space, executors: Engine | None
+    contexts: TermContexts, triples: Triples, transform: Transform, space: Space, engine: Engine
 ) -> np.ndarray:
     words, phrases = (natural_rows(matrix, transform) for matrix in contexts.wholes)
-    return distances(phrases, [words, phrases], triples, space, executors)
+    return distances(phrases, [words, phrases], triples, space, engine)
 
 
 def _lexicon_ids(counts: Counts, terms: pa.ChunkedArray) -> np.ndarray:

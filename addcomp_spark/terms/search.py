@@ -7,7 +7,6 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark import progress
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
@@ -65,14 +64,12 @@ def _write_ngrams(counted: Counted, longest: int, folder: Location) -> Stats:
 def _ranking(store: RunStore, candidates: Candidates) -> pa.Table:
     counted = candidates.counted
     counter = Usage.counter(counted.reader, counted.ngrams, candidates.units, counted.habits.topicality)
-    progress.stretch(0.65, 0.82)
     usage = Usage.of_table(scan(store, [counter])[0])
     judgement = Judgement(candidates, usage)
     scores = judgement.scores
     chosen = scores >= LEAST_SCORE
     units = candidates.units[chosen]
     columns = counted_columns(counted.ngrams, counted.counts, units)
-    progress.stretch(0.84, 0.98)
     (surfaces,) = scan(
         store, [SurfaceCounter(counted.reader, counted.ngrams.matcher(units), columns["term"])]
     )

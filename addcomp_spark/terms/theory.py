@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.engine.placement import choose_executors
+from addcomp_spark.engine.placement import MEASURING, choose_engine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
@@ -63,11 +63,13 @@ def contexts_of(counts: Counts, term: pa.Table) -> Iterator[tuple[TermContexts, 
 
 def _store_measures(counts: Counts, source: str, contexts: TermContexts) -> None:
     def build(folder: Location) -> Stats:
-        executors = choose_executors(counts.store.engine, sum(matrix.cells for matrix in contexts.wholes))
-        write_table(folder / layout.part(0), measure_terms(counts, contexts, executors))
+        engine = choose_engine(
+            counts.store.engine, MEASURING, sum(matrix.cells for matrix in contexts.wholes)
+        )
+        write_table(folder / layout.part(0), measure_terms(counts, contexts, engine))
         return {
             "terms": len(contexts.terms),
-            "within_bound": shares_within_bound(counts, contexts, executors),
+            "within_bound": shares_within_bound(counts, contexts, engine),
         }
 
     needs = [stage_for(layout.TERM_CONTEXTS, source), *counts.stages(*TERM_SCHEME.kinds)]

@@ -23,9 +23,7 @@ _PHRASES = 0
 _Rows = tuple[tuple[int, int], csr_array]
 
 
-def join_on_executors(
-    phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, executors: Engine
-) -> Sums:
+def join_on_executors(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, engine: Engine) -> Sums:
     sources, wanted = zip((phrases, plan.phrase_ids), *plan.wanted_parts(parts), strict=True)
     partitions = [
         (number, held)
@@ -33,7 +31,7 @@ def join_on_executors(
         for part in source.counts.parts
         if len(held := part.among(wanted[number]))
     ]
-    groups = _count_groups(sum(source.counts.cells for source in sources), executors.cores)
+    groups = _count_groups(sum(source.counts.cells for source in sources), engine.cores)
 
     def scatter(partition: tuple[int, np.ndarray]) -> Iterator[tuple[int, _Rows]]:
         number, ids = partition
@@ -45,7 +43,7 @@ def join_on_executors(
         for run, chosen in enumerate(np.array_split(np.arange(len(plan)), groups)):
             yield run, (group, {name: values[chosen] for name, values in sums.items()})
 
-    runs = executors.map_shuffle_twice(partitions, scatter, measure, groups, _add_groups)
+    runs = engine.map_shuffle_twice(partitions, scatter, measure, groups, _add_groups)
     return {name: np.concatenate([run[name] for run in runs]) for name in runs[0]}
 
 

@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.vectors.cluster_join import join_on_executors
 from addcomp_spark.vectors.products import only_columns
 from addcomp_spark.vectors.sources import BYTES_PER_CELL, RowSource
@@ -33,16 +34,16 @@ def join(
     parts: Sequence[RowSource],
     triples: Triples,
     measure: Measure,
-    executors: Engine | None = None,
+    engine: Engine = DRIVER,
 ) -> Sums:
     """The measure's sums for each triple, of which there must be one.
 
-    Part ids run on from each source to the next. The driver's threads do the work, unless ``executors`` do.
+    Part ids run on from each source to the next.
     """
     plan = JoinPlan(triples, measure)
-    if executors:
-        return join_on_executors(phrases, parts, plan, executors)
-    return add_up(len(plan), _on_the_driver(phrases, parts, plan))
+    if isinstance(engine, ThreadEngine):
+        return add_up(len(plan), _on_the_driver(phrases, parts, plan))
+    return join_on_executors(phrases, parts, plan, engine)
 
 
 def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan) -> Iterator[SomeSums]:

@@ -13,6 +13,7 @@ from addcomp_spark import machine
 from addcomp_spark.counting.matrix import Part
 from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 
 Result = TypeVar("Result")
 
@@ -66,15 +67,15 @@ class RowSource:
         self,
         work: Callable[[csr_array, np.ndarray], Result],
         ids: np.ndarray | None = None,
-        executors: Engine | None = None,
+        engine: Engine = DRIVER,
     ) -> Iterator[Result]:
         """``work(rows, ids)`` by partition: all its targets, or those in the sorted ``ids``.
 
-        ``executors`` send all the results at once, so those must be small.
+        Spark sends all the results at once, so those must be small.
         """
         wanted = np.arange(len(self)) if ids is None else ids
         batches = [held for part in self.counts.parts if len(held := part.among(wanted))]
-        is_spread = executors is not None
+        is_spread = not isinstance(engine, ThreadEngine)
 
         def read_and_work(held: np.ndarray) -> Result:
             if is_spread or self._kept is None:
@@ -83,8 +84,8 @@ class RowSource:
                 self._kept[key] = self.read(held)
             return work(self._kept[key], held)
 
-        if executors:
-            return iter(executors.map(batches, read_and_work))
+        if is_spread:
+            return iter(engine.map(batches, read_and_work))
         return map_ahead(read_and_work, batches, self._threads())
 
     def _threads(self) -> int:

@@ -13,6 +13,7 @@ from addcomp_spark.counting.kinds import Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.targets import Targets
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.errors import InputError
 from addcomp_spark.vectors.join import Triples
 from addcomp_spark.vectors.natural import Space, pmi_offset, sparse_part
@@ -61,18 +62,18 @@ class Vectors:
         """The sparse parts of these targets."""
         return self.source(kind).read(np.asarray(ids, np.int64))
 
-    def fit(self, scheme: Scheme, executors: Engine | None = None) -> tuple[Space, np.ndarray]:
+    def fit(self, scheme: Scheme, engine: Engine = DRIVER) -> tuple[Space, np.ndarray]:
         """b and c from two passes over Λ, and the norm of every phrase, listed ones too."""
         size, width = self.counts.matrix(scheme.phrase).shape
         if size < 2:
             raise self._too_few(scheme, f"has {size} {scheme.phrase} bigrams")
         phrases = self.source(scheme.phrase).keeping()
-        centroid = sum(phrases.map(lambda rows, _: rows.sum(axis=0), np.arange(size), executors)) / size
+        centroid = sum(phrases.map(lambda rows, _: rows.sum(axis=0), np.arange(size), engine)) / size
         spaces = [Space(np.asarray(centroid), 1.0, is_centred=True)]
         if self.transform.name == "pmi":  # It takes its c from ln.
             spaces.append(Space(pmi_offset(self.counts.lexicon.counts, width), 1.0, is_centred=False))
         norms = np.hstack(
-            list(phrases.map(lambda rows, _: [space.norms(rows) for space in spaces], None, executors))
+            list(phrases.map(lambda rows, _: [space.norms(rows) for space in spaces], None, engine))
         )
         mean_norm = norms[0, :size].mean()
         if not mean_norm > _LEAST_SPREAD * np.linalg.norm(centroid):

@@ -22,7 +22,7 @@ ON_SPARK = """
 from addcomp_spark.cli.main import main
 from addcomp_spark.corpus import ingest
 from addcomp_spark.counting import scan
-ingest.DRIVER_WORK = scan.DRIVER_TOKENS = 0
+ingest.READING.local_limit = scan.COUNTING.local_limit = 0
 raise SystemExit(main())
 """
 

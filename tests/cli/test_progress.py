@@ -22,13 +22,13 @@ def test_a_log_gets_the_time_left_once_a_minute(clock, caplog):
             clock[0] = second
             progress.advance(second, 200)
     assert [message for message in caplog.messages if "left" in message] == [
-        "Counting: about 2 min left",
-        "Counting: about 80 s left",
-        "Counting: about 20 s left",
+        "Counting: about 2 min left in pass 1",
+        "Counting: about 80 s left in pass 1",
+        "Counting: about 20 s left in pass 1",
     ]
 
 
-def test_each_job_of_a_step_fills_its_own_stretch_and_none_goes_back(clock, monkeypatch):
+def test_a_pass_never_goes_back_and_the_next_has_its_own_pace(clock, monkeypatch):
     shown = []
 
     class Display:
@@ -37,18 +37,17 @@ def test_each_job_of_a_step_fills_its_own_stretch_and_none_goes_back(clock, monk
 
     monkeypatch.setattr(progress, "_display", Display())
     with progress.step("Embedding"):
-        progress.stretch(0, 0.25)
         clock[0] = 5
         progress.advance(4, 4)
-        progress.stretch(0.25, 0.75)
-        clock[0] = 7200
+        progress.advance(0, 2)
+        clock[0] = 7205
         progress.advance(1, 2)
         progress.advance(0, 2)
-    too_early, half_way = (0.25, ""), (0.5, "about 2.0 h left")
-    assert shown == [(None, ""), (0, ""), too_early, too_early, half_way, half_way, None]
+    half_way = (0.5, "about 2.0 h left in pass 2")
+    assert shown == [(None, ""), (1, ""), (0, ""), half_way, half_way, None]
 
 
-def test_jobs_in_turn_share_their_stretch_and_the_drivers_shuffles_report(monkeypatch):
+def test_jobs_in_turn_share_a_pass_and_the_drivers_shuffles_report(monkeypatch):
     shown = set()
 
     class Display:
@@ -57,10 +56,9 @@ def test_jobs_in_turn_share_their_stretch_and_the_drivers_shuffles_report(monkey
 
     monkeypatch.setattr(progress, "_display", Display())
     with progress.step("Measuring"):
-        progress.stretch(0.5, 1)
         for _ in progress.in_turn("ab"):
             ThreadEngine(1).map_shuffle([0], lambda _: [], 1, lambda *_: None)
-    assert shown == {None, 0.5, 0.625, 0.75, 0.875, 1}
+    assert shown == {None, 0, 0.25, 0.5, 0.75, 1}
 
 
 def test_the_bar_on_a_terminal_shows_the_time_left(clock, monkeypatch, capsys):

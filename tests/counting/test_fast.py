@@ -48,7 +48,7 @@ def test_fast_and_plain_counters_agree(spark, tmp_path, monkeypatch, seed):
     frame = spark.createDataFrame([(s,) for s in sentences_of(documents)], "tokens array<string>")
     monkeypatch.setattr(shards, "SHARD_TOKENS", int(rng.integers(200, 2000)))
     if seed:  # On Spark. A corpus this small is otherwise counted on the driver.
-        monkeypatch.setattr(scan, "DRIVER_TOKENS", 0)
+        monkeypatch.setattr(scan.COUNTING, "local_limit", 0)
     monkeypatch.setattr(summing, "BUCKET_CELLS", int(rng.integers(3000, 8000)))
     if seed == 0:  # The other kinds are added to a counted run.
         count_corpus(frame, tmp_path / "run", kinds="right", **options)

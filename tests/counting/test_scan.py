@@ -50,7 +50,7 @@ class HeldBlock:
 
 @pytest.fixture(params=range(3))
 def blocks(request, monkeypatch):
-    monkeypatch.setattr(scanning, "_engine", lambda *_: ThreadEngine(2))
+    monkeypatch.setattr(scanning, "choose_engine", lambda *_: ThreadEngine(2))
     rng = np.random.default_rng(request.param)
 
     def block():
@@ -97,7 +97,7 @@ def test_phrases_of_any_length_are_counted_with_their_contexts(blocks):
 @pytest.mark.parametrize("store, memory, tasks", [(LOCAL, "8g", 2), (LOCAL, "2g", 4), (CLUSTER, "2g", 2)])
 def test_tasks_take_half_the_tokens_if_they_share_a_tight_memory(monkeypatch, store, memory, tasks):
     monkeypatch.setenv("ADDCOMP_MEMORY", memory)
-    monkeypatch.setattr(scanning, "_engine", lambda *_: ThreadEngine(1))
+    monkeypatch.setattr(scanning, "choose_engine", lambda *_: ThreadEngine(1))
     monkeypatch.setattr(shards, "SHARD_TOKENS", 4)
     made = []
     monkeypatch.setattr(scanning, "Shard", lambda stored: made.append(stored) or shards.Shard(stored))

@@ -84,7 +84,7 @@ def test_the_driver_stands_in_with_the_masters_threads(monkeypatch, master, thre
     monkeypatch.setattr(machine, "cores", lambda: 8)
     monkeypatch.setattr(session, "_active", lambda: None)
     monkeypatch.setattr(session, "_requested", {"spark.master": master} if master else {})
-    assert SparkEngine().stand_in().cores == threads
+    assert SparkEngine().driver().cores == threads
 
 
 def printed_by(program, **settings):

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from addcomp_spark import InputError, embed, load_model, machine, measure_bias, open_run, rank_phrases
-from addcomp_spark.engine.placement import SETTING, choose_executors
+from addcomp_spark.engine.placement import COUNTING, MEASURING, SETTING, choose_engine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.vectors import cluster_join
 from tests.engine.tables import assert_close
 
@@ -17,6 +18,9 @@ class FakeCluster:
     cores: int
     wish: str | None = None
     is_cluster: bool = True
+
+    def driver(self):
+        return DRIVER
 
     def setting(self, key):
         return {SETTING: self.wish}[key]
@@ -36,14 +40,21 @@ class FakeCluster:
 def test_the_driver_works_where_it_suffices_and_the_choice_is_told(engine, cells, place, monkeypatch, caplog):
     monkeypatch.setattr(machine, "cores", lambda: 4)
     caplog.set_level("INFO", "addcomp_spark")
-    assert choose_executors(engine, cells) is (engine if place == "executors" else None)
+    assert choose_engine(engine, MEASURING, cells) is (engine if place == "executors" else DRIVER)
     assert f"on the {place}," in caplog.text
 
 
 def test_one_machine_has_no_choice_and_a_misspelt_wish_is_refused():
-    assert choose_executors(FakeCluster(64, is_cluster=False), 10**10) is None
+    assert choose_engine(FakeCluster(64, is_cluster=False), MEASURING, 10**10) is DRIVER
     with pytest.raises(InputError, match="auto, driver, executors"):
-        choose_executors(FakeCluster(64, "workers"), 10)
+        choose_engine(FakeCluster(64, "workers"), MEASURING, 10)
+
+
+def test_counting_is_left_to_spark_unless_it_is_small_and_spark_is_local():
+    local, cluster = FakeCluster(2, is_cluster=False), FakeCluster(2)
+    assert choose_engine(local, COUNTING, 1000) is DRIVER
+    assert choose_engine(local, COUNTING, 10**8) is local
+    assert choose_engine(cluster, COUNTING, 1000) is cluster
 
 
 def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, caplog):

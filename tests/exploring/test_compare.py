@@ -106,6 +106,6 @@ def test_tiny_runs_with_other_rules_are_compared_with_a_warning(addcomp, run_of)
 
 
 def test_spark_gives_what_the_driver_s_threads_do(spark, corpora, rows, monkeypatch):
-    monkeypatch.setattr(scan, "_engine", lambda store, *_: store.engine)
+    monkeypatch.setattr(scan, "choose_engine", lambda spark, *_: spark)
     found = compare_runs(corpora[0] / "old", corpora[0] / "new").to_pylist()
     assert found == list(rows.values())

@@ -112,7 +112,7 @@ def test_literal_uses_are_put_apart_from_idiomatic_ones(run_of):
 def test_looking_inside_loads_neither_spark_nor_numba(run_of, command):
     program = (
         "import sys; from addcomp_spark.counting import scan; from addcomp_spark.cli.main import main; "
-        "scan.DRIVER_TOKENS = 0; "
+        "scan.COUNTING.local_limit = 0; "
         "sys.exit(main(sys.argv[1:]) or bool({'pyspark', 'numba'} & sys.modules.keys()))"
     )
     subprocess.run([sys.executable, "-c", program, command, run_of(TEXT), "large"], check=True)

@@ -59,7 +59,7 @@ def test_a_repair_with_another_result_clears_nothing_unasked(root):
 
 
 def test_a_large_stage_is_not_read_to_see_that_it_is_done(root, monkeypatch):
-    monkeypatch.setattr(checksums, "_FEW_LOCAL_BYTES", 0)
+    monkeypatch.setattr(checksums.HASHING, "local_limit", 0)
     monkeypatch.setattr(checksums, "_checksum", pytest.fail)
     ensure(root, "first", 1)
 

@@ -47,7 +47,7 @@ def test_a_task_names_a_damaged_file_too(folder):
 
 
 def test_a_large_run_is_verified_in_tasks(folder, monkeypatch):
-    monkeypatch.setattr(checksums, "_FEW_LOCAL_BYTES", 0)
+    monkeypatch.setattr(checksums.HASHING, "local_limit", 0)
     flip(folder / "run/lexicon/part-00000.parquet")
     fault = {"file": "lexicon/part-00000.parquet", "fault": "damaged", "stage": "lexicon"}
     assert open_run(folder / "run").info(verify=True)["faults"] == [fault]

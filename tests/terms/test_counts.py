@@ -53,7 +53,7 @@ def test_every_frequent_run_is_counted_exactly_and_none_crosses_punctuation(tmp_
 def test_spark_gives_the_table_of_the_dataframe_twin(spark, tmp_path, monkeypatch):
     documents = random_documents(seed=1)
     run = run_of(tmp_path, documents)
-    monkeypatch.setattr(scan, "_engine", lambda store, *_: store.engine)
+    monkeypatch.setattr(scan, "choose_engine", lambda spark, *_: spark)
     find_terms(run, max_words=3, spark=spark)
     clauses = spark.createDataFrame(
         [([str(w) for w in c],) for c in clauses_of(documents)], "clause array<string>"

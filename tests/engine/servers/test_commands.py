@@ -13,7 +13,7 @@ MOST_REQUESTS = 600
 READING_ON_SPARK = """
 from addcomp_spark.cli.main import main
 from addcomp_spark.corpus import ingest
-ingest.DRIVER_WORK = 0
+ingest.READING.local_limit = 0
 raise SystemExit(main())
 """
 
