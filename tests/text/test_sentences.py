@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from addcomp_spark.corpus import sentences as module
+from addcomp_spark.text import sentences as module
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.sentences import split_sentences
 from tests.corpus.reading import sentences
