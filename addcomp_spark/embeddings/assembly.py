@@ -10,7 +10,7 @@ from addcomp_spark.embeddings.context_map import Estimates
 from addcomp_spark.embeddings.entries import Entries
 from addcomp_spark.embeddings.spelling_fit import Speller, fit_spelling, stem_weights
 from addcomp_spark.engine.threads import thread_map
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
@@ -23,7 +23,7 @@ _TRUSTED_SHARE = 0.15
 _WORDS_AT_ONCE = 6000
 
 
-def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tuple[Contents, pa.Table]:
+def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tuple[ModelData, pa.Table]:
     """The model, and the table that says how each term was blended.
 
     ``own`` has the words and then the terms. It is the largest thing in memory, so it is blended in place.
@@ -36,7 +36,7 @@ def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tup
     _blend_in_letters(entries, own, spelling, trusted_count)
     weights = np.pad(text_weights(words.counts / tokens), (0, len(terms)))
     blending = blend_terms(own, weights, entries.parts(), terms["words"].to_numpy())
-    model = Contents(
+    model = ModelData(
         rules=rules,
         words=list(words.ids),
         terms=entries.term_texts,

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from addcomp_spark.counting.kinds import KINDS, SCHEMES, Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.recipes import Settings
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,6 @@ class Factors:
     # More columns for the table of contexts, and more tables, by name.
     context_columns: dict[str, np.ndarray] = field(default_factory=dict)
     tables: dict[str, pa.Table] = field(default_factory=dict)
-    model: Contents | None = None
+    model: ModelData | None = None
     # From rows of counts to their vectors. A method that has this leaves the phrases out of ``targets``.
     project: Callable[[csr_array], np.ndarray] | None = None

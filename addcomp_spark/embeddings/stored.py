@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from addcomp_spark.embeddings.recipes import BLENDED
 from addcomp_spark.errors import InputError
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import SUFFIX, read_model
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
@@ -43,10 +43,12 @@ class Embedding:
     second: np.ndarray = field(repr=False)  # what stands for t
     tables: Tables = field(repr=False)
     # Vectors for any text, which only the method blended has.
-    model: Contents | None = field(repr=False)
+    model: ModelData | None = field(repr=False)
 
     @staticmethod
-    def from_tables(name: str, settings: dict[str, Any], tables: Tables, model: Contents | None) -> Embedding:
+    def from_tables(
+        name: str, settings: dict[str, Any], tables: Tables, model: ModelData | None
+    ) -> Embedding:
         words = tables(WORDS)
         assert words is not None
         vectors = to_matrix(words["vector"])
@@ -135,7 +137,7 @@ def has_model(store: RunStore, name: str) -> bool:
     return store.settings(stage_name(name))["method"] == BLENDED
 
 
-def stored_model(store: RunStore, name: str | None = None) -> Contents:
+def stored_model(store: RunStore, name: str | None = None) -> ModelData:
     """Without a name: that of the only embedding that has a model, or else of the usual one."""
     having = [each for each in embedding_names(store) if has_model(store, each)]
     name = having[0] if name is None and len(having) == 1 else choose_embedding(store, name)
@@ -146,7 +148,7 @@ def stored_model(store: RunStore, name: str | None = None) -> Contents:
         return read_model(stream, str(file))
 
 
-def find_model(path: PathLike, name: str | None) -> Contents:
+def find_model(path: PathLike, name: str | None) -> ModelData:
     """In a file or in a run, on any file system."""
     location = locate(path)
     if (entry := location.stat()) is None:

@@ -12,7 +12,7 @@ from addcomp_spark.errors import InputError, require_choice
 from addcomp_spark.export import model2vec
 from addcomp_spark.export.vector_formats import format_of, joiner_for
 from addcomp_spark.model import file as model_file
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.shrinking import parse_file_size, shrink
 from addcomp_spark.queries.attested import attested_phrases
 from addcomp_spark.storage.exports import require_free
@@ -24,7 +24,7 @@ SIDES = ("left", "right")
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ExportOptions:
     with_phrases: bool = False
     with_terms: bool = False
     side: str | None = None
@@ -32,7 +32,9 @@ class Wanted:
     overwrite: bool = False
 
 
-def export_embedding(store: RunStore, embedding: Embedding, to: Location, wanted: Wanted) -> dict[str, Any]:
+def export_embedding(
+    store: RunStore, embedding: Embedding, to: Location, wanted: ExportOptions
+) -> dict[str, Any]:
     name = to.name.lower()
     if wanted.max_size is not None and not name.endswith(model_file.SUFFIX):
         raise InputError(f"--max-size is for a model. Leave it out, or end the name in {model_file.SUFFIX}.")
@@ -56,7 +58,7 @@ def export_embedding(store: RunStore, embedding: Embedding, to: Location, wanted
     }
 
 
-def _export_model(model: Contents, file: Location, max_size: int | str | None) -> dict[str, Any]:
+def _export_model(model: ModelData, file: Location, max_size: int | str | None) -> dict[str, Any]:
     if max_size is not None:
         model = shrink(model, parse_file_size(max_size))
     file.parent.make_folder()
@@ -66,7 +68,9 @@ def _export_model(model: Contents, file: Location, max_size: int | str | None) -
     return summary | {"bits": model.vectors.bits}
 
 
-def _export_vectors(store: RunStore, embedding: Embedding, file: Location, wanted: Wanted) -> dict[str, Any]:
+def _export_vectors(
+    store: RunStore, embedding: Embedding, file: Location, wanted: ExportOptions
+) -> dict[str, Any]:
     format_, packed = format_of(file)
     require_free(file, store, wanted.overwrite)
     keys, vectors = _words(embedding, wanted.side)
@@ -111,7 +115,7 @@ def _terms(store: RunStore, embedding: Embedding) -> tuple[list[str], np.ndarray
     return model.terms, model.vectors[len(model.words) :]
 
 
-def _model_of(store: RunStore, embedding: Embedding) -> Contents:
+def _model_of(store: RunStore, embedding: Embedding) -> ModelData:
     if embedding.model is None:
         raise no_model(embedding.name)
     current = read_terms(store).filter(pc.field("count") > 0)["term"].to_pylist()

@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from addcomp_spark import progress
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.shrinking import own_gains, subset
 from addcomp_spark.storage.location import Location
 from addcomp_spark.text.rules import Rules, Tokenization
@@ -26,14 +26,14 @@ _LETTER = r"[\p{L}\p{M}\p{N}]"
 _WORD = rf"(?:\p{{L}}\.){{2,}}(?!{_LETTER})|{_LETTER}+(?:(?:['._-]|(?<=\d)[,:/](?=\d)){_LETTER}+)*"
 
 
-def with_best_terms(model: Contents, most: int = _MOST_TERMS) -> Contents:
+def with_best_terms(model: ModelData, most: int = _MOST_TERMS) -> ModelData:
     """With every word, and the terms whose own vectors gain the most."""
     words, terms = np.split(np.arange(len(model.entries)), [len(model.words)])
     kept = terms[np.argsort(-own_gains(model, terms, grams=0), kind="stable")[:most]]
     return subset(model, np.concatenate([words, np.sort(kept)]), grams=0, bits=model.vectors.bits)
 
 
-def write_folder(folder: Location, model: Contents) -> None:
+def write_folder(folder: Location, model: ModelData) -> None:
     if model.rules.lemmatize or model.rules.segmenter:
         progress.log.warning(
             "Model2Vec cannot lemmatise or split unspaced scripts. Give it the words of `model.tokenize`."
@@ -52,7 +52,7 @@ def write_folder(folder: Location, model: Contents) -> None:
             stream.write(data)
 
 
-def _tokenizer(model: Contents) -> dict[str, Any]:
+def _tokenizer(model: ModelData) -> dict[str, Any]:
     """In the format of Hugging Face's tokenizers, whose added tokens are found before the text is split."""
     flags = {"single_word": True, "lstrip": False, "rstrip": False, "normalized": True, "special": False}
     is_raw = model.rules.tokenization is Tokenization.RAW

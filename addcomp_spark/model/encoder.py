@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from addcomp_spark.model.contents import Contents
-from addcomp_spark.model.guessing import Guesser
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
+from addcomp_spark.model.oov import OovEncoder
 from addcomp_spark.model.segmenter import Segmenter
 
 
 class Encoder:
     """It changes nothing but its caches, so threads may share it."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: ModelData) -> None:
         self.contents = contents
         self._factors = contents.weights * contents.vectors.scales
-        self._guesser = Guesser(contents)
+        self._guesser = OovEncoder(contents)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self.contents,)

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.quantized import BITS, QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.text.rules import Rules
@@ -24,7 +24,7 @@ _TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1"}
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
 
 
-def write_model(stream: BinaryIO, contents: Contents) -> None:
+def write_model(stream: BinaryIO, contents: ModelData) -> None:
     """The same contents give the same bytes."""
     header = {
         "format": FORMAT,
@@ -52,7 +52,7 @@ def write_model(stream: BinaryIO, contents: Contents) -> None:
             archive.writestr(zipfile.ZipInfo(name), array.astype(_type_of(name), copy=False).tobytes())
 
 
-def read_model(stream: BinaryIO, name: str) -> Contents:
+def read_model(stream: BinaryIO, name: str) -> ModelData:
     """The archive's checksums catch damage, and the rest is checked here. ``name`` is for messages."""
     try:
         with zipfile.ZipFile(stream) as archive:
@@ -69,7 +69,7 @@ def read_model(stream: BinaryIO, name: str) -> Contents:
         ) from error
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> Contents:
+def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
     is_plain = all(member.compress_type == zipfile.ZIP_STORED for member in archive.infolist())
     _check(is_plain, "its members are compressed")  # So that it takes no more memory than its size says.
     header = json.loads(archive.read(_HEADER))
@@ -83,7 +83,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> Contents:
     rules, shape = Rules.from_json(header["rules"]), (_whole(header, "dim"), header["bits"])
     words, terms, grams = (_strings(archive, f"{kind}.json") for kind in ("words", "terms", "grams"))
     entries = len(words) + len(terms)
-    return Contents(
+    return ModelData(
         rules=rules,
         words=words,
         terms=terms,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from addcomp_spark.errors import InputError, require_at_least
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.neighbours import Search
 from addcomp_spark.model.ranking import DEFAULT_TOP
@@ -20,7 +20,7 @@ from addcomp_spark.model.segmenter import Segmenter
 class Model:
     """A run's token rules, terms and vectors, for any text. Threads may share it, and it can be pickled."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: ModelData) -> None:
         """Use ``load_model``."""
         self._encoder = Encoder(contents)
 

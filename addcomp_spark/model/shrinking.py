@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.file import row_bytes, write_model
 from addcomp_spark.model.spelling import Spelling
@@ -31,7 +31,7 @@ def parse_file_size(size: int | str) -> int:
     return int(float(found[1]) * _UNITS[found[2]])
 
 
-def shrink(model: Contents, size: int) -> Contents:
+def shrink(model: ModelData, size: int) -> ModelData:
     """Narrower numbers first. If that is not enough, only the entries whose own vectors gain the most."""
     nothing = np.arange(0)
     spare = size - _file_size(subset(model, nothing, 0, _NARROW_BITS))
@@ -49,7 +49,7 @@ def shrink(model: Contents, size: int) -> Contents:
     return subset(model, np.sort(rows[: _how_many_fit(sizes[rows], spare)]), grams, _NARROW_BITS)
 
 
-def own_gains(model: Contents, rows: np.ndarray, grams: int) -> np.ndarray:
+def own_gains(model: ModelData, rows: np.ndarray, grams: int) -> np.ndarray:
     """The squared error that dropping each entry would add, over all its uses in the corpus.
 
     A word would be guessed from the first ``grams`` n-grams, and a term composed of its words.
@@ -62,7 +62,7 @@ def own_gains(model: Contents, rows: np.ndarray, grams: int) -> np.ndarray:
     return model.counts[rows] * np.square(errors).sum(axis=1)
 
 
-def subset(model: Contents, rows: np.ndarray, grams: int, bits: int) -> Contents:
+def subset(model: ModelData, rows: np.ndarray, grams: int, bits: int) -> ModelData:
     """With these entries, in ascending order, and the commonest n-grams."""
     words, terms = rows[rows < len(model.words)], rows[rows >= len(model.words)] - len(model.words)
     return replace(
@@ -77,12 +77,12 @@ def subset(model: Contents, rows: np.ndarray, grams: int, bits: int) -> Contents
     )
 
 
-def _entry_sizes(model: Contents, bits: int) -> np.ndarray:
+def _entry_sizes(model: ModelData, bits: int) -> np.ndarray:
     numbers = np.repeat([_WORD_BYTES, _TERM_BYTES], [len(model.words), len(model.terms)])
     return _text_sizes(model.entries) + numbers + row_bytes(model.vectors.dim, bits)
 
 
-def _gram_sizes(model: Contents, bits: int) -> np.ndarray:
+def _gram_sizes(model: ModelData, bits: int) -> np.ndarray:
     return _text_sizes(model.spelling.grams) + _GRAM_BYTES + row_bytes(model.vectors.dim, bits)
 
 
@@ -96,7 +96,7 @@ def _how_many_fit(sizes: np.ndarray, spare: float) -> int:
     return int(np.searchsorted(np.cumsum(sizes), spare, side="right"))
 
 
-def _file_size(model: Contents) -> int:
+def _file_size(model: ModelData) -> int:
     stream = io.BytesIO()
     write_model(stream, model)
     return stream.tell()

@@ -62,7 +62,7 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
                 break
 
 
-def one_slip_away(word: str, alphabet: str) -> Iterator[str]:
+def edits1(word: str, alphabet: str) -> Iterator[str]:
     """Each spelling with one letter dropped, added or replaced, or with two that have changed places.
 
     The first letter stays, since that is seldom mistyped.

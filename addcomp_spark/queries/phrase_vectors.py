@@ -10,7 +10,7 @@ import numpy as np
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.embeddings.stored import load_embedding, no_model
 from addcomp_spark.errors import InputError, require_at_least, require_choice
-from addcomp_spark.export.embedding import Wanted, export_embedding
+from addcomp_spark.export.embedding import ExportOptions, export_embedding
 from addcomp_spark.model.composing import WordVectors, cosines, tensor_cosine
 from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.neighbours import Search
@@ -167,7 +167,7 @@ class PhraseVectors:
         .txt or .vec (word2vec text), .bin (word2vec binary), .npz or .parquet.
         ``side`` picks a Near-far embedding's ``left`` or ``right`` word vectors.
         """
-        wanted = Wanted(with_phrases, with_terms, side, max_size, overwrite)
+        wanted = ExportOptions(with_phrases, with_terms, side, max_size, overwrite)
         return export_embedding(self._store, self._embedding, locate(path), wanted)
 
     def with_vectors(

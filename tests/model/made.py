@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import write_model
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
@@ -32,7 +32,7 @@ def made_contents(dim=33, extra_words=0):
     words = WORDS + [f"w{number}" for number in range(extra_words)]
     entries = len(words) + len(TERMS)
     grams = list(dict.fromkeys(gram for word in words for gram in character_grams(word)))
-    return Contents(
+    return ModelData(
         rules=Rules(Tokenization.RAW),
         words=words,
         terms=TERMS,

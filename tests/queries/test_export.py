@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 
 from addcomp_spark import open_embedding
 from addcomp_spark.embeddings.stored import load_embedding
-from addcomp_spark.export.embedding import Wanted, export_embedding
+from addcomp_spark.export.embedding import ExportOptions, export_embedding
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
@@ -46,7 +46,7 @@ def test_no_word_is_reserved_and_none_clashes_with_a_phrase(embedded_run, tmp_pa
     embedding = load_embedding(store)
     odd = ["hot_dog", "=1+1", "nan", "<unk>", "%s", "日本"]
     renamed = replace(embedding, words=[*odd, *embedding.words[len(odd) :]])
-    written = export_embedding(store, renamed, locate(tmp_path / "v.txt"), Wanted(with_phrases=True))
+    written = export_embedding(store, renamed, locate(tmp_path / "v.txt"), ExportOptions(with_phrases=True))
     keys, _ = load(tmp_path / "v.txt")
     assert (written["joiner"], keys[: len(odd)]) == ("~", odd)
     assert "hot~dog" in keys

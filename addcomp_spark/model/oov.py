@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from addcomp_spark.model.contents import Contents
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
-from addcomp_spark.model.spelling import LONGEST_SPELT, one_slip_away, stems
+from addcomp_spark.model.spelling import LONGEST_SPELT, edits1, stems
 
 _REMEMBERED_WORDS = 20_000
 # Almost any shorter word is one slip away from some other.
@@ -16,10 +16,10 @@ _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
 _CORRECTION_WEIGHT = 1.2
 
 
-class Guesser:
+class OovEncoder:
     """Adds up a word's character n-grams, its stems, and the word that it may be a misspelling of."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: ModelData) -> None:
         self._contents = contents
         # Only words that are frequent enough to trust serve as stems or corrections.
         self._trusted = int(
@@ -41,7 +41,7 @@ class Guesser:
         if not word.isalpha() or not _SHORTEST_CORRECTED <= len(word) <= LONGEST_SPELT:
             return None
         rows = self._contents.rows
-        known = [rows[spelt] for spelt in rows.keys() & one_slip_away(word, self._alphabet)]
+        known = [rows[spelt] for spelt in rows.keys() & edits1(word, self._alphabet)]
         return min((row for row in known if row < self._trusted), default=None)
 
     @cached_property

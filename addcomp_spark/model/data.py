@@ -14,7 +14,7 @@ from addcomp_spark.text.rules import Rules
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
+class ModelData:
     """An *entry* is a word or a term. The words come first, by descending count, and then the terms."""
 
     rules: Rules
