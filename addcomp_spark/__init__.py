@@ -38,7 +38,7 @@ _HOMES = {
     "open_embedding": "queries.phrase_vectors",
     "open_run": "run",
     "rank_phrases": "phrases.ranking",
-    "reproduce": "papers.reproduction.reproduce",
+    "reproduce": "reproduction.reproduce",
     "run_pipeline": "pipeline",
     "simulate": "papers.simulation.process",
     "simulate_corpus": "papers.simulation.corpus",

@@ -30,6 +30,6 @@ from addcomp_spark.exploring.compare import compare_runs as compare_runs
 from addcomp_spark.exploring.examples import find_examples as find_examples
 from addcomp_spark.loading import load_model as load_model
 from addcomp_spark.model.model import Model as Model
-from addcomp_spark.papers.reproduction.reproduce import reproduce as reproduce
 from addcomp_spark.pipeline import run_pipeline as run_pipeline
 from addcomp_spark.report.write import write_report as write_report
+from addcomp_spark.reproduction.reproduce import reproduce as reproduce

@@ -5,13 +5,13 @@ from typing import Any
 
 from addcomp_spark.cli.output import emit, show_tables
 from addcomp_spark.papers.diagnostics.checks import CHECKS, diagnose
-from addcomp_spark.report.sections import verdicts
+from addcomp_spark.report.sections import claims
 
 _TABLES = {
-    "independence": verdicts.independence_table,
-    "tails": verdicts.tails_table,
-    "norms": verdicts.norms_table,
-    "sizes": verdicts.sizes_table,
+    "independence": claims.independence_table,
+    "tails": claims.tails_table,
+    "norms": claims.norms_table,
+    "sizes": claims.sizes_table,
 }
 
 
@@ -30,4 +30,4 @@ def run(args: argparse.Namespace) -> None:
 
 def _show(result: dict[str, Any]) -> None:
     tables = (_TABLES[name](figures) for name, figures in result["figures"].items() if name in _TABLES)
-    show_tables(*tables, verdicts.verdicts_table(result["verdicts"]))
+    show_tables(*tables, claims.verdicts_table(result["verdicts"]))

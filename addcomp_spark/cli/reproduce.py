@@ -5,7 +5,7 @@ from typing import Any
 
 from addcomp_spark.cli.count import add_run_options, run_keywords
 from addcomp_spark.cli.output import emit, say
-from addcomp_spark.papers.reproduction.reproduce import reproduce
+from addcomp_spark.reproduction.reproduce import reproduce
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

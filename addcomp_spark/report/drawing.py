@@ -43,7 +43,7 @@ _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf"
 @dataclass(frozen=True)
 class Picture:
     png: bytes
-    # The points that hovering finds: their places among the chart's points, and their CSS pixels.
+    # The points that hovering finds: their indices among the chart's points, and their CSS pixels.
     chosen: np.ndarray
     pixels: np.ndarray
 
@@ -81,8 +81,8 @@ def figure_file(figure: Figure, format: str) -> bytes:
     rows = math.ceil(count / columns)
     with _style():
         drawn = mpl.Figure((_INCHES[0] * columns, _INCHES[1] * rows), layout="constrained")
-        for place, chart in enumerate(figure.charts, 1):
-            _draw(chart, axes := drawn.add_subplot(rows, columns, place))
+        for index, chart in enumerate(figure.charts, 1):
+            _draw(chart, axes := drawn.add_subplot(rows, columns, index))
             axes.set_title(chart.title)
         stream = io.BytesIO()
         drawn.savefig(stream, format=format, dpi=_PRINT_DPI, metadata=_METADATA[format])

@@ -11,8 +11,8 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, name_list, require_at_least
-from addcomp_spark.papers.diagnostics import chi_square, independence, norms, sizes, tails, verdicts, zipf
-from addcomp_spark.papers.diagnostics.study import Findings, Study
+from addcomp_spark.papers.diagnostics import chi_square, claims, independence, norms, sizes, tails, zipf
+from addcomp_spark.papers.diagnostics.study import CheckResult, Study
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import PathLike
@@ -26,15 +26,15 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Check:
     title: str
-    run: Callable[[Study], Findings]
+    run: Callable[[Study], CheckResult]
     # It uses those of these kinds that the run has, and needs one of them.
     kinds: tuple[str, ...] = ()
     is_seeded: bool = False
     # Set when the check gains a figure. A stored check of another version is made again.
     version: int | None = None
 
-    def obstacle(self, study: Study) -> str | None:
-        return study.obstacle(self.kinds[0]) if self.kinds and not study.usable(*self.kinds) else None
+    def skip_reason(self, study: Study) -> str | None:
+        return study.skip_reason(self.kinds[0]) if self.kinds and not study.usable(*self.kinds) else None
 
 
 CHECKS = {
@@ -67,14 +67,14 @@ def diagnose(
     study = Study(Counts(RunStore.open(run, spark)), seed)
     stages = {}
     for name in chosen:
-        if not (obstacle := CHECKS[name].obstacle(study)):
+        if not (skip_reason := CHECKS[name].skip_reason(study)):
             stages[name] = _stage(study, name)
             if CHECKS[name].is_seeded:
-                study.counts.store.is_current(stages[name], overwrite=overwrite)  # Objects before any work.
+                study.counts.store.is_current(stages[name], overwrite=overwrite)  # Raises before any work.
         elif checks is None:
-            progress.log.warning("The check %s is left out. %s", name, obstacle)
+            progress.log.warning("The check %s is left out. %s", name, skip_reason)
         else:
-            raise InputError(f"The check {name} cannot run. {obstacle}")
+            raise InputError(f"The check {name} cannot run. {skip_reason}")
     figures = {name: _store_check(study, CHECKS[name], stage) for name, stage in stages.items()}
     return {"figures": figures, "verdicts": [row for row in _store_verdicts(study) if row["check"] in chosen]}
 
@@ -90,10 +90,10 @@ def _stage(study: Study, name: str) -> Stage:
 
 def _store_check(study: Study, check: Check, stage: Stage) -> Stats:
     def build(folder: Location) -> Stats:
-        findings = check.run(study)
-        for name, table in findings.tables.items():
+        result = check.run(study)
+        for name, table in result.tables.items():
             write_table(folder / name / layout.part(0), table)
-        return findings.figures
+        return result.figures
 
     return study.counts.store.ensure(stage, build, overwrite=True)
 
@@ -107,13 +107,13 @@ def _store_verdicts(study: Study) -> list[dict[str, Any]]:
         if store.has(_folder(name)) and store.settings(_folder(name)).get("version") == check.version
     }
     rows = [
-        claim.judge(study, figures)
-        for claim in verdicts.CLAIMS
-        if claim.check in figures or CHECKS[claim.check].obstacle(study)
+        claim.evaluate(study, figures)
+        for claim in claims.CLAIMS
+        if claim.check in figures or CHECKS[claim.check].skip_reason(study)
     ]
 
     def build(folder: Location) -> Stats:
-        write_table(folder / layout.part(0), pa.Table.from_pylist(rows, verdicts.SCHEMA))
+        write_table(folder / layout.part(0), pa.Table.from_pylist(rows, claims.SCHEMA))
         outcomes = [row["holds"] for row in rows]
         return {"hold": outcomes.count(True), "fail": outcomes.count(False), "untested": outcomes.count(None)}
 

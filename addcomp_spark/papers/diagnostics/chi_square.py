@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from addcomp_spark.papers.diagnostics.study import Findings, Study, plain_table
+from addcomp_spark.papers.diagnostics.study import CheckResult, Study, plain_table
 
 BIN_EDGES = (16, 32, 64, 128)
 BIN_NAMES = ("below_16", "from_16", "from_32", "from_64", "from_128")
@@ -17,7 +17,7 @@ _DEGREES_OF_FREEDOM = 3
 def chi_square_test(bins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each row of five frequencies: the best m, Pearson's χ² there, and its p-value.
 
-    With u = m/16, χ² is (below²/(1 − u) + above²/u)/N − N. That is convex, and least at the u below.
+    With u = m/16, χ² is (below²/(1 − u) + above²/u)/N − N. That is convex, with its minimum at the u below.
     """
     total, below = bins.sum(axis=1), bins[:, 0].astype(np.float64)
     above = np.sqrt((bins[:, 1:] ** 2.0 / _TAIL_SHARES).sum(axis=1))
@@ -27,7 +27,7 @@ def chi_square_test(bins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarra
     return m, chi_square, chdtrc(_DEGREES_OF_FREEDOM, chi_square)
 
 
-def check_chi_square(study: Study) -> Findings:
+def check_chi_square(study: Study) -> CheckResult:
     lexicon = study.counts.lexicon
     bins = np.zeros((len(lexicon), len(BIN_NAMES)), np.int64)
     for ratios in study.ratios("word"):
@@ -44,7 +44,7 @@ def check_chi_square(study: Study) -> Findings:
         p_value=p,
         passed=p >= PASS_MARK,
     )
-    # In a small lexicon even a word with no tail at all passes, and the rate would be an empty boast.
+    # In a small lexicon even a word with no tail at all passes, so the pass rate would mean nothing.
     has_power = chi_square_test(np.array([[len(lexicon), 0, 0, 0, 0]]))[2][0] < PASS_MARK
     figures = {"contexts": len(lexicon), "pass_rate": np.mean(p >= PASS_MARK) if has_power else None}
-    return Findings({"contexts": table}, figures)
+    return CheckResult({"contexts": table}, figures)

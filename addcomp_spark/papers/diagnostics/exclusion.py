@@ -27,7 +27,7 @@ Piece = tuple[csr_array, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Columns:
+class ColumnSample:
     """Some columns of a count matrix, and the sums of its whole rows."""
 
     counts: csc_array
@@ -38,12 +38,12 @@ class Columns:
         return rows[:, contexts], row_sums(rows)
 
     @staticmethod
-    def stack(pieces: list[Piece]) -> Columns:
+    def stack(pieces: list[Piece]) -> ColumnSample:
         counts, totals = zip(*pieces, strict=True)
-        return Columns(vstack(counts, format="csr").tocsc(), np.concatenate(totals))
+        return ColumnSample(vstack(counts, format="csr").tocsc(), np.concatenate(totals))
 
-    def column(self, place: int) -> np.ndarray:
-        cells = slice(*self.counts.indptr[place : place + 2])
+    def column(self, index: int) -> np.ndarray:
+        cells = slice(*self.counts.indptr[index : index + 2])
         dense = np.zeros(len(self.totals), np.int64)
         dense[self.counts.indices[cells]] = self.counts.data[cells]
         return dense
@@ -58,21 +58,21 @@ class Columns:
 class Exclusions:
     r"""For m phrases of two different words: t/s\t in rows 0 to m − 1, and s/t\s in the next m."""
 
-    words: Columns
-    beside_partner: Columns
+    words: ColumnSample
+    beside_partner: ColumnSample
     word_ids: np.ndarray
 
     @staticmethod
-    def count(counts: Counts, phrases: Targets, words: Columns, contexts: np.ndarray) -> Exclusions:
+    def count(counts: Counts, phrases: Targets, words: ColumnSample, contexts: np.ndarray) -> Exclusions:
         finder = partial(_find_beside_partner, counts.lexicon, phrases)
         offsets = KINDS["word"].offsets(counts.window)
         beside = Contexts(counts.lexicon, finder, offsets, np.tile(phrases.counts, 2))
-        counter = MatrixCounter(beside, lambda _, rows: Columns.cut(contexts, rows), Columns.stack)
+        counter = MatrixCounter(beside, lambda _, rows: ColumnSample.cut(contexts, rows), ColumnSample.stack)
         [columns] = scan(counts.store, [counter])
         return Exclusions(words, columns, np.concatenate([phrases.s, phrases.t]))
 
-    def column(self, place: int) -> np.ndarray:
-        return self.words.column(place)[self.word_ids] - self.beside_partner.column(place)
+    def column(self, index: int) -> np.ndarray:
+        return self.words.column(index)[self.word_ids] - self.beside_partner.column(index)
 
     @property
     def totals(self) -> np.ndarray:

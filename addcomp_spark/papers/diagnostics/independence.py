@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.papers.diagnostics import spearman
-from addcomp_spark.papers.diagnostics.exclusion import Columns, Exclusions
-from addcomp_spark.papers.diagnostics.study import LEAST_TARGETS, Findings, Study, plain_table
+from addcomp_spark.papers.diagnostics.exclusion import ColumnSample, Exclusions
+from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, CheckResult, Study, plain_table
 from addcomp_spark.storage.store import Stats
 
 # All targets take part, but only this many context words. They give half a million pairs.
@@ -21,21 +21,21 @@ _PAPER_BANDS = {"words": (0.15, 0.25), "bigrams": (0.05, 0.15), "exclusions": (-
 Panel = tuple[np.ndarray, int]
 
 
-def check_independence(study: Study) -> Findings:
+def check_independence(study: Study) -> CheckResult:
     size = len(study.counts.lexicon)
     contexts = np.sort(np.random.default_rng(study.seed).permutation(size)[:SAMPLED_CONTEXTS])
     panels = correlations(study, contexts)
     defined = {name: (rho[~np.isnan(rho)], targets) for name, (rho, targets) in panels.items()}
     figures = {name: _summary(name, *panel) for name, panel in defined.items() if len(panel[0])}
     histogram = pa.concat_tables(_histogram(name, rho) for name, (rho, _) in defined.items())
-    return Findings({"histogram": histogram}, {"contexts": len(contexts), "panels": figures})
+    return CheckResult({"histogram": histogram}, {"contexts": len(contexts), "panels": figures})
 
 
 def correlations(study: Study, contexts: np.ndarray) -> dict[str, Panel]:
     """The panels that the run's kinds allow, on these context words."""
     columns = {
-        kind: Columns.stack(
-            [Columns.cut(contexts, rows) for _, rows in study.counts.matrix(kind).partitions()]
+        kind: ColumnSample.stack(
+            [ColumnSample.cut(contexts, rows) for _, rows in study.counts.matrix(kind).partitions()]
         )
         for kind in study.usable("word", "unordered")
     }
@@ -48,19 +48,19 @@ def correlations(study: Study, contexts: np.ndarray) -> dict[str, Panel]:
 
 
 def _exclusion_panels(
-    study: Study, contexts: np.ndarray, word: Columns, unordered: Columns
+    study: Study, contexts: np.ndarray, word: ColumnSample, unordered: ColumnSample
 ) -> dict[str, Panel]:
     """S and T play the same part in the theory, so each phrase enters both ways round."""
     phrases = study.counts.targets("unordered")
     ids = np.flatnonzero(phrases.s != phrases.t)
-    if len(ids) < LEAST_TARGETS:
+    if len(ids) < MIN_TARGETS:
         return {}
     exclusions = Exclusions.count(study.counts, phrases.take(ids), word, contexts)
     totals, phrase_totals = np.maximum(exclusions.totals, 1), np.maximum(unordered.totals[ids], 1)
 
-    def correlate(place: int) -> tuple[float, float]:
-        own = spearman.sparse_ranks(exclusions.column(place) / totals)
-        phrase = spearman.sparse_ranks(unordered.column(place)[ids] / phrase_totals)
+    def correlate(index: int) -> tuple[float, float]:
+        own = spearman.sparse_ranks(exclusions.column(index) / totals)
+        phrase = spearman.sparse_ranks(unordered.column(index)[ids] / phrase_totals)
         return spearman.pearson(own, np.roll(own, len(ids))), spearman.pearson(own, np.tile(phrase, 2))
 
     with_partner, with_phrase = np.transpose(thread_map(correlate, range(len(contexts))))

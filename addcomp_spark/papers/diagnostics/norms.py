@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting.matrix import StoredMatrix
-from addcomp_spark.papers.diagnostics.study import Findings, Study, plain_table
+from addcomp_spark.papers.diagnostics.study import CheckResult, Study, plain_table
 from addcomp_spark.vectors.natural import Space, sparse_part
 from addcomp_spark.vectors.transforms import parse_transform
 
@@ -16,10 +16,10 @@ LAMBDAS = np.arange(11) / 10
 # Section 5.3 says that most norms lie this near 1 while λ < 0.5.
 _NEAR = 0.1
 # Norms this far below the centroid's are rounding error: all phrases have one and the same vector.
-_LEAST_SPREAD = 1e-6
+_MIN_SPREAD = 1e-6
 
 
-def check_norms(study: Study) -> Findings:
+def check_norms(study: Study) -> CheckResult:
     spread = spread_of_norms(study.counts.matrix("unordered"))
     sd, near_one = spread["sd"], spread["near_one"]
     figures = {
@@ -27,7 +27,7 @@ def check_norms(study: Study) -> Findings:
         "least_near_one": near_one[LAMBDAS < 0.5].min(),
         "growth": sd[-1] / (sd[0] or np.nan),
     }
-    return Findings({"by_lambda": plain_table(power=LAMBDAS, **spread)}, figures)
+    return CheckResult({"by_lambda": plain_table(power=LAMBDAS, **spread)}, figures)
 
 
 def spread_of_norms(phrases: StoredMatrix) -> dict[str, np.ndarray]:
@@ -39,14 +39,14 @@ def spread_of_norms(phrases: StoredMatrix) -> dict[str, np.ndarray]:
         [list(map(Space.norms, spaces, _sparse_parts(rows))) for _, rows in phrases.partitions()]
     )
     means = norms.mean(axis=1)
-    differ = means > _LEAST_SPREAD * np.linalg.norm(centroids, axis=1)
+    differ = means > _MIN_SPREAD * np.linalg.norm(centroids, axis=1)
     norms /= np.where(differ, means, np.nan)[:, None]
     near_one = np.where(differ, np.mean(np.abs(norms - 1) <= _NEAR, axis=1), np.nan)
     return {"sd": norms.std(axis=1), "near_one": near_one}
 
 
 def _sparse_parts(counts: csr_array) -> Iterator[csr_array]:
-    """For each λ in turn, in one buffer and but for a factor that c absorbs: (n·p + 1)^λ − 1."""
+    """(n·p + 1)^λ − 1 for each λ in turn, in one reused buffer. The scale c absorbs the missing factor."""
     parts = sparse_part(counts, parse_transform("ln"))
     yield parts
     step = np.exp(parts.data * LAMBDAS[1])

@@ -11,8 +11,8 @@ import numpy as np
 from addcomp_spark.jit import kernel
 
 # A line through fewer values fits by chance.
-LEAST_TAIL = 10
-# Trying a few values of m first sets a bar that lets most others be dropped at a glance.
+MIN_TAIL = 10
+# Trying a few values of m first gives a distance against which most others are rejected early.
 _STRIDES = (256, 16, 1)
 
 
@@ -34,39 +34,39 @@ def fit_power_law(ascending: np.ndarray) -> PowerLaw:
 @kernel
 def _best_tail(logs: np.ndarray) -> tuple[int, float, float]:
     sums = np.cumsum(logs[::-1])[::-1]
-    best, best_alpha, least = -1, np.nan, np.inf
+    best, best_alpha, best_distance = -1, np.nan, np.inf
     for stride in _STRIDES:
-        witness = 0
-        for first in range(0, len(logs) - LEAST_TAIL + 1, stride):
+        start = 0
+        for first in range(0, len(logs) - MIN_TAIL + 1, stride):
             if (first and logs[first] == logs[first - 1]) or logs[first] == logs[-1]:
                 continue
             alpha = 1 / (sums[first] / (len(logs) - first) - logs[first])
-            distance, witness = _distance(logs, first, alpha, max(witness, first), least)
-            if distance < least:
-                best, best_alpha, least = first, alpha, distance
-    return best, best_alpha, least
+            distance, start = _distance(logs, first, alpha, max(start, first), best_distance)
+            if distance < best_distance:
+                best, best_alpha, best_distance = first, alpha, distance
+    return best, best_alpha, best_distance
 
 
 @kernel
-def _distance(logs: np.ndarray, first: int, alpha: float, witness: int, bar: float) -> tuple[float, int]:
-    """The widest gap between the two distributions, and its place; or any gap that reaches ``bar``.
+def _distance(logs: np.ndarray, first: int, alpha: float, start: int, cutoff: float) -> tuple[float, int]:
+    """The widest gap between the two distributions, and its index; or any gap that reaches ``cutoff``.
 
-    The search starts at ``witness``, where the last fit was worst.
+    The search starts at ``start``, where the last fit was worst.
     """
     size = len(logs) - first
-    widest = abs(_gap(logs, first, alpha, witness))
+    widest = abs(_gap(logs, first, alpha, start))
     for sign in (1, -1):
-        place = first if sign > 0 else len(logs) - 1
-        while first <= place < len(logs) and widest < bar:
-            gap = sign * _gap(logs, first, alpha, place)
-            if gap > widest and (place == first or logs[place] != logs[place - 1]):
-                widest, witness = gap, place
+        index = first if sign > 0 else len(logs) - 1
+        while first <= index < len(logs) and widest < cutoff:
+            gap = sign * _gap(logs, first, alpha, index)
+            if gap > widest and (index == first or logs[index] != logs[index - 1]):
+                widest, start = gap, index
             # In this direction the gap widens by at most 1/size for each value.
-            place += sign * (1 + int(max(0.0, widest - gap) * size))
-    return widest, witness
+            index += sign * (1 + int(max(0.0, widest - gap) * size))
+    return widest, start
 
 
 @kernel
-def _gap(logs: np.ndarray, first: int, alpha: float, place: int) -> float:
-    """The share of the tail that comes before ``place``, less what the power law expects."""
-    return (place - first) / (len(logs) - first) - 1 + np.exp(alpha * (logs[first] - logs[place]))
+def _gap(logs: np.ndarray, first: int, alpha: float, index: int) -> float:
+    """The share of the tail that comes before ``index``, less what the power law expects."""
+    return (index - first) / (len(logs) - first) - 1 + np.exp(alpha * (logs[first] - logs[index]))

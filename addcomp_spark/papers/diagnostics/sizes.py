@@ -20,19 +20,19 @@ from addcomp_spark.counting.shards import Shard
 from addcomp_spark.counting.word_counts import WordCounter, default_min_count
 from addcomp_spark.errors import InputError
 from addcomp_spark.papers.diagnostics.norms import LAMBDAS, spread_of_norms
-from addcomp_spark.papers.diagnostics.study import LEAST_TARGETS, Findings, Study, plain_table
+from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, CheckResult, Study, plain_table
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
 
 FRACTIONS = (0.01, 0.1, 1.0)
 
 
-def check_sizes(study: Study) -> Findings:
+def check_sizes(study: Study) -> CheckResult:
     tables = [_measure(study, fraction) for fraction in FRACTIONS]
     samples = [table.drop_columns(["power", "near_one"]).to_pylist()[0] for table in tables]
     sd = [sample["sd"] for sample in samples if sample["sd"]]
     figures = {"samples": samples, "change": sd[-1] / sd[0] if len(sd) > 1 else None}
-    return Findings({"by_size": pa.concat_tables(tables)}, figures)
+    return CheckResult({"by_size": pa.concat_tables(tables)}, figures)
 
 
 def _measure(study: Study, fraction: float) -> pa.Table:
@@ -59,7 +59,7 @@ def _measure(study: Study, fraction: float) -> pa.Table:
 
 @dataclass(frozen=True)
 class _Sampler:
-    """Writes a sample as blocks of its own, which spares the three scans of a count the whole corpus."""
+    """Writes a sample as blocks of its own, so that counting it does not scan the whole corpus."""
 
     files: TaskFolder
     fraction: float
@@ -96,7 +96,7 @@ def _recount(
     except InputError:  # No word of the sample reaches its threshold.
         return None
     [phrases] = scan(store, [bigram_counter(lexicon, min_count, ordered=False)], blocks)
-    if len(phrases) < LEAST_TARGETS:
+    if len(phrases) < MIN_TARGETS:
         return None
     contexts = Contexts.of_kind(KINDS["unordered"], lexicon, phrases, study.counts.window)
     return scan(store, [contexts.into(folder)], blocks)[0]

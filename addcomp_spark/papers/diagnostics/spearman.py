@@ -17,8 +17,8 @@ def sparse_ranks(values: np.ndarray) -> np.ndarray:
 
 
 def _positive_ranks(positive: np.ndarray, size: int) -> np.ndarray:
-    _, places, ties = np.unique(positive, return_inverse=True, return_counts=True)
-    return (np.cumsum(ties) - (ties - 1) / 2)[places] + (size - len(positive) - 1) / 2
+    _, indices, ties = np.unique(positive, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - (ties - 1) / 2)[indices] + (size - len(positive) - 1) / 2
 
 
 def pearson(x: np.ndarray, y: np.ndarray) -> float:

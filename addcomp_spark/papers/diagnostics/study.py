@@ -1,4 +1,4 @@
-"""What every check is given, and what it hands back."""
+"""What every check is given, and what it returns."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import Stats
 from addcomp_spark.vectors.products import row_sums
 
-# A correlation, a fitted line or a deviation says nothing about fewer.
-LEAST_TARGETS = 3
+# A correlation, a fitted line or a deviation needs at least this many.
+MIN_TARGETS = 3
 _RANKS_PER_DECADE = 20
 
 
 @dataclass(frozen=True)
-class Findings:
+class CheckResult:
     """Tables by the name of their folder, and the figures that the verdicts rest on."""
 
     tables: dict[str, pa.Table]
@@ -32,28 +32,28 @@ class Study:
     counts: Counts
     seed: int = 0
 
-    def obstacle(self, kind: str) -> str | None:
+    def skip_reason(self, kind: str) -> str | None:
         """Why nothing can be said about a kind of target, with the remedy."""
         if not self.counts.has(kind):
             return f"The kind {kind} is not counted. Run `addcomp count` again with it among the --kinds."
-        if self.counts.store.stats(layout.targets(kind))["targets"] < LEAST_TARGETS:
+        if self.counts.store.stats(layout.targets(kind))["targets"] < MIN_TARGETS:
             return (
-                f"Fewer than {LEAST_TARGETS} {kind} targets reach --min-count {self.counts.min_count}. "
+                f"Fewer than {MIN_TARGETS} {kind} targets reach --min-count {self.counts.min_count}. "
                 "Lower it, or give a larger corpus."
             )
         return None
 
     def usable(self, *kinds: str) -> list[str]:
-        return [kind for kind in kinds if not self.obstacle(kind)]
+        return [kind for kind in kinds if not self.skip_reason(kind)]
 
-    def ratios(self, kind: str, least_expected: float = 0) -> Iterator[csr_array]:
-        """Those of a kind's targets, a partition at a time."""
+    def ratios(self, kind: str, min_expected: float = 0) -> Iterator[csr_array]:
+        """The probability ratios of a kind's targets, a partition at a time."""
         for _, rows in self.counts.matrix(kind).partitions():
-            yield probability_ratios(rows, self.counts.lexicon.counts, least_expected)
+            yield probability_ratios(rows, self.counts.lexicon.counts, min_expected)
 
 
-def probability_ratios(rows: csr_array, counts: np.ndarray, least_expected: float = 0) -> csr_array:
-    """X = p_i^Υ / p_i of assumption B2, or 0 where chance would give a count under ``least_expected``.
+def probability_ratios(rows: csr_array, counts: np.ndarray, min_expected: float = 0) -> csr_array:
+    """X = p_i^Υ / p_i of assumption B2, or 0 where chance would give a count under ``min_expected``.
 
     ``counts`` are the lexicon's. A word is one context here, whatever its label.
     """
@@ -63,7 +63,7 @@ def probability_ratios(rows: csr_array, counts: np.ndarray, least_expected: floa
     products, tokens = totals * counts[rows.indices], float(counts.sum())
     # One division of whole numbers, so that equal ratios are equal floats.
     values = rows.data * tokens / products
-    values[products < least_expected * tokens] = 0
+    values[products < min_expected * tokens] = 0
     return csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
 
 

@@ -10,11 +10,11 @@ import numpy as np
 
 # Where the tail starts in the paper's χ² test.
 TAIL_START = 16
-# A pair of target and context takes part if it needs 10 sightings to reach the tail. This does not depend
-# on its ratio, so it leaves the tail's shape as it is.
-LEAST_EXPECTED = 10 / TAIL_START
+# A pair of target and context takes part if it needs 10 co-occurrences to reach the tail. This does not
+# depend on its ratio, so it leaves the tail's shape as it is.
+MIN_EXPECTED = 10 / TAIL_START
 # The estimate's relative error is 1/√ratios.
-_LEAST_RATIOS = 100
+_MIN_RATIOS = 100
 
 
 def pooled_index(batches: Iterable[np.ndarray]) -> float | None:
@@ -23,4 +23,4 @@ def pooled_index(batches: Iterable[np.ndarray]) -> float | None:
     for ratios in batches:
         logs = np.log(ratios[ratios > TAIL_START] / TAIL_START)
         size, total = size + len(logs), total + float(logs.sum())
-    return size / total if size >= _LEAST_RATIOS else None
+    return size / total if size >= _MIN_RATIOS else None

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.papers.diagnostics.power_law import PowerLaw, fit_power_law
-from addcomp_spark.papers.diagnostics.study import Findings, Study, log_spaced_ranks, plain_table
-from addcomp_spark.papers.diagnostics.tail_index import LEAST_EXPECTED, pooled_index
+from addcomp_spark.papers.diagnostics.study import CheckResult, Study, log_spaced_ranks, plain_table
+from addcomp_spark.papers.diagnostics.tail_index import MIN_EXPECTED, pooled_index
 from addcomp_spark.papers.diagnostics.zipf import fit_line
 from addcomp_spark.storage.store import Stats
 
@@ -25,7 +25,7 @@ _EXAMPLE_DEPTHS = (0.02, 0.2)
 Measured = tuple[PowerLaw, np.ndarray]
 
 
-def check_tails(study: Study) -> Findings:
+def check_tails(study: Study) -> CheckResult:
     ranks = log_spaced_ranks(len(study.counts.lexicon))
     tables: dict[str, list[pa.Table]] = {"fits": [], "ranked": []}
     figures = {}
@@ -43,9 +43,9 @@ def check_tails(study: Study) -> Findings:
         if kind == "word":
             tables["examples"] = list(_examples(study, ranks, ratios, in_tail))
         if in_tail.any():
-            pooled = pooled_index(part.data for part in study.ratios(kind, LEAST_EXPECTED))
+            pooled = pooled_index(part.data for part in study.ratios(kind, MIN_EXPECTED))
             figures[kind] = _summary(fits, ranked) | {"pooled_alpha": pooled}
-    return Findings({name: pa.concat_tables(parts) for name, parts in tables.items()}, {"kinds": figures})
+    return CheckResult({name: pa.concat_tables(parts) for name, parts in tables.items()}, {"kinds": figures})
 
 
 def _measure_kind(study: Study, kind: str, ranks: np.ndarray) -> Iterator[Measured]:

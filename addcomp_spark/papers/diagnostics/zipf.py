@@ -3,8 +3,8 @@
 import numpy as np
 
 from addcomp_spark.papers.diagnostics.study import (
-    LEAST_TARGETS,
-    Findings,
+    MIN_TARGETS,
+    CheckResult,
     Study,
     log_spaced_ranks,
     plain_table,
@@ -13,7 +13,7 @@ from addcomp_spark.papers.diagnostics.study import (
 
 def fit_line(ranks: np.ndarray, values: np.ndarray) -> tuple[float, float, float]:
     """The least-squares line of a log-log graph: its slope, its value at rank 1, and R²."""
-    if len(ranks) < LEAST_TARGETS:
+    if len(ranks) < MIN_TARGETS:
         return np.nan, np.nan, np.nan
     x, y = np.log(ranks), np.log(values)
     slope, intercept = np.polyfit(x, y, 1)
@@ -21,7 +21,7 @@ def fit_line(ranks: np.ndarray, values: np.ndarray) -> tuple[float, float, float
     return slope, np.exp(intercept), explained
 
 
-def check_zipf(study: Study) -> Findings:
+def check_zipf(study: Study) -> CheckResult:
     lexicon = study.counts.lexicon
     ranks = log_spaced_ranks(len(lexicon))
     counts = lexicon.counts[ranks - 1]
@@ -35,4 +35,4 @@ def check_zipf(study: Study) -> Findings:
         fitted=first * ranks**slope,
         assumed=1 / (ranks * (np.log(len(lexicon)) or np.nan)),
     )
-    return Findings({"ranks": table}, {"words": len(lexicon), "exponent": -slope, "r_squared": r_squared})
+    return CheckResult({"ranks": table}, {"words": len(lexicon), "exponent": -slope, "r_squared": r_squared})

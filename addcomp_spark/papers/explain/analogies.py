@@ -9,8 +9,14 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark import progress
-from addcomp_spark.papers.explain import summary, terms
-from addcomp_spark.papers.explain.evidence import Events
+from addcomp_spark.papers.explain import summary
+from addcomp_spark.papers.explain.error_terms import (
+    cosine,
+    dependence_error,
+    divergence,
+    paraphrase_error,
+    rms,
+)
 from addcomp_spark.papers.explain.explainer import (
     EXPLAINED,
     REPEATED_WORD,
@@ -23,6 +29,7 @@ from addcomp_spark.papers.explain.explainer import (
 from addcomp_spark.papers.explain.linear import LinearEmbedding
 from addcomp_spark.papers.explain.picks import WordSet
 from addcomp_spark.papers.explain.questions import Question
+from addcomp_spark.papers.explain.set_counts import Events
 
 _WORDS = ("a", "a_star", "b", "b_star")
 ITEMS = schema(
@@ -45,7 +52,7 @@ def sets_of(ids: Ids) -> tuple[WordSet, WordSet]:
 
 
 def explain(explainer: Explainer, embedding: LinearEmbedding) -> Tables:
-    questions, lexicon = explainer.questions.items, explainer.evidence.counts.lexicon
+    questions, lexicon = explainer.questions.items, explainer.set_counts.counts.lexicon
     rows = [_describe(explainer, question) for question in questions]
     asked = [row for row in rows if "ids" in row]
     answers, ranks = embedding.answer(np.array([row["ids"] for row in asked], np.int64))
@@ -56,7 +63,7 @@ def explain(explainer: Explainer, embedding: LinearEmbedding) -> Tables:
     for start in range(0, len(explained), _SPARSE_BATCH):
         batch = explained[start : start + _SPARSE_BATCH]
         sets = [words for row in batch for words in (*sets_of(row["ids"]), *row["control"])]
-        events = explainer.evidence.load(explainer.model, sets)
+        events = explainer.set_counts.load(explainer.model, sets)
         for first in range(0, len(batch), _DENSE_BATCH):
             vectors = _decompose(events, embedding, batch[first : first + _DENSE_BATCH])
             progress.advance(start + first, len(explained))
@@ -73,7 +80,7 @@ def _describe(explainer: Explainer, question: Question) -> Row:
     if not question.ids or len(set(question.ids)) < len(_WORDS):
         return row | {"status": REPEATED_WORD if question.ids else UNKNOWN_WORD}
     sets = sets_of(question.ids)
-    row["picks"], row["picks_star"] = map(explainer.evidence.picks, sets)
+    row["picks"], row["picks_star"] = map(explainer.set_counts.picks, sets)
     return row | {"ids": question.ids, "status": explainer.status(*sets)}
 
 
@@ -83,7 +90,7 @@ def _add_controls(rows: list[Row]) -> None:
     for row in rows:
         sections[row["section"]].append(row)
     for members in sections.values():
-        ring = [members[place] for place in rng.permutation(len(members))]
+        ring = [members[index] for index in rng.permutation(len(members))]
         for row, other in zip(ring, [*ring[1:], ring[0]], strict=True):
             foreign = sets_of(other["ids"])[1]
             row["control"] = [] if foreign in sets_of(row["ids"]) else [foreign]
@@ -102,11 +109,11 @@ def _decompose(events: Events, embedding: LinearEmbedding, rows: list[Row]) -> l
     embedded["tau"] = np.outer([row["signed_tau"] for row in rows], embedding.inverse.sum(axis=0))
     total = embedded["rho"] + embedded["sigma"] - embedded["tau"] - embedded["residual"]
     embedded["error"] = embedded_error
-    for place, row in enumerate(rows):
-        row |= {f"embedded_{name}": np.linalg.norm(x[place]) for name, x in embedded.items()}
-        row["residual"] = terms.size(residual[place])
-        row["embedded_gap"] = np.abs(embedded_error[place] - total[place]).max()
-        vectors[place]["residual"] = residual[place]
+    for index, row in enumerate(rows):
+        row |= {f"embedded_{name}": np.linalg.norm(x[index]) for name, x in embedded.items()}
+        row["residual"] = rms(residual[index])
+        row["embedded_gap"] = np.abs(embedded_error[index] - total[index]).max()
+        vectors[index]["residual"] = residual[index]
     return vectors
 
 
@@ -115,19 +122,18 @@ def _lemma_2(events: Events, row: Row) -> dict[str, np.ndarray]:
     model, (a, a_star, b, b_star) = events.model, map(events.of, row["ids"])
     whole, other = (events.of(*words) for words in sets_of(row["ids"]))
     offset = model.pmi(a_star) - model.pmi(a)
-    error, rho = model.pmi(b_star) - model.pmi(b) - offset, terms.rho(whole, other)
+    error, rho = model.pmi(b_star) - model.pmi(b) - offset, paraphrase_error(whole, other)
     sigma = model.sigma(whole, (a_star, b)) - model.sigma(other, (b_star, a))
-    tau = terms.tau(whole, (a_star, b)) - terms.tau(other, (b_star, a))
+    tau = dependence_error(whole, (a_star, b)) - dependence_error(other, (b_star, a))
     row |= {
-        name: terms.size(x)
-        for name, x in {"offset": offset, "error": error, "rho": rho, "sigma": sigma}.items()
+        name: rms(x) for name, x in {"offset": offset, "error": error, "rho": rho, "sigma": sigma}.items()
     }
-    row |= {"tau": abs(tau), "signed_tau": tau, "kl": terms.divergence(whole, other)}
+    row |= {"tau": abs(tau), "signed_tau": tau, "kl": divergence(whole, other)}
     row |= {
-        "rho_sigma_cosine": terms.cosine(rho, sigma - tau),
+        "rho_sigma_cosine": cosine(rho, sigma - tau),
         "gap": np.abs(error - (rho + sigma - tau)).max(),
     }
     row["chance_rho"] = events.chance_rho(*sets_of(row["ids"]))
     for foreign in row["control"]:
-        row["control_rho"] = terms.size(terms.rho(whole, events.of(*foreign)))
+        row["control_rho"] = rms(paraphrase_error(whole, events.of(*foreign)))
     return {"p": whole.induced, "p_star": other.induced, "error": error, "rho": rho, "sigma": sigma}

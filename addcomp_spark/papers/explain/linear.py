@@ -19,8 +19,8 @@ from addcomp_spark.storage.store import Stage, Stats
 # The corollary is exact for any C, so a rough SVD does no harm.
 _SVD_OPTIONS = {"oversample": 56, "power_iterations": 3, "seed": 0}
 # Singular values below this share of the largest are float32's rounding error.
-_LEAST_VALUE = 1e-5
-_QUESTIONS_A_BATCH = 256
+_MIN_VALUE = 1e-5
+_QUESTIONS_PER_BATCH = 256
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class LinearEmbedding:
         """The word nearest by cosine to w_a* − w_a + w_b, and the rank of b*, leaving those three out."""
         units = self.words / np.maximum(np.linalg.norm(self.words, axis=1, keepdims=True), 1e-300)
         answers, ranks = np.empty((2, len(analogies)), np.int64)
-        for start in range(0, len(analogies), _QUESTIONS_A_BATCH):
-            asked = analogies[batch := slice(start, start + _QUESTIONS_A_BATCH)]
+        for start in range(0, len(analogies), _QUESTIONS_PER_BATCH):
+            asked = analogies[batch := slice(start, start + _QUESTIONS_PER_BATCH)]
             scores = (self.words[asked[:, 3]] - self.errors(asked)) @ units.T
             np.put_along_axis(scores, asked[:, :3], -np.inf, axis=1)
             answers[batch] = scores.argmax(axis=1)
@@ -58,7 +58,7 @@ class LinearEmbedding:
 
 def store_embedding(explainer: Explainer, dim: int) -> str:
     """The name of its stage."""
-    counts, smoothing = explainer.evidence.counts, float(explainer.options.smoothing)
+    counts, smoothing = explainer.set_counts.counts, float(explainer.options.smoothing)
 
     def build(folder: Location) -> Stats:
         rows, model = counts.matrix("word"), explainer.model
@@ -66,7 +66,7 @@ def store_embedding(explainer: Explainer, dim: int) -> str:
         parts = Tiles.cut(lambda: (model.sparse_parts(some)[1] for _, some in rows.partitions()), *axes)
         pmi = CentredMatrix(parts, np.full(rows.shape[1], -np.log(smoothing)), is_centred=False)
         values, basis = randomized_svd(pmi, dim, **_SVD_OPTIONS)
-        is_real = values > _LEAST_VALUE * values[0]
+        is_real = values > _MIN_VALUE * values[0]
         roots, basis = np.sqrt(values[is_real]).astype(np.float32), basis[:, is_real]
         write_arrays(
             folder / layout.SPACE_FILE, {"words": pmi.times(basis / roots), "contexts": basis * roots}

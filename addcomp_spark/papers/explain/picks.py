@@ -28,21 +28,21 @@ SET_SIZES = (2, 3)
 # A set's key is the numbers of its words, which start at 1, as digits of this many bits.
 _KEY_BITS = 21
 # Picks are added up whenever there are this many, which bounds a task's memory however common the words.
-_HELD_PICKS = 4_000_000
+_MAX_BUFFERED_PICKS = 4_000_000
 
 
 def count_picks(counts: Counts, sets: Sequence[WordSet], folder: Location) -> tuple[StoredMatrix, np.ndarray]:
     """In one pass: a row for each set, then one for each size with the picks of any words; and their sums."""
-    picker = Picker.of(sets, counts.lexicon, counts.window)
+    finder = PickFinder.of(sets, counts.lexicon, counts.window)
     writer = PartWriter.into(folder, len(counts.lexicon), is_labelled=False)
-    counter = MatrixCounter(picker, lambda first, rows: (writer.write(first, rows), rows.sum(axis=1)))
+    counter = MatrixCounter(finder, lambda first, rows: (writer.write(first, rows), rows.sum(axis=1)))
     [written] = scan(counts.store, [counter])
     parts, sums = zip(*written, strict=True)
     return writer.commit(parts), np.concatenate(sums)
 
 
 @dataclass(frozen=True)
-class Picker:
+class PickFinder:
     lexicon: Lexicon
     window: int
     numbers: np.ndarray  # of each lexicon word, or 0 if it is in no set
@@ -52,7 +52,7 @@ class Picker:
     most_pairs: np.ndarray
 
     @staticmethod
-    def of(sets: Sequence[WordSet], lexicon: Lexicon, window: int) -> Picker:
+    def of(sets: Sequence[WordSet], lexicon: Lexicon, window: int) -> PickFinder:
         used = np.array(sorted({word for words in sets for word in words}), np.int64)
         if len(used) >> _KEY_BITS:
             raise InputError(f"The sets hold {len(used):,} distinct words. Split them among several files.")
@@ -63,7 +63,9 @@ class Picker:
         )
         orders = np.array([prod(factorial(words.count(w)) for w in set(words)) for words in sets], np.int64)
         rarest = np.array([lexicon.counts[words[-1]] for words in sets] + [len(lexicon)] * len(SET_SIZES))
-        return Picker(lexicon, window, numbers, np.sort(keys), np.argsort(keys), orders, 2 * window * rarest)
+        return PickFinder(
+            lexicon, window, numbers, np.sort(keys), np.argsort(keys), orders, 2 * window * rarest
+        )
 
     @property
     def width(self) -> int:
@@ -83,7 +85,12 @@ class Picker:
         centre, here = self.window, np.zeros(1, np.int64)
         while centre < len(stream) - self.window:
             centres, sets, centre = _find_picks(
-                stream, centre, self.window, (self.numbers, self.keys, self.set_ids), of_any, _HELD_PICKS
+                stream,
+                centre,
+                self.window,
+                (self.numbers, self.keys, self.set_ids),
+                of_any,
+                _MAX_BUFFERED_PICKS,
             )
             index = kernels.group_positions(centres, sets, len(self.keys))
             yield kernels.pack(*kernels.gather(stream, *index, here, here, len(self.lexicon))).tobytes()
@@ -113,9 +120,9 @@ def _find_picks(
                     pair = seen[i] << _KEY_BITS | seen[j]
                     for k in range(j, size if has_triples else j + 1):
                         key = pair if k == j else pair << _KEY_BITS | seen[k]
-                        place = np.searchsorted(keys, key)
-                        if place < len(keys) and keys[place] == key:
-                            centres[found], sets[found] = centre, set_ids[place]
+                        index = np.searchsorted(keys, key)
+                        if index < len(keys) and keys[index] == key:
+                            centres[found], sets[found] = centre, set_ids[index]
                             found += 1
         centre += 1
     return centres[:found], sets[:found], centre
@@ -133,10 +140,10 @@ def _read_window(
         known += 1
         number = numbers[stream[position]]
         if number > 0:
-            place = size
-            while place > 0 and seen[place - 1] > number:
-                seen[place] = seen[place - 1]
-                place -= 1
-            seen[place] = number
+            index = size
+            while index > 0 and seen[index - 1] > number:
+                seen[index] = seen[index - 1]
+                index -= 1
+            seen[index] = number
             size += 1
     return known, size

@@ -45,23 +45,23 @@ class Questions:
 
 def typed_paraphrase(counts: Counts, words: Words, word: str | None) -> Questions:
     target = () if word is None else _typed(counts, word, (1,), "The paraphrased word")
-    spelt = _typed(counts, words, SET_SIZES, "A word set") + target
-    question = Question(spelt, tuple(map(counts.lexicon.id_of, spelt)), has_target=bool(target))
-    return Questions(" ".join(spelt), [question], is_typed=True)
+    spellings = _typed(counts, words, SET_SIZES, "A word set") + target
+    question = Question(spellings, tuple(map(counts.lexicon.id_of, spellings)), has_target=bool(target))
+    return Questions(" ".join(spellings), [question], is_typed=True)
 
 
 def typed_analogy(counts: Counts, words: Words) -> Questions:
-    spelt = _typed(counts, words, (4,), "An analogy")
-    if len(set(spelt)) < len(spelt):
-        raise InputError(f"An analogy takes four different words, and {' '.join(spelt)!r} repeats one.")
+    spellings = _typed(counts, words, (4,), "An analogy")
+    if len(set(spellings)) < len(spellings):
+        raise InputError(f"An analogy takes four different words, and {' '.join(spellings)!r} repeats one.")
     return Questions(
-        " ".join(spelt), [Question(spelt, tuple(map(counts.lexicon.id_of, spelt)))], is_typed=True
+        " ".join(spellings), [Question(spellings, tuple(map(counts.lexicon.id_of, spellings)))], is_typed=True
     )
 
 
 def read_paraphrases(counts: Counts, source: Source) -> Questions:
     """A line is a set, such as "man royal", or a set and a word, "man royal -> king"."""
-    name, place, text = _read(source, "paraphrases")
+    name, location, text = _read(source, "paraphrases")
     items, normalize = [], normalizer(counts.store)
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line and not re.match(r"#+(\s|$)", line):
@@ -70,32 +70,32 @@ def read_paraphrases(counts: Counts, source: Source) -> Questions:
             is_ambiguous = not target and len(words) > 2 and re.search(r"\t|[,;]\s", line)
             if len(words) not in SET_SIZES or [len(side) for side in target] not in ([], [1]) or is_ambiguous:
                 raise InputError(
-                    f"{place}, line {number}: cannot read {line!r}. Write 2 or 3 words with spaces between "
-                    "them, and then perhaps an arrow and one word, as in: man royal -> king"
+                    f"{location}, line {number}: cannot read {line!r}. Write 2 or 3 words with spaces "
+                    "between them, and then perhaps an arrow and one word, as in: man royal -> king"
                 )
-            spelt, ids = _look_up(counts, normalize, words + (target[0] if target else []))
-            items.append(Question(spelt, ids, has_target=bool(target)))
-    return _with_some_known(Questions(name, items), place)
+            spellings, ids = _look_up(counts, normalize, words + (target[0] if target else []))
+            items.append(Question(spellings, ids, has_target=bool(target)))
+    return _with_some_known(Questions(name, items), location)
 
 
 def read_analogies(counts: Counts, source: Source) -> Questions:
-    name, place, text = _read(source, "analogies")
-    dataset, normalize = parse_dataset(text, name, place), normalizer(counts.store)
+    name, location, text = _read(source, "analogies")
+    dataset, normalize = parse_dataset(text, name, location), normalizer(counts.store)
     if not isinstance(dataset, Analogies):
         raise InputError(
-            f"{place} holds no analogies. Give a file with the four words of an analogy on each line."
+            f"{location} holds no analogies. Give a file with the four words of an analogy on each line."
         )
     pairs = zip(dataset.items, dataset.sections, strict=True)
     items = [Question(*_look_up(counts, normalize, terms), section) for terms, section in pairs]
-    return _with_some_known(Questions(name, items), place)
+    return _with_some_known(Questions(name, items), location)
 
 
 def _typed(counts: Counts, words: Words, lengths: Sequence[int], what: str) -> tuple[str, ...]:
     text = words if isinstance(words, str) else " ".join(words)
-    if len(spelt := normalizer(counts.store)(text)) not in lengths:
+    if len(spellings := normalizer(counts.store)(text)) not in lengths:
         wanted = " or ".join(map(str, lengths))
-        raise InputError(f"{what} takes {wanted} of the corpus's words, and {text!r} has {len(spelt)}.")
-    return tuple(spelt)
+        raise InputError(f"{what} takes {wanted} of the corpus's words, and {text!r} has {len(spellings)}.")
+    return tuple(spellings)
 
 
 def _read(source: Source, default_name: str) -> tuple[str, str, str]:
@@ -113,7 +113,7 @@ def _look_up(
     return words, tuple(ids[word] for word in words) if all(word in ids for word in words) else None
 
 
-def _with_some_known(questions: Questions, place: str) -> Questions:
+def _with_some_known(questions: Questions, location: str) -> Questions:
     if not any(question.ids for question in questions.items):
-        raise InputError(f"{place} has no line whose words are all in the run's lexicon. Check the file.")
+        raise InputError(f"{location} has no line whose words are all in the run's lexicon. Check the file.")
     return questions

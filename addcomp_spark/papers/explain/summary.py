@@ -1,4 +1,4 @@
-"""The terms of many analogies: their sizes by section, and how well each foretells success."""
+"""The terms of many analogies: their sizes by section, and how well each predicts success."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _section(name: str, items: pa.Table) -> Row:
 
 
 def by_success(items: pa.Table) -> pa.Table:
-    """Beside the terms stands a baseline, the rarity of the rarer set, since noise swells every term."""
+    """The rarity of the rarer set is added as a baseline, since noise inflates every term."""
     items = _with_status(items, EXPLAINED)
     is_right = np.array(items["is_right"].to_pylist(), bool)
     sections = np.unique(items["section"].fill_null("").to_pylist(), return_inverse=True)[1]

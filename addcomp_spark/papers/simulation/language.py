@@ -19,15 +19,15 @@ TOPICS = 64
 FUNCTION_WORDS = 2 * TOPICS
 _ON_TOPIC = 0.5
 # How often a word is followed by one of its partners. One content word in 32 is half of a set phrase.
-_LOOSE_PULL, _TIGHT_PULL, _TIGHT_ONE_IN = 0.4, 0.8, 32
+_LOOSE_PARTNER_CHANCE, _TIGHT_PARTNER_CHANCE, _TIGHT_ONE_IN = 0.4, 0.8, 32
 # The first word has this many partners, and later ones fewer in proportion.
-_MOST_PARTNERS, _LEAST_PARTNERS = 40_000, 4
+_MAX_PARTNERS, _MIN_PARTNERS = 40_000, 4
 # Partners are never the few words that make up this share of text: those follow everything anyway.
-_SKIPPED = 0.3
+_SKIPPED_SHARE = 0.3
 
 _MEAN_SENTENCE_TOKENS, _MEAN_DOCUMENT_SENTENCES = 20, 25
 _SYLLABLES = np.frombuffer(b"kamitonusaleridopugevabohizefojy", np.uint8).reshape(-1, 2)
-_MOST_BYTES_PER_TOKEN = 28
+_MAX_BYTES_PER_TOKEN = 28
 _SPACE, _NEWLINE = ord(" "), ord("\n")
 
 
@@ -38,7 +38,7 @@ def write_text(tokens: int, rng: np.random.Generator) -> bytes:
 
 @kernel
 def _write(tokens: int, rng: np.random.Generator) -> np.ndarray:
-    text, end = np.empty(tokens * _MOST_BYTES_PER_TOKEN, np.uint8), 0
+    text, end = np.empty(tokens * _MAX_BYTES_PER_TOKEN, np.uint8), 0
     while tokens:
         topic = int(rng.random() * TOPICS)
         for _ in range(rng.geometric(1 / _MEAN_DOCUMENT_SENTENCES)):
@@ -56,14 +56,14 @@ def _write(tokens: int, rng: np.random.Generator) -> np.ndarray:
 @kernel
 def _next_word(last: int, topic: int, choice: float, uniform: float) -> int:
     is_tight = last >= FUNCTION_WORDS and _hash(last, -1) * _TIGHT_ONE_IN < 1
-    pull = _TIGHT_PULL if is_tight else _LOOSE_PULL if last >= 0 else 0.0
-    if choice >= pull:
-        is_on_topic = choice - pull < (1 - pull) * _ON_TOPIC
+    partner_chance = _TIGHT_PARTNER_CHANCE if is_tight else _LOOSE_PARTNER_CHANCE if last >= 0 else 0.0
+    if choice >= partner_chance:
+        is_on_topic = choice - partner_chance < (1 - partner_chance) * _ON_TOPIC
         return _of_topic(_rank(uniform), topic) if is_on_topic else _rank(uniform)
     if is_tight:  # Its one partner is of its topic, and about as rare.
         return last + TOPICS * (1 + int(_hash(last, 0) * last / TOPICS))
-    number = int(uniform * uniform * (_LEAST_PARTNERS + _MOST_PARTNERS / (1 + last)))
-    partner = _rank(_SKIPPED + (1 - _SKIPPED) * _hash(last, number))
+    number = int(uniform * uniform * (_MIN_PARTNERS + _MAX_PARTNERS / (1 + last)))
+    partner = _rank(_SKIPPED_SHARE + (1 - _SKIPPED_SHARE) * _hash(last, number))
     return _of_topic(partner, last % TOPICS) if last >= FUNCTION_WORDS else partner
 
 

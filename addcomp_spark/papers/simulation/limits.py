@@ -9,7 +9,7 @@ from addcomp_spark.papers.diagnostics.power_law import fit_power_law
 from addcomp_spark.papers.simulation.pitman_yor import Draws
 
 # A word's share, or its Z, is mostly noise below this many draws.
-_LEAST_COUNT = 10
+_MIN_COUNT = 10
 
 
 def growth(words: np.ndarray, alpha: float) -> list[dict[str, Any]]:
@@ -30,7 +30,7 @@ def ranked(words: np.ndarray, alpha: float) -> list[dict[str, Any]]:
     counts = np.sort(np.bincount(words))[::-1]
     log_scale = _log_z(len(words), len(counts), alpha) + gammaln(1 - alpha) / alpha
     shares = {
-        rank: counts[rank - 1] / len(words) for rank in _powers_of_ten(len(counts[counts >= _LEAST_COUNT]))
+        rank: counts[rank - 1] / len(words) for rank in _powers_of_ten(len(counts[counts >= _MIN_COUNT]))
     }
     return [
         {
@@ -45,7 +45,7 @@ def ranked(words: np.ndarray, alpha: float) -> list[dict[str, Any]]:
 def tails(draws: Draws, alpha: float) -> list[dict[str, Any]]:
     """Power-law fits of X = p^Υ / p (assumption B2), and of the Z of each word (equation 13)."""
     counts, references = np.bincount(draws.words), np.bincount(draws.words[draws.is_new_reference])
-    known = references >= _LEAST_COUNT
+    known = references >= _MIN_COUNT
     samples = {
         "X": counts[known] / counts.sum() / (references[known] / references.sum()),
         "Z": np.exp(_log_z(counts[known], references[known], alpha)),
@@ -60,5 +60,5 @@ def _log_z(total: Any, distinct: Any, alpha: float) -> Any:
     return np.log(total) - np.log(distinct) / alpha
 
 
-def _powers_of_ten(most: int) -> list[int]:
-    return [10**digits for digits in range(len(str(most))) if most]
+def _powers_of_ten(limit: int) -> list[int]:
+    return [10**digits for digits in range(len(str(limit))) if limit]

@@ -22,7 +22,7 @@ class Draws(NamedTuple):
 
 
 def pitman_yor(size: int, process: Parameters, rng: np.random.Generator) -> np.ndarray:
-    return _seat(rng.random(size), *process)
+    return _draw(rng.random(size), *process)
 
 
 def hierarchical(size: int, process: Parameters, base: Parameters, rng: np.random.Generator) -> Draws:
@@ -35,11 +35,11 @@ def hierarchical(size: int, process: Parameters, base: Parameters, rng: np.rando
 def modified_hierarchical(
     size: int, process: Parameters, base: Parameters, rng: np.random.Generator
 ) -> Draws:
-    return Draws(*_seat_modified(rng.random(size), rng.random(size), *process, *base))
+    return Draws(*_draw_modified(rng.random(size), rng.random(size), *process, *base))
 
 
 @kernel
-def _seat(uniforms: np.ndarray, alpha: float, theta: float) -> np.ndarray:
+def _draw(uniforms: np.ndarray, alpha: float, theta: float) -> np.ndarray:
     """A word's weight C − α is 1 for each of its repeats and 1 − α for itself, so a draw needs no search."""
     words, repeats = np.zeros(len(uniforms), np.int32), np.empty(len(uniforms), np.int32)
     distinct = 1
@@ -54,7 +54,7 @@ def _seat(uniforms: np.ndarray, alpha: float, theta: float) -> np.ndarray:
 
 
 @kernel
-def _seat_modified(
+def _draw_modified(
     for_words: np.ndarray,
     for_references: np.ndarray,
     alpha1: float,

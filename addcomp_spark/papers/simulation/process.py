@@ -101,9 +101,9 @@ def _theorems(words: np.ndarray, alpha: float) -> dict[str, Any]:
 
 def _check_size(draws: int) -> None:
     require_at_least("--draws", draws, 1)
-    if draws > (most := min(machine.memory() // _BYTES_PER_DRAW, np.iinfo(np.int32).max)):
+    if draws > (limit := min(machine.memory() // _BYTES_PER_DRAW, np.iinfo(np.int32).max)):
         raise InputError(
-            f"There is room for {most:,} draws, not {draws:,}. Lower --draws, or raise --memory."
+            f"There is room for {limit:,} draws, not {draws:,}. Lower --draws, or raise --memory."
         )
 
 

@@ -85,9 +85,9 @@ def summary_table(summaries: Sequence[Row]) -> Table:
 def bands_table(summaries: Sequence[Row]) -> Table:
     rows: list[Row] = []
     for scheme, group in groupby(summaries, itemgetter("scheme")):
-        for place, summary in enumerate(group):
+        for index, summary in enumerate(group):
             bands = {band["band"]: band for band in summary["bands"] if band["phrases"]}
-            if place == 0:
+            if index == 0:
                 sizes = {name: f"{band['phrases']:,}" for name, band in bands.items()}
                 rows.append({"scheme": scheme, "transform": "phrases", **sizes})
             shares = {

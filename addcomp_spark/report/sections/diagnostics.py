@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES, PASS_MARK
 from addcomp_spark.report.content import BLUE, GREY, RED, Chart, Figure, Points, Row, Section, Table
-from addcomp_spark.report.sections import verdicts
+from addcomp_spark.report.sections import claims
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore, Stats
 
@@ -37,8 +37,8 @@ def section(store: RunStore) -> Section | None:
         "theory",
         "Theory",
         "The bound rests on assumptions about language. Each is tested here on this corpus.",
-        [verdicts.verdicts_table(rows), *parts] if rows else parts,
-        verdicts.findings(rows),
+        [claims.verdicts_table(rows), *parts] if rows else parts,
+        claims.findings(rows),
     )
 
 
@@ -81,12 +81,12 @@ def _independence(read: Read, figures: Stats) -> Parts:
         axes.axvline(0, color=GREY, linewidth=0.6)
 
     charts = [
-        Chart(verdicts.PANELS[name], "Spearman's ρ", "share of pairs", partial(draw, table))
+        Chart(claims.PANELS[name], "Spearman's ρ", "share of pairs", partial(draw, table))
         for name, table in _groups(read("histogram"), "panel")
     ]
     caption = "Independent variables would pile up at 0."
     figure = Figure("independence", "Independence (Figure 5)", caption, charts)
-    return [figure, verdicts.independence_table(figures)]
+    return [figure, claims.independence_table(figures)]
 
 
 def _tails(read: Read, figures: Stats) -> Parts:
@@ -119,7 +119,7 @@ def _tails(read: Read, figures: Stats) -> Parts:
     )
     return [
         Figure("ratios", "The generalised Zipf law (Figure 6)", caption, means),
-        verdicts.tails_table(figures),
+        claims.tails_table(figures),
         Figure(EXAMPLES, "The ratios of single words (Figure 7)", "At evenly spread ranks.", examples),
     ]
 
@@ -162,7 +162,7 @@ def _sizes(read: Read, figures: Stats) -> Parts:
     chart = Chart("unordered bigrams", "millions of tokens", "deviation of norms", draw, log="x")
     caption = "Samples of the sentences, each counted at its own default threshold."
     figure = Figure("norms-by-size", "Norms against corpus size (Figure 9)", caption, [chart])
-    return [figure, verdicts.sizes_table(figures)]
+    return [figure, claims.sizes_table(figures)]
 
 
 def _values(table: pa.Table, name: str) -> np.ndarray:

@@ -22,7 +22,7 @@ TERMS = {"error": "error", "rho": "ρ", "sigma": "σ", "tau": "τ"}
 SIZES = [(heading, key, ".3f") for key, heading in TERMS.items()]
 COSINE = ("cos(ρ, σ − τ)", "rho_sigma_cosine", ".2f")
 CHANCE = ("chance ρ", "chance_rho", ".3f")
-_MOST_ROWS, _MOST_BARS, _LONGEST_LABEL = 100, 16, 28
+MAX_ROWS, MAX_BARS, MAX_LABEL_LENGTH = 100, 16, 28
 
 
 def section(store: RunStore) -> Section | None:
@@ -52,7 +52,7 @@ def section(store: RunStore) -> Section | None:
         ]
     introduction = (
         "Allen and Hospedales split the error of adding PMI vectors into a paraphrase error ρ, by which two "
-        "sets of words keep different company, and the errors σ and τ, by which the words of a set depend "
+        "sets of words differ in their contexts, and the errors σ and τ, by which the words of a set depend "
         "on each other. Sizes are root mean squares over the contexts: the smaller, the better adding works."
     )
     return Section("explanations", "Analogies", introduction, parts, findings) if parts else None
@@ -82,23 +82,23 @@ def _items(store: RunStore, stages: Sequence[str]) -> list[dict]:
 
 
 def _cut(table: Table) -> Table:
-    note = f"The first {_MOST_ROWS} of {len(table.rows):,}. All are in the run, under {layout.EXPLANATIONS}."
-    return replace(table, rows=table.rows[:_MOST_ROWS], note=note * (len(table.rows) > _MOST_ROWS))
+    note = f"The first {MAX_ROWS} of {len(table.rows):,}. All are in the run, under {layout.EXPLANATIONS}."
+    return replace(table, rows=table.rows[:MAX_ROWS], note=note * (len(table.rows) > MAX_ROWS))
 
 
 def _bars(name: str, title: str, labels: Sequence[str], rows: Sequence[Row]) -> list[Figure]:
     shown = [(label, row) for label, row in zip(labels, rows, strict=True) if row["error"] is not None]
-    chart = Chart("sizes of the terms", "size", "", partial(_draw_bars, shown[:_MOST_BARS]))
+    chart = Chart("sizes of the terms", "size", "", partial(_draw_bars, shown[:MAX_BARS]))
     caption = "The error is the size of ρ + σ − τ, so it is smaller than its terms where they cancel."
     return [Figure(name, title, caption, [chart])] if shown else []
 
 
 def _draw_bars(shown: Sequence[tuple[str, Row]], axes: Axes) -> None:
-    places = np.arange(len(shown))
+    indices = np.arange(len(shown))
     for shift, ((key, label), color) in enumerate(zip(TERMS.items(), (GREY, BLUE, RED, GREEN), strict=True)):
         sizes = [abs(row[key]) for _, row in shown]
-        axes.barh(places + (shift - 1.5) / 5, sizes, 1 / 5, color=color, label=label)
-    axes.set_yticks(places, [label[:_LONGEST_LABEL] for label, _ in shown], fontsize=7)
+        axes.barh(indices + (shift - 1.5) / 5, sizes, 1 / 5, color=color, label=label)
+    axes.set_yticks(indices, [label[:MAX_LABEL_LENGTH] for label, _ in shown], fontsize=7)
     axes.invert_yaxis()
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, columnspacing=1, handlelength=1)
 

@@ -7,9 +7,9 @@ import pytest
 from addcomp_spark import count_corpus, diagnose, open_run
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.papers.diagnostics.claims import CLAIMS
 from addcomp_spark.papers.diagnostics.power_law import fit_power_law
 from addcomp_spark.papers.diagnostics.study import Study
-from addcomp_spark.papers.diagnostics.verdicts import CLAIMS
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
@@ -89,7 +89,7 @@ def test_the_command_resumes_and_prints_the_stored_verdicts(diagnosed, addcomp):
 
 def test_a_verdict_follows_its_rule(diagnosed):
     study = Study(Counts(RunStore.open(diagnosed)))
-    verdicts = [CLAIMS[0].judge(study, {"zipf": {"exponent": x}})["holds"] for x in (0.7, 1, 1.3, None)]
+    verdicts = [CLAIMS[0].evaluate(study, {"zipf": {"exponent": x}})["holds"] for x in (0.7, 1, 1.3, None)]
     assert verdicts == [False, True, False, None]
 
 

@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 from addcomp_spark import count_corpus
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.papers.diagnostics import spearman
-from addcomp_spark.papers.diagnostics.exclusion import Columns, Exclusions
+from addcomp_spark.papers.diagnostics.exclusion import ColumnSample, Exclusions
 from addcomp_spark.papers.diagnostics.independence import correlations
 from addcomp_spark.papers.diagnostics.study import Study
 from addcomp_spark.storage.store import RunStore
@@ -32,8 +32,8 @@ def counts(spark, sentences, tmp_path_factory):
 def plain_exclusion(sentences, ids, word, partner):
     row = np.zeros(len(ids), int)
     for sentence in ([ids.get(token) for token in sentence] for sentence in sentences):
-        for place, token in enumerate(sentence):
-            before, after = sentence[:place][-3:], sentence[place + 1 :][:3]
+        for index, token in enumerate(sentence):
+            before, after = sentence[:index][-3:], sentence[index + 1 :][:3]
             if token == word and partner not in before[-1:] + after[:1]:
                 np.add.at(row, [context for context in before + after if context is not None], 1)
     return row
@@ -51,9 +51,9 @@ def plain(sentences, counts):
 
 def test_exclusion_counts_equal_brute_force(spark, counts, plain):
     (ids, expected), contexts = plain, np.array([0, 2, 5])
-    words = Columns.stack([Columns.cut(contexts, counts.matrix("word").load())])
+    words = ColumnSample.stack([ColumnSample.cut(contexts, counts.matrix("word").load())])
     found = Exclusions.count(counts, counts.targets("unordered").take(ids), words, contexts)
-    assert np.array_equal([found.column(place) for place in range(3)], expected[:, contexts].T)
+    assert np.array_equal([found.column(index) for index in range(3)], expected[:, contexts].T)
     assert np.array_equal(found.totals, expected.sum(axis=1))
 
 

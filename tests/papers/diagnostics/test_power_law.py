@@ -3,7 +3,7 @@ import powerlaw
 import pytest
 
 from addcomp_spark.papers.diagnostics.chi_square import chi_square_test
-from addcomp_spark.papers.diagnostics.power_law import LEAST_TAIL, fit_power_law
+from addcomp_spark.papers.diagnostics.power_law import MIN_TAIL, fit_power_law
 from addcomp_spark.papers.diagnostics.study import log_spaced_ranks
 from addcomp_spark.papers.diagnostics.zipf import fit_line
 
@@ -31,7 +31,7 @@ def body_and_tail(seed, size, alpha):
 def plain_fit(values):
     fits = []
     for bound in np.unique(values)[:-1]:
-        if len(tail := values[values >= bound]) >= LEAST_TAIL:
+        if len(tail := values[values >= bound]) >= MIN_TAIL:
             alpha = 1 / np.log(tail / bound).mean()
             below = np.searchsorted(tail, tail) / len(tail)
             fits.append((alpha, bound, len(tail), np.abs(below - 1 + (bound / tail) ** alpha).max()))

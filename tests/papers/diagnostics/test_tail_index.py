@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from addcomp_spark.papers.diagnostics.study import probability_ratios
-from addcomp_spark.papers.diagnostics.tail_index import LEAST_EXPECTED, pooled_index
+from addcomp_spark.papers.diagnostics.tail_index import MIN_EXPECTED, pooled_index
 
 LEXICON = 10_000_000 // np.arange(10, 20_010)
 
@@ -17,10 +17,10 @@ def sampled_contexts(alpha, targets):
 
 @pytest.mark.parametrize("alpha", [1, 1.5, 2])
 def test_the_pooled_index_is_the_true_one(alpha):
-    ratios = probability_ratios(sampled_contexts(alpha, 200), LEXICON, LEAST_EXPECTED)
+    ratios = probability_ratios(sampled_contexts(alpha, 200), LEXICON, MIN_EXPECTED)
     assert pooled_index(np.array_split(ratios.data, 3)) == pytest.approx(alpha, rel=0.1)
 
 
 def test_shuffled_text_has_no_tail():
     rows = sampled_contexts(np.inf, 20)
-    assert pooled_index([probability_ratios(rows, LEXICON, LEAST_EXPECTED).data]) is None
+    assert pooled_index([probability_ratios(rows, LEXICON, MIN_EXPECTED).data]) is None

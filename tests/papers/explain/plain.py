@@ -11,8 +11,8 @@ class Plain:
         self.words, self.smoothing = words, smoothing
         self.picks, known = {size: Counter() for size in sizes}, set(words)
         for sentence in sentences:
-            for place, context in enumerate(sentence):
-                near = sentence[:place][-window:] + sentence[place + 1 :][:window]
+            for index, context in enumerate(sentence):
+                near = sentence[:index][-window:] + sentence[index + 1 :][:window]
                 for size in sizes if context in known else ():
                     picks = permutations([word for word in near if word in known], size)
                     self.picks[size].update((pick, context) for pick in picks)

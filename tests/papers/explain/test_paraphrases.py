@@ -5,8 +5,9 @@ import pytest
 from scipy.sparse import csr_array
 
 from addcomp_spark import InputError, explain_paraphrase, explain_paraphrases
-from addcomp_spark.papers.explain import paraphrases, terms
-from addcomp_spark.papers.explain.evidence import Events
+from addcomp_spark.papers.explain import paraphrases
+from addcomp_spark.papers.explain.error_terms import Distributions, paraphrase_error
+from addcomp_spark.papers.explain.set_counts import Events
 from tests.papers.explain.plain import rms
 
 OPTIONS = {"smoothing": 0.2, "min_picks": 10}
@@ -44,7 +45,7 @@ def test_each_term_follows_its_definition_and_the_identities_hold(small_run, pla
 
 
 def test_the_best_paraphrases_are_those_of_a_dense_search(small_run, plain, monkeypatch):
-    monkeypatch.setattr(paraphrases, "_CELLS_A_BATCH", 2 * len(plain.words))
+    monkeypatch.setattr(paraphrases, "_CELLS_PER_BATCH", 2 * len(plain.words))
     lines = ["king queen", "ship sail -> bread", "hot dog → dog", "the of cat"]
     result = explain_paraphrases(small_run, lines, **OPTIONS)
     for item in result["items"].to_pylist():
@@ -69,9 +70,9 @@ def test_chance_rho_matches_rho_for_one_distribution_but_not_for_two():
     rng, size = np.random.default_rng(0), 2000
     p, q = rng.dirichlet(np.ones(size), 2)
     rows = csr_array([rng.multinomial(picks, shares) for picks, shares in ((3000, p), (9000, p), (9000, q))])
-    model = terms.Model(np.ones(size), 0.5)
+    model = Distributions(np.ones(size), 0.5)
     events = Events(model, {(word,): (rows, word) for word in range(3)}, {1: rows.sum()})
-    same, other = (terms.size(terms.rho(events.of(0), events.of(word))) for word in (1, 2))
+    same, other = (rms(paraphrase_error(events.of(0), events.of(word))) for word in (1, 2))
     assert same == pytest.approx(events.chance_rho((0,), (1,)), rel=0.05)
     assert other > 1.5 * events.chance_rho((0,), (2,))
 

@@ -52,11 +52,11 @@ def test_counts_equal_brute_force_over_several_buckets(spark, crowded, tmp_path,
 
 @pytest.mark.parametrize("sizes", [[2], [3], [2, 3]])
 def test_a_task_that_adds_up_its_picks_often_counts_the_same(crowded, sizes, monkeypatch):
-    monkeypatch.setattr(picks, "_HELD_PICKS", 50)
+    monkeypatch.setattr(picks, "_MAX_BUFFERED_PICKS", 50)
     (counts, plain), sets = crowded, all_sets(sizes)[1::2]
     buckets = [range(len(sets) + 2)]
-    picker = picks.Picker.of(sets, counts.lexicon, counts.window)
-    (rows,) = picker.rows(Shard(stored_blocks(counts.store)), buckets)
+    finder = picks.PickFinder.of(sets, counts.lexicon, counts.window)
+    (rows,) = finder.rows(Shard(stored_blocks(counts.store)), buckets)
     assert np.array_equal(csr_array(rows).toarray(), expected_rows(plain, sets))
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 _F = ("id", "xlnx", "ln", "sqrt")
-# The options of `embed`, by the names that the paper's rows have in paper.py.
+# The options of `embed`, by the names that the paper's rows have in published.py.
 RECIPES: dict[str, dict[str, Any]] = {
     **{f"svd-{name}": {"method": "svd", "transform": name} for name in _F},
     **{f"nearfar-{name}": {"method": "svd", "transform": name, "scheme": "nearfar"} for name in _F[2:]},

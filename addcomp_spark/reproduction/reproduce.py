@@ -18,12 +18,12 @@ from addcomp_spark.embeddings.train import embed
 from addcomp_spark.errors import require_at_least
 from addcomp_spark.evaluation.evaluate import evaluate
 from addcomp_spark.papers.diagnostics.checks import diagnose
-from addcomp_spark.papers.reproduction import plan
-from addcomp_spark.papers.reproduction.comparison import Results
-from addcomp_spark.papers.reproduction.datasets import ANALOGIES, PHRASES, Found, find_datasets
-from addcomp_spark.papers.reproduction.files import write_comparison
-from addcomp_spark.papers.reproduction.spectra import store_spectrum
 from addcomp_spark.report.write import write_report
+from addcomp_spark.reproduction import plan
+from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, DatasetFile, find_datasets
+from addcomp_spark.reproduction.files import write_comparison
+from addcomp_spark.reproduction.outline import Reproduction
+from addcomp_spark.reproduction.spectra import store_spectrum
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
@@ -91,10 +91,10 @@ def reproduce(
     spectra = {name: store_spectrum(counts, name) for name in plan.FACTORISED}
     for run in (surface, lemmas):
         write_report(run, spark=spark)
-    return write_comparison(Results(RunStore.open(surface, spark), counts.store, found, scored, spectra))
+    return write_comparison(Reproduction(RunStore.open(surface, spark), counts.store, found, scored, spectra))
 
 
-def _list_phrases(counts: Counts, found: Found) -> None:
+def _list_phrases(counts: Counts, found: DatasetFile) -> None:
     """Figure 14 needs their counts, however low."""
     split = normalizer(counts.store)
     phrases = [split(phrase) for item in found.dataset.items for phrase in item]

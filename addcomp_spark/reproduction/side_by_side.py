@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES
-from addcomp_spark.papers.reproduction import paper, plan
 from addcomp_spark.queries.phrase_vectors import PhraseVectors
 from addcomp_spark.report.content import Row, Table, cell
 from addcomp_spark.report.sections.diagnostics import chi_square_table
+from addcomp_spark.reproduction import plan, published
 from addcomp_spark.storage.store import RunStore
 
 _NEIGHBOURS = 8
@@ -15,7 +15,7 @@ _NEIGHBOURS = 8
 
 def printed_table_4() -> Table:
     names = ("rank", "word", *BIN_NAMES, "p_value")
-    return chi_square_table([dict(zip(names, row, strict=True)) for row in paper.TABLE_4], "In the paper")
+    return chi_square_table([dict(zip(names, row, strict=True)) for row in published.TABLE_4], "In the paper")
 
 
 def table_5(store: RunStore) -> Table:
@@ -28,14 +28,14 @@ def table_5(store: RunStore) -> Table:
 
     rows = [
         {"query": query, "here": neighbours(query), "paper": ", ".join(printed)}
-        for query, printed in paper.TABLE_5.items()
+        for query, printed in published.TABLE_5.items()
     ]
     return Table(f"The nearest word pairs under {plan.TABLE_5}", [(key, key, "") for key in rows[0]], rows)
 
 
 def table_6(scores: Sequence[Row]) -> Table:
     ours = {(row["system"], row["section"]): row for row in scores}
-    return _beside("Spearman's ρ on phrase similarity", paper.TABLE_6, ours, 1, ".3f")
+    return _beside("Spearman's ρ on phrase similarity", published.TABLE_6, ours, 1, ".3f")
 
 
 def table_7(scores: Mapping[str, Sequence[Row]]) -> Table:
@@ -45,12 +45,12 @@ def table_7(scores: Mapping[str, Sequence[Row]]) -> Table:
         for row in rows
         if (row["section"], row["measure"]) == (ALL, "3cosadd")
     }
-    return _beside("Accuracy on analogies, in percent", paper.TABLE_7, ours, 100, ".1f")
+    return _beside("Accuracy on analogies, in percent", published.TABLE_7, ours, 100, ".1f")
 
 
 def _beside(
     title: str,
-    printed: Mapping[str, Mapping[str, paper.Printed]],
+    printed: Mapping[str, Mapping[str, published.PublishedScore]],
     ours: Mapping[tuple[str, str], Row],
     scale: int,
     spec: str,

@@ -16,7 +16,7 @@ from addcomp_spark.storage.store import RunStore
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Each band by its least count. A phrase with a word outside the lexicon cannot be counted.
+# Each band by its minimum count. A phrase with a word outside the lexicon cannot be counted.
 _UNKNOWN = -1
 BANDS = {"rare word": _UNKNOWN, "0": 0, "1–9": 1, "10–49": 10, "50–199": 50, "≥ 200": 200}
 

@@ -27,12 +27,12 @@ _NAMES = {
 
 
 @dataclass(frozen=True)
-class Found:
+class DatasetFile:
     file: Location
     dataset: Dataset
 
 
-def find_datasets(folder: PathLike | None, spark: SparkSession | None) -> dict[str, Found]:
+def find_datasets(folder: PathLike | None, spark: SparkSession | None) -> dict[str, DatasetFile]:
     if folder is None:
         return {}
     location = locate(folder, spark)
@@ -50,7 +50,7 @@ def remedy(*names: str) -> str:
     return f"Give --datasets a folder in which a file's name holds {hints}."
 
 
-def _find(name: str, files: list[Location]) -> Found | None:
+def _find(name: str, files: list[Location]) -> DatasetFile | None:
     task = "phrase similarity" if name == PHRASES else "analogy"
     named = [file for file in files if re.search("|".join(_NAMES[name]), file.name.lower())]
     # Google published analogies of phrases too.
@@ -64,4 +64,4 @@ def _find(name: str, files: list[Location]) -> Found | None:
     dataset = read_dataset(named[0])
     if dataset.task != task:
         raise InputError(f"{named[0]} is named like the {name} data set, but is not a set for {task}.")
-    return Found(named[0], dataset)
+    return DatasetFile(named[0], dataset)

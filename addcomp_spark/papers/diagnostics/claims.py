@@ -43,11 +43,11 @@ class Claim:
             return f"≤ {self.high:g}"
         return f"≥ {self.low:g}" if self.high == inf else f"{self.low:g} to {self.high:g}"
 
-    def judge(self, study: Study, figures: Mapping[str, Stats]) -> dict[str, Any]:
+    def evaluate(self, study: Study, figures: Mapping[str, Stats]) -> dict[str, Any]:
         value: Any = figures
         for key in self.figure.split("/"):
             value = (value or {}).get(key)
-        note = next(filter(None, map(study.obstacle, self.kinds)), _TOO_SMALL) if value is None else None
+        note = next(filter(None, map(study.skip_reason, self.kinds)), _TOO_SMALL) if value is None else None
         holds = None if value is None else self.low <= value <= self.high
         row = (self.check, self.statement, self.measure, value, self.paper, self.rule, holds, note)
         return dict(zip(SCHEMA.names, row, strict=True))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from addcomp_spark import InputError, evaluate, open_run, reproduce
-from addcomp_spark.papers.reproduction.datasets import find_datasets
+from addcomp_spark.reproduction.datasets import find_datasets
 from tests.support import sentences_of, write_corpus
 
 HEADER = "participant type group input1 input2 input3 input4 score\n"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
-class Printed(NamedTuple):
+class PublishedScore(NamedTuple):
     """The mean over 20 trainings, and its standard deviation where the paper gives one."""
 
     score: float
@@ -78,8 +78,12 @@ _ACCURACY = {
 TABLE_7_COVERED = {"Google": 8906, "MSR": 4382}
 
 
-def _table(columns: tuple[str, ...], rows: Mapping[str, Sequence[tuple]]) -> dict[str, dict[str, Printed]]:
-    return {name: dict(zip(columns, map(Printed._make, row), strict=True)) for name, row in rows.items()}
+def _table(
+    columns: tuple[str, ...], rows: Mapping[str, Sequence[tuple]]
+) -> dict[str, dict[str, PublishedScore]]:
+    return {
+        name: dict(zip(columns, map(PublishedScore._make, row), strict=True)) for name, row in rows.items()
+    }
 
 
 TABLE_6 = _table(_TYPES, _RHO)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from addcomp_spark.papers.reproduction import plan, side_by_side
-from addcomp_spark.papers.reproduction.datasets import ANALOGIES, PHRASES, Found, remedy
-from addcomp_spark.papers.reproduction.frequencies import frequency_parts
 from addcomp_spark.report.content import Document, Figure, Row, Section, Table
-from addcomp_spark.report.sections import bias, corpus, diagnostics, embeddings, verdicts
+from addcomp_spark.report.sections import bias, claims, corpus, diagnostics, embeddings
+from addcomp_spark.reproduction import plan, side_by_side
+from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, DatasetFile, remedy
+from addcomp_spark.reproduction.frequencies import frequency_parts
 from addcomp_spark.storage.store import RunStore
 
 # What the paper finds in the British National Corpus, or for Figure 9 in Wikipedia.
@@ -37,21 +37,21 @@ Parts = Sequence[Figure | Table]
 
 
 @dataclass(frozen=True)
-class Results:
+class Reproduction:
     surface: RunStore
     lemmas: RunStore
-    datasets: Mapping[str, Found]
+    datasets: Mapping[str, DatasetFile]
     scores: Mapping[str, Sequence[Row]]  # by data set
     spectra: Mapping[str, pa.Table]
 
 
-def missing(datasets: Mapping[str, Found]) -> dict[str, str]:
+def missing(datasets: Mapping[str, DatasetFile]) -> dict[str, str]:
     """What lacks its data set, with the remedy."""
     lacking = {"Figure 14": [PHRASES], "Table 6": [PHRASES], "Table 7": list(ANALOGIES)}
     return {item: remedy(*names) for item, names in lacking.items() if not datasets.keys() & names}
 
 
-def compare(results: Results) -> Document:
+def paper_document(results: Reproduction) -> Document:
     made, absent = dict(_items(results)), missing(results.datasets)
     sections = []
     for item, finding in _PAPER.items():
@@ -68,7 +68,7 @@ def compare(results: Results) -> Document:
     return Document(f"The paper, reproduced on {results.surface.root.name}", subtitle, sections)
 
 
-def _items(results: Results) -> Iterator[tuple[str, Parts]]:
+def _items(results: Reproduction) -> Iterator[tuple[str, Parts]]:
     lemmas = results.lemmas
     yield "Figure 4", [embeddings.loss_figure()]
     yield "Figure 5", _check(lemmas, "independence")
@@ -96,7 +96,7 @@ def _items(results: Results) -> Iterator[tuple[str, Parts]]:
 
 def _check(store: RunStore, check: str) -> Parts:
     rows = [row for row in diagnostics.verdict_rows(store) if row["check"] == check]
-    return [*diagnostics.check_parts(store, check), verdicts.verdicts_table(rows)]
+    return [*diagnostics.check_parts(store, check), claims.verdicts_table(rows)]
 
 
 def _summaries(store: RunStore, scheme: str) -> list[Row]:

@@ -6,20 +6,20 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from addcomp_spark.papers.reproduction.comparison import Results, compare, missing
 from addcomp_spark.report.content import Document, Figure, Table
 from addcomp_spark.report.write import FIGURE_FORMATS, write_figures, write_page
+from addcomp_spark.reproduction.outline import Reproduction, missing, paper_document
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.exports import FORMULA
 from addcomp_spark.storage.location import Location
 
 
-def write_comparison(results: Results) -> dict[str, Any]:
+def write_comparison(results: Reproduction) -> dict[str, Any]:
     page, folder = results.surface.root / layout.PAPER_PAGE, results.surface.root / layout.PAPER
 
     def make() -> Document:
-        """The page is written after the files, so a page that is current vouches for them."""
-        _write_files(document := compare(results), folder)
+        """The page is written after the files, so they are current whenever the page is."""
+        _write_files(document := paper_document(results), folder)
         return document
 
     stores = [results.surface, results.lemmas]

@@ -27,7 +27,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Model:
+class Distributions:
     """p̃(c | ·) = (1 − ε)·p(c | ·) + ε·p(c), where ε is the smoothing.
 
     The word matrix is symmetric, so p(c) = Σ_w p(w)·p̃(c | w) is c's own probability as a word.
@@ -79,13 +79,13 @@ class Model:
         return np.stack([from_set, own[:, None] - shares @ set_pmi.T - set_pmi @ unseen])
 
 
-def rho(whole: Event, other: Event) -> np.ndarray:
-    """The paraphrase error of W for W*, ln p̃(c | W*) / p̃(c | W)."""
+def paraphrase_error(whole: Event, other: Event) -> np.ndarray:
+    """ρ of W for W*: ln p̃(c | W*) / p̃(c | W)."""
     return np.log(other.induced / whole.induced)
 
 
-def tau(whole: Event, words: Sequence[Event]) -> float:
-    """The dependence error, ln p(W) / Π p(w)."""
+def dependence_error(whole: Event, words: Sequence[Event]) -> float:
+    """τ: ln p(W) / Π p(w)."""
     return float(np.log(whole.probability / np.prod([word.probability for word in words])))
 
 
@@ -97,10 +97,10 @@ def expected(event: Event, vector: np.ndarray) -> float:
     return float(np.sum(event.induced * vector))
 
 
-def size(vector: np.ndarray) -> float:
+def rms(vector: np.ndarray) -> float:
     """The root mean square, which is in nats whatever the lexicon, and makes the size of τ·1 equal |τ|."""
     return float(np.sqrt(np.mean(vector**2)))
 
 
 def cosine(x: np.ndarray, y: np.ndarray) -> float | None:
-    return float(np.mean(x * y) / lengths) if (lengths := size(x) * size(y)) else None
+    return float(np.mean(x * y) / lengths) if (lengths := rms(x) * rms(y)) else None

@@ -5,7 +5,7 @@ import pyarrow as pa
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.factors import Task
 from addcomp_spark.embeddings.svd import singular_values
-from addcomp_spark.papers.reproduction.plan import RECIPES
+from addcomp_spark.reproduction.plan import RECIPES
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location

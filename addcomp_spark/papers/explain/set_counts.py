@@ -7,7 +7,6 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -15,34 +14,31 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.papers.explain.error_terms import Distributions, Event, paraphrase_error, rms
 from addcomp_spark.papers.explain.picks import SET_SIZES, WordSet, count_picks
-from addcomp_spark.papers.explain.terms import Event, Model, rho, size
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
 from addcomp_spark.vectors.products import row_sums
 
-if TYPE_CHECKING:
-    pass
-
 _SETS = "sets"
 # NumPy's limit for a hypergeometric draw.
-_MOST_DEALT = 10**9 - 1
+_MAX_POOLED_PICKS = 10**9 - 1
 
 
 def digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
-def store_sets(counts: Counts, sets: Iterable[WordSet]) -> Evidence:
+def store_sets(counts: Counts, sets: Iterable[WordSet]) -> SetCounts:
     """The stage is named for the sets, so that other options do not count them again."""
     distinct = sorted(set(sets))
 
     def build(folder: Location) -> Stats:
         matrix, picks = count_picks(counts, distinct, folder / layout.COUNTS)
-        spelt = counts.lexicon.words.to_pylist()
-        words = [[spelt[word] for word in words] for words in distinct] + [[None] * n for n in SET_SIZES]
+        spellings = counts.lexicon.words.to_pylist()
+        words = [[spellings[word] for word in words] for words in distinct] + [[None] * n for n in SET_SIZES]
         ids = np.arange(len(picks), dtype=np.int32)
         table = pa.table({"id": ids, "words": pa.array(words, pa.list_(pa.string())), "picks": picks})
         write_table(folder / _SETS / layout.part(0), table)
@@ -50,11 +46,11 @@ def store_sets(counts: Counts, sets: Iterable[WordSet]) -> Evidence:
 
     name = f"{layout.EXPLANATIONS}/{_SETS}/{digest(distinct)}"
     counts.store.ensure(Stage(name, "Counting the contexts of word sets", needs=[layout.LEXICON]), build)
-    return Evidence(counts, name, {words: id_ for id_, words in enumerate(distinct)})
+    return SetCounts(counts, name, {words: id_ for id_, words in enumerate(distinct)})
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SetCounts:
     counts: Counts
     stage: str
     ids: dict[WordSet, int]
@@ -71,7 +67,7 @@ class Evidence:
         """Σ_c C(W, c), for a set or for one word."""
         return int(self.word_totals[words[0]] if len(words) == 1 else self._set_totals[self.ids[words]])
 
-    def load(self, model: Model, sets: Iterable[WordSet]) -> Events:
+    def load(self, model: Distributions, sets: Iterable[WordSet]) -> Events:
         """The rows of these sets and of their words."""
         wanted = set(sets)
         several = sorted(words for words in wanted if len(words) > 1)
@@ -91,7 +87,7 @@ class Evidence:
 class Events:
     """Some words and sets, sparse until they are asked for."""
 
-    model: Model
+    model: Distributions
     rows: dict[WordSet, tuple[csr_array, int]]
     all_picks: dict[int, int]  # by the size of the set
 
@@ -99,13 +95,15 @@ class Events:
         return self.model.event(*self.rows[tuple(sorted(words))], self.all_picks[len(words)])
 
     def chance_rho(self, first: WordSet, second: WordSet) -> float | None:
-        """The size of ρ for a perfect paraphrase as rare as this: the picks are pooled and dealt again."""
+        """The size of ρ for an equally rare perfect paraphrase: the picks, pooled and split at random."""
         own, other = (counts[[row]] for counts, row in (self.rows[first], self.rows[second]))
         pooled = own + other
-        if (picks := pooled.sum()) > _MOST_DEALT:
+        if (picks := pooled.sum()) > _MAX_POOLED_PICKS:
             return None
-        hand = pooled.copy()
-        hand.data = np.random.default_rng([*first, *second]).multivariate_hypergeometric(
+        sample = pooled.copy()
+        sample.data = np.random.default_rng([*first, *second]).multivariate_hypergeometric(
             pooled.data, own.sum()
         )
-        return size(rho(self.model.event(hand, 0, picks), self.model.event(pooled - hand, 0, picks)))
+        return rms(
+            paraphrase_error(self.model.event(sample, 0, picks), self.model.event(pooled - sample, 0, picks))
+        )
