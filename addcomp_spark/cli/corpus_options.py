@@ -17,7 +17,7 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
         choices=FORMAT_NAMES,
         default=CorpusOptions.format,
         metavar="FORMAT",
-        help=f"one of {', '.join(FORMAT_NAMES)} (default: auto, which goes by each file's content)",
+        help=f"one of {', '.join(FORMAT_NAMES)} (default: auto, by each file's ending or signature)",
     )
     add("--text-column", metavar="NAME", help="a table's column of text, such as body, messages.content or 2")
     add("--lemmas", action="store_true", help="count the corpus's own lemmas (CoNLL-U, vertical, BNC)")

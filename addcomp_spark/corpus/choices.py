@@ -4,33 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from addcomp_spark.corpus.archives import Member
-from addcomp_spark.corpus.formats.plain import Punctuation, Tokens
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.sources import Source
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
 from addcomp_spark.text import spacing
 from addcomp_spark.text.rules import Tokenization, language_code
-
-
-def settle_plain(sources: list[Source], options: CorpusOptions) -> list[Source]:
-    """Raw text or tokens: one answer for all files without markup, so that a word has one spelling."""
-    evidence = [source.punctuation for source in sources if source.punctuation]
-    if not evidence:
-        return sources
-    if _has_segmenter(options) and any(source.is_unspaced for source in sources if source.punctuation):
-        log.info("The words are not set apart, so this is raw text (--format tokens takes it as written)")
-        return sources
-    if sum(evidence, Punctuation()).is_raw:
-        log.info("Punctuation touches the words, so this is raw text (--format tokens takes it as written)")
-        return sources
-    log.info("Punctuation is absent or set apart, so these are tokens (--format text normalises them)")
-    if raw := [source.file for source in sources if source.punctuation and source.punctuation.is_raw]:
-        log.warning("These look like raw text, but are taken as written, like the rest: %s", some_of(raw))
-    return [replace(source, format=Tokens(options)) if source.punctuation else source for source in sources]
 
 
 def _has_segmenter(options: CorpusOptions) -> bool:

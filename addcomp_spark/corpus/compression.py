@@ -55,6 +55,12 @@ class Damaged(Exception):
     """Packed bytes do not unpack. ``reading`` adds the file's name and the remedy."""
 
 
+def ending_of(file: Readable) -> str:
+    """In lower case, without its stop or that of its compression: `csv` for Notes.CSV.gz."""
+    _, stop, ending = re.sub(f"{SUFFIX}$", "", file.name.lower()).rpartition(".")
+    return ending if stop else ""
+
+
 def compression_of(file: Readable) -> str | None:
     with reading(file) as stream:
         return _compression(stream)

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import PureWindowsPath
 
 import xxhash
 
 from addcomp_spark.corpus.listing import InputFile
-from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.sources import examine
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.storage import layout
@@ -43,6 +43,24 @@ def hash_contents(files: Sequence[InputFile], engine: SparkEngine) -> dict[str, 
 
 def as_stats(contents: dict[str, Content]) -> Stats:
     return {"contents": {path: asdict(content) for path, content in contents.items()}}
+
+
+def keep_format(store: RunStore, options: CorpusOptions, overwrite: bool) -> CorpusOptions:
+    """A run keeps the format that it recorded, so that none need be named again."""
+    if not store.has(layout.TOKENS):
+        return options
+    record = store.record(layout.TOKENS)
+    is_open = options.format == AUTO and not overwrite
+    is_same = list(record.stats["formats"]) == [options.format] and record.settings["format"] == AUTO
+    return replace(options, format=record.settings["format"]) if is_open or is_same else options
+
+
+def has_unnamed_tokens(store: RunStore, options: CorpusOptions) -> bool:
+    """Whether the run read its plain files as tokens although no format was named."""
+    if options.format != AUTO or not store.has(layout.TOKENS):
+        return False
+    record = store.record(layout.TOKENS)
+    return record.settings["format"] == AUTO and "tokens" in record.stats["formats"]
 
 
 def describe_input(store: RunStore, files: Sequence[InputFile], options: CorpusOptions) -> dict[str, str]:

@@ -97,15 +97,22 @@ def _ensure(
 def _store_files(
     store: RunStore, listing: Listing, options: CorpusOptions, overwrite: bool, check: Check
 ) -> None:
+    options = identity.keep_format(store, options, overwrite)
+    source = identity.describe_input(store, listing.files, options)
+    is_replaced = (
+        overwrite and store.has(layout.TOKENS) and source != store.record(layout.TOKENS).settings["input"]
+    )
+    plain_is_tokens = identity.has_unnamed_tokens(store, options) and not is_replaced
+
     def build(folder: Location) -> Stats:
         with store.scratch() as scratch:
-            survey = survey_corpus(listing, options, store.engine, scratch)
+            survey = survey_corpus(listing, options, store.engine, scratch, plain_is_tokens)
             texts = [file for file in listing.files if str(file.location) not in survey.skipped]
             contents = identity.as_stats(identity.hash_contents(texts, store.engine))
             engine = choose_engine(store.engine, READING, total_work(survey.sources))
             return read_corpus(survey, options, folder, engine, check) | contents
 
-    _ensure(store, options, identity.describe_input(store, listing.files, options), build, overwrite)
+    _ensure(store, options, source, build, overwrite)
 
 
 def _store_frame(

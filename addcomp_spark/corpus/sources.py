@@ -13,10 +13,8 @@ from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, 
 from addcomp_spark.corpus.formats import find_format
 from addcomp_spark.corpus.formats.base import Format, Head, Malformed, Unsuitable, no_lemmas
 from addcomp_spark.corpus.formats.parquet import Parquet
-from addcomp_spark.corpus.formats.plain import Lines, Punctuation, Wrapped
 from addcomp_spark.corpus.listing import InputFile
-from addcomp_spark.corpus.options import AUTO, CorpusOptions
-from addcomp_spark.corpus.wrapping import is_wrapped
+from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.errors import InputError
 from addcomp_spark.text.spacing import is_unspaced
 
@@ -40,8 +38,6 @@ class Source:
     # Whether its bytes can be cut as they are: UTF-8 with line feeds.
     is_native: bool
     format: Format
-    # Set for a file without markup, until the whole corpus has shown whether it is raw text or tokens.
-    punctuation: Punctuation | None = None
     is_unspaced: bool = False
 
     @property
@@ -110,16 +106,11 @@ def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Arch
     if is_whole and not text.strip():
         return "is empty"
     _require_text(start, head, compression)
-    format_ = find_format(head, options)
-    reader = _reader(format_ or (Wrapped if is_wrapped(text) else Lines), head, options)
+    reader = _reader(find_format(head, options), head, options)
     if options.encoding is None and decoding.UNDECODED in text:
         raise refuse_damage(file, encoding)
     is_native = encoding == decoding.UTF8 and (b"\n" in start or b"\r" not in start)
-    punctuation = None
-    if format_ is None and options.format == AUTO:
-        # Each file has a say in proportion to its size.
-        punctuation = Punctuation.of(head.text, 1 if is_whole else max(1, size / len(start)))
-    return Source(file, size, compression, encoding, is_native, reader, punctuation, is_unspaced(head.text))
+    return Source(file, size, compression, encoding, is_native, reader, is_unspaced(head.text))
 
 
 def _reader(format_: type[Format], head: Head, options: CorpusOptions) -> Format:

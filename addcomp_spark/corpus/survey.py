@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from addcomp_spark.corpus import archives, choices
 from addcomp_spark.corpus.archives import Member
+from addcomp_spark.corpus.formats.plain import Lines, Tokens, Wrapped
 from addcomp_spark.corpus.listing import InputFile, Listing, reason_to_skip_member
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sources import Archive, Source, blaming, examine
@@ -42,7 +43,9 @@ class Survey:
         return sizes.most_common(1)[0][0]
 
 
-def survey_corpus(listing: Listing, options: CorpusOptions, engine: Engine, scratch: Location) -> Survey:
+def survey_corpus(
+    listing: Listing, options: CorpusOptions, engine: Engine, scratch: Location, plain_is_tokens: bool = False
+) -> Survey:
     """Archives are unpacked into the folder ``scratch``, which must last until the sources are read."""
     findings: dict[str, Finding] = dict(listing.skipped)
     files = listing.files
@@ -57,7 +60,9 @@ def survey_corpus(listing: Listing, options: CorpusOptions, engine: Engine, scra
     if not sources:
         raise InputError(_nothing_to_read(skipped))
     causes = {path: why.partition(". ")[0].removeprefix("is ") for path, why in skipped.items()}
-    sources = choices.settle_plain(sources, options)
+    if plain_is_tokens:
+        tokens = Tokens(options)
+        sources = [replace(s, format=tokens) if isinstance(s.format, Lines | Wrapped) else s for s in sources]
     choices.check_spacing(sources, options)
     choices.announce(sources, options)
     choices.warn_of_copies(sources)

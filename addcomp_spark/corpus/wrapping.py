@@ -5,11 +5,24 @@ from itertools import pairwise
 
 import regex
 
-_WIDEST_WRAP = 132
+_MAX_WIDTH = 132
 # Shorter lines are headings, list items and pieces of formulas, which are found in any layout.
-_SHORTEST_PROSE = 20
+_MIN_PROSE = 20
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}:…][\s\p{Pe}\p{Pf}\p{Pi}\"'_*]*$")
+_WRITTEN_LINE_END = re.compile(r"(?:\\r)?\\n")
+# In C:\new and \nabla, a lower-case letter follows, and no stop comes before.
+_SURE_LINE_END = regex.compile(r"\\n(?!\p{Ll})|[.!?,]\\n")
+
+
+def with_line_ends(text: str) -> str:
+    """Exports often write a line end as a backslash and an n. Each line is judged by itself."""
+    if "\\n" not in text:
+        return text
+    lines = text.split("\n")
+    return "\n".join(
+        _WRITTEN_LINE_END.sub("\n", line) if _SURE_LINE_END.search(line) else line for line in lines
+    )
 
 
 def unwrapped(text: str) -> list[str]:
@@ -35,7 +48,7 @@ def _lines_run_on(line_ends: list[tuple[str, str]]) -> bool:
     continuations = [following for line, following in unfinished if _is_full(line, following, width)]
     in_lower_case = sum(not following[:1].isupper() for following in continuations)
     return (
-        width <= _WIDEST_WRAP
+        width <= _MAX_WIDTH
         and len(continuations) >= max(len(line_ends) / 2, len(unfinished) * 2 / 3)
         and in_lower_case >= len(continuations) / 3
     )
@@ -54,7 +67,7 @@ def _is_full(line: str, following: str, width: int) -> bool:
 
 
 def _is_prose(line: str) -> bool:
-    return len(line.lstrip()) >= _SHORTEST_PROSE
+    return len(line.lstrip()) >= _MIN_PROSE
 
 
 def _ends_sentence(line: str) -> bool:

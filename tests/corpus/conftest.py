@@ -5,7 +5,7 @@ from addcomp_spark.corpus import chunks, splits
 
 @pytest.fixture
 def file(tmp_path):
-    """Write text or bytes. The default name has no extension, so only the content shows the format."""
+    """Write text or bytes. The default name has no extension, so only a signature shows the format."""
 
     def write(content, name="corpus"):
         path = tmp_path / name

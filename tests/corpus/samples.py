@@ -32,3 +32,5 @@ SAMPLES = {
     "vertical": _marked_up("<doc>\n{}</doc>\n", "<s>\n{}</s>\n", "{word}\tX\n"),
     "bnc": _marked_up("<bncDoc>\n{}</bncDoc>\n", '<s n="1">{}</s>\n', '<w c5="X">{word} </w>'),
 }
+# The options for those that have no signature, in a file without an ending.
+NAMED = {name: {"format": name} if name in ("tokens", "csv", "tsv") else {} for name in SAMPLES}

@@ -5,7 +5,7 @@ import pytest
 from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.errors import InputError
 from tests.corpus.reading import PACKERS, sentences, survey
-from tests.corpus.samples import DOCUMENTS, SAMPLES
+from tests.corpus.samples import DOCUMENTS, NAMED, SAMPLES
 
 EXPECTED = [sentence for document in DOCUMENTS for sentence in document]
 WAYS_OF_SAVING = {
@@ -28,8 +28,8 @@ WAYS_OF_SAVING = {
 def test_every_format_reads_the_same_however_it_is_saved(file, way):
     for name, text in SAMPLES.items():
         path = file(WAYS_OF_SAVING[way](text))
-        assert survey(path).formats == {name: 1}
-        assert sentences(path) == sentences(path, format=name) == EXPECTED, name
+        assert survey(path, **NAMED[name]).formats == {name: 1}
+        assert sentences(path, **NAMED[name]) == sentences(path, format=name) == EXPECTED, name
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -37,7 +37,7 @@ def test_a_legacy_encoding_is_refused_until_it_is_named(file, name):
     path = file(SAMPLES[name].encode("cp1252"))
     with pytest.raises(InputError, match=rf"{path} has bytes that are not UTF-8 in \d lines?.*--encoding"):
         sentences(path)
-    assert sentences(path, encoding="cp1252") == EXPECTED
+    assert sentences(path, encoding="cp1252", **NAMED[name]) == EXPECTED
 
 
 @pytest.mark.parametrize("name", ["corpus", "corpus.csv"])
@@ -50,7 +50,7 @@ def test_faulty_lines_far_into_a_file_are_all_counted(file, chunk_size, name):
 
 
 def test_naming_utf8_replaces_faulty_bytes(file):
-    assert sentences(file(b"a \xff b\n"), encoding="utf8") == ["a \ufffd b"]
+    assert sentences(file(b"a \xff b\n"), encoding="utf8", format="tokens") == ["a \ufffd b"]
 
 
 def test_unicode_files_among_legacy_ones_stay_unicode(file, tmp_path):
@@ -70,7 +70,7 @@ def test_a_short_legacy_file_is_not_taken_for_utf16(file, text):
 @pytest.mark.parametrize("shift", range(4))
 def test_the_head_may_end_inside_a_character(file, encoding, shift):
     lines = ["x" * (shift + 1), *["\U00010428\U00010429"] * 9000]
-    assert sentences(file("\n".join(lines).encode(encoding)), encoding="cp1252") == lines
+    assert sentences(file("\n".join(lines).encode(encoding)), encoding="cp1252", format="tokens") == lines
 
 
 def test_the_given_encoding_holds_for_a_file_that_starts_as_ascii(file):

@@ -11,9 +11,9 @@ from addcomp_spark.storage.store import RunStore
 from tests.storage.toy import identities
 
 
-def store(corpus, run, overwrite=False):
+def store(corpus, run, overwrite=False, **options):
     with RunStore.creating(run) as opened:
-        store_corpus(opened, corpus, CorpusOptions(), overwrite=overwrite)
+        store_corpus(opened, corpus, CorpusOptions(**options), overwrite=overwrite)
     return identities(run)
 
 
@@ -87,3 +87,22 @@ def test_of_a_large_corpus_only_files_with_new_stamps_are_read_and_only_once(mov
     store(corpus, run)
     store(corpus, run)
     assert [file.location.name for file in read] == ["two.txt"]
+
+
+def test_a_run_keeps_the_format_that_was_named(file, tmp_path):
+    corpus, run = file("A b ."), tmp_path / "run"
+    before = store(corpus, run, format="tokens")
+    assert store(corpus, run) == before != store(corpus, run, overwrite=True)
+
+
+def test_a_run_that_took_its_text_for_tokens_goes_on_doing_so(file, tmp_path, monkeypatch):
+    corpus, run = file("A b ."), tmp_path / "run"
+    with monkeypatch.context() as patch:
+        patch.setattr(identity, "has_unnamed_tokens", lambda *_: True)
+        before = store(corpus, run)
+    assert before == store(corpus, run) == store(corpus, run, format="tokens") == store(corpus, run, True)
+    next((run / "tokens").glob("block*")).unlink()
+    store(corpus, run)
+    assert RunStore.open(run).stats("tokens")["formats"] == {"tokens": 1}
+    store(file("Other text."), run, overwrite=True)
+    assert RunStore.open(run).stats("tokens")["formats"] == {"text": 1}

@@ -35,7 +35,7 @@ def stats(run):
 
 def test_a_folder_of_many_formats_is_stored_and_described(stored, file, tmp_path):
     for name in ("bnc", "conllu", "csv", "mediawiki"):
-        file(SAMPLES[name], f"in/{name}")
+        file(SAMPLES[name], f"in/a.{name}")
     readme = file("About.", "in/README")
     run = stored(tmp_path / "in")
     assert sorted(contents(run)) == sorted(DOCUMENTS * 4)
@@ -127,8 +127,8 @@ def test_sentences_in_memory_are_not_taken_for_paths(stored):
         ("Some text.", {}, ["kings", "don't"]),
         ("Some text.", {"keep_case": True}, ["Kings", "don't"]),
         ("Some text.", {"lemmatize": "en"}, ["king", "do"]),
-        ("Some tokens", {}, ["Kings,", "don’t"]),
-        ("lower-case tokens", {}, ["kings,", "don’t"]),
+        ("Some tokens", {"format": "tokens"}, ["Kings,", "don’t"]),
+        ("lower-case tokens", {"format": "tokens"}, ["kings,", "don’t"]),
     ],
 )
 def test_queries_are_normalised_as_the_corpus_was(stored, file, text, options, expected):
@@ -140,11 +140,11 @@ def test_written_tokens_read_back_the_same(addcomp, shared_run, tmp_path, name):
     run, path = RunStore.open(shared_run), tmp_path / name
     result = json.loads(addcomp("tokens", shared_run, "--to", path, "--json").out)
     assert result["tokens"] == stats(run)["tokens"]
-    assert documents(path) == contents(run)
+    assert documents(path, format="tokens") == contents(run)
 
 
 def test_written_tokens_replace_nothing_unasked(addcomp, stored, file, tmp_path):
-    stored([file(SAMPLES["csv"], "a"), file(SAMPLES["bnc"], "b")])
+    stored([file(SAMPLES["csv"], "a.csv"), file(SAMPLES["bnc"], "b")])
     run, path = tmp_path / "run", file("mine", "out")
     assert "--overwrite" in addcomp("tokens", run, "--to", path, status=2).err
     assert "own tables" in addcomp("tokens", run, "--to", run / "manifest.json", "--overwrite", status=2).err
@@ -164,15 +164,8 @@ def test_written_tokens_replace_nothing_unasked(addcomp, stored, file, tmp_path)
 )
 def test_json_that_would_be_misread_is_refused(file, text, message):
     with pytest.raises(InputError, match=message):
-        documents(file(text))
+        documents(file(text, "a.json"))
 
 
 def test_a_quotation_in_brackets_is_no_json(file):
     assert documents(file('["Hello," he said.]')) == [["hello he said"]]
-
-
-def test_raw_text_among_tokens_is_warned_of(file, caplog):
-    documents(
-        file("it rained , then stopped .\n" * 50, "tokens"), raw := file("It rained, then stopped.", "raw")
-    )
-    assert f"like the rest: {raw}" in caplog.text

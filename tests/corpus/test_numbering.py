@@ -72,7 +72,7 @@ def test_white_space_is_pythons():
 
 def test_no_spelling_is_reserved(file):
     lines = ["<script> null nan NA None <unk> a_b =1+1 <s> </s> \\N", "a b a b", "very very very"]
-    assert sentences(file("\n".join(lines))) == lines
+    assert sentences(file("\n".join(lines)), format="tokens") == lines
 
 
 def test_a_line_of_100_mb_is_one_sentence_in_a_few_times_its_size(file):
@@ -81,7 +81,7 @@ def test_a_line_of_100_mb_is_one_sentence_in_a_few_times_its_size(file):
     path = file((" ".join(words) + " ").encode() * copies)
     tracemalloc.start()
     try:
-        [block] = (block for block in blocks(path) if len(block.tokens))
+        [block] = (block for block in blocks(path, format="tokens") if len(block.tokens))
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

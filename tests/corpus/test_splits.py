@@ -12,7 +12,7 @@ from addcomp_spark.corpus import survey as survey_module
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.errors import InputError
 from tests.corpus.reading import blocks, documents, documents_of, sentences, survey
-from tests.corpus.samples import DOCUMENTS, SAMPLES
+from tests.corpus.samples import DOCUMENTS, NAMED, SAMPLES
 
 
 def random_lines(seed, count):
@@ -27,7 +27,7 @@ def test_no_line_is_lost_or_read_twice_wherever_the_cuts_fall(file, chunk_size, 
     chunk_size(rng.randrange(60, 900), rng.randrange(1, 200))
     data = rng.choice(["\n", "\r\n", "\r"]).join(lines).encode(rng.choice(["utf-8", "utf-8", "utf-16"]))
     path = file(gzip.compress(data) if seed % 3 == 0 else data)
-    assert sentences(path, cores=rng.randrange(1, 6)) == [line for line in lines if line]
+    assert sentences(path, cores=rng.randrange(1, 6), format="tokens") == [line for line in lines if line]
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -35,7 +35,7 @@ def test_no_line_is_lost_or_read_twice_wherever_the_cuts_fall(file, chunk_size, 
 def test_every_format_is_cut_between_records(file, chunk_size, name, pack):
     chunk_size(1500, 500)
     copies = 300 if name in ("csv", "tsv") else 80
-    found = blocks(file(pack(SAMPLES[name].encode() * copies)), cores=3)
+    found = blocks(file(pack(SAMPLES[name].encode() * copies)), cores=3, **NAMED[name])
     assert len(found) > 1
     assert sum(documents_of(*found), []) == sum(DOCUMENTS, []) * copies  # noqa: RUF017
 
@@ -75,8 +75,8 @@ def test_small_files_share_blocks_and_are_closed(tmp_path, monkeypatch):
 
 
 def test_text_without_documents_gets_pseudo_documents(file):
-    assert list(map(len, documents(file("a b\n" * 250)))) == [100, 100, 50]
-    assert list(map(len, documents(file("a b\n" * 250 + " \n" + "c\n")))) == [250, 1]
+    assert list(map(len, documents(file("a b\n" * 250), format="tokens"))) == [100, 100, 50]
+    assert list(map(len, documents(file("a b\n" * 250 + " \n" + "c\n"), format="tokens"))) == [250, 1]
 
 
 def test_a_record_beyond_the_limit_is_refused(file, monkeypatch):

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from addcomp_spark.corpus.formats import FORMATS
@@ -8,46 +10,50 @@ from tests.corpus.reading import sentences, survey
 JAPANESE = "今日は朝から雨が降っていたので、私たちは家で本を読んで過ごしました。\n"
 
 
+@pytest.mark.parametrize("name", ["corpus", "corpus.txt"])
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    "text",
     [
-        ("Hello world.", "text"),
-        ("well, it rained\nand then, it stopped", "text"),
-        ("Кошка спит. Собака лает.", "text"),
-        ("Mr. Smith , of the U.S. , left Acme Corp. today .", "tokens"),
-        ("New York is big\n3.5 e.g. a.m.", "tokens"),
-        ("<s> the cat </s>\n<s> a dog </s>", "tokens"),
-        ("the\tcat\tsat\na\tdog\tran\n" * 20, "tokens"),
-        ("Yes, he said.\nNo, she said.\nWell, they left.\nSo, it ended.\n", "text"),
-        ('Storm Hits Coast\nWhy It Failed (Again)\nMayor\'s "New Plan" Fails', "text"),
-        ("Où vas-tu ?\nJe rentre à la maison.\nQuelle idée !\n« Vraiment ? »\n", "text"),
-        ('He said : " Go ( now ) ! "\nwhat is this ?', "tokens"),
-        ("[CLS] you and I [SEP]\n" * 5, "tokens"),
-        ("{ braces } are tokens", "tokens"),
+        "It rained , then stopped .",
+        "Contents . . . . . . . . . 1\nWind . . . . . . . . . 2",
+        "text, email or call us\nnatural gas, crude oil\nsupply chain jobs, part time\n",
+        "id\ttext\n1\tIt rained.\n2\tIt stopped.\n",
+        "EU NNP\nrejects VBZ\n\nGerman JJ\ncall NN\n",
+        "Dogs\tNNS\tdog\n" * 30,
+        "<s> the cat </s>\n<s> a dog </s>",
+        "{ braces } and [CLS]",
     ],
 )
-def test_punctuation_tells_raw_text_from_tokens(file, text, expected):
-    assert survey(file(text)).formats == {expected: 1}
+def test_a_plain_file_is_raw_text_whatever_its_words(file, text, name):
+    assert survey(file(text, name)).formats == {"text": 1}
 
 
-def test_the_choice_holds_for_the_whole_corpus_and_is_logged(file, tmp_path, caplog):
-    file("The cat sat. It purred.", "1")
-    file("The End", "2")
-    with caplog.at_level("INFO", "addcomp_spark"):
-        assert sentences(tmp_path) == ["the cat sat", "it purred", "the end"]
-    assert "this is raw text" in caplog.text
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("A.CSV", "text\nIt rained", "csv"),
+        ("a.tsv.gz", gzip.compress(b"id\ttext\n1\tIt rained"), "tsv"),
+        ("a.iob2", "It O\nrained O", "conll"),
+        ("a.vrt", "It\nrained", "vertical"),
+        ("train.txt", "-DOCSTART- O\n\nIt O\nrained O", "conll"),
+        ("part-00000", '{"text": "It rained"}', "jsonl"),
+    ],
+)
+def test_an_ending_or_a_signature_settles_the_format(file, name, content, expected):
+    assert survey(file(content, name)).formats == {expected: 1}
+    assert sentences(file(content, name)) == ["it rained"]
 
 
 def test_a_named_format_overrides_the_content(file):
     path = file("Don’t stop, Ann.")
     assert sentences(path, format="tokens") == ["Don’t stop, Ann."]
     assert sentences(path, keep_case=True) == ["Don't stop Ann"]
-    assert sentences(file("The Cat ."), format="text") == ["the cat"]
+    assert sentences(file("The Cat .")) == ["the cat"]
 
 
 def test_lemmatize_applies_to_raw_text_and_to_tokens(file):
     assert sentences(file("The mice were in Paris."), lemmatize="en") == ["the mouse be in paris"]
-    assert sentences(file("mice were , zzqx"), lemmatize="en") == ["mouse be , zzqx"]
+    assert sentences(file("mice were , zzqx"), format="tokens", lemmatize="en") == ["mouse be , zzqx"]
 
 
 def test_lemmas_need_a_corpus_that_has_them(file):
@@ -61,7 +67,7 @@ def test_scripts_without_spaces_must_be_segmented(file, tmp_path, caplog):
     file("Some English.", "other")
     survey(tmp_path)
     assert "written without spaces" in caplog.text
-    assert sentences(file("今日 は 朝 から 雨 。")) == ["今日 は 朝 から 雨 。"]
+    assert sentences(file("今日 は 朝 から 雨 。"), format="tokens") == ["今日 は 朝 から 雨 。"]
 
 
 def test_an_unused_text_column_is_pointed_out(file, caplog):
@@ -72,7 +78,7 @@ def test_an_unused_text_column_is_pointed_out(file, caplog):
 @pytest.mark.parametrize(
     "options",
     [
-        {"format": "docx"},
+        {"format": "docs"},
         {"sample": 0},
         {"sample": 10},
         {"sample": float("nan")},
@@ -99,7 +105,7 @@ def test_every_format_can_be_named():
     [
         ("It rained. It stopped.", ["Format: text (1 file); --format", "is a paragraph", "--format wrapped"]),
         ("It rained all day and all night\nand then it stopped.", ["is hard-wrapped", "--format lines"]),
-        ("id,Body\n1,It rained.\n", ["in column 'Body' (--text-column"]),
+        ('{"Body": "It rained."}', ["in column 'Body' (--text-column"]),
         ('{"text": ["It", "rained"]}', ["lists of tokens are taken as written", "--format text"]),
         ('{"text": ["It rained."]}', ["lists of texts are normalised", "--format tokens"]),
     ],

@@ -10,10 +10,8 @@ from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.rules import Tokenization
 
 _DOCUMENT_START = "-DOCSTART-"
-_SUFFIX = re.compile(r"\.(conll\w*|iob2?|bio(es)?)(\.|$)")
 # A chunk's or an entity's tag such as B-NP, a part of speech such as PRP$, or the tag of punctuation.
 _TAG = re.compile(r"[BIESLU]-\S+|[A-Z][A-Z$\d|+-]*|-[A-Z]+-|\W+")
-_FEWEST_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -29,20 +27,7 @@ class Conll(Format):
 
     @classmethod
     def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        rows = _rows(head)
-        widths = {len(row) for row in rows}
-        if head.text.lstrip().startswith(_DOCUMENT_START):
-            return True
-        if _SUFFIX.search(head.file.name.lower()):
-            return min(widths, default=0) > 1
-        is_named_table = options.text_column is not None and not options.text_column.isdecimal()
-        has_prose = any(" " in field for row in rows for field in row)
-        is_laid_out = "\t" in head.text or bool(BLANK_LINE.search(head.text.strip().encode()))
-        if len(widths) != 1 or len(rows) < _FEWEST_ROWS or is_named_table or has_prose or not is_laid_out:
-            return False
-        columns = list(zip(*rows, strict=True))
-        words, *others = columns[1:] if _is_numbered(rows) else columns
-        return not _are_tags(words) and any(map(_are_tags, others))
+        return head.text.lstrip().startswith(_DOCUMENT_START)
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
@@ -89,7 +74,3 @@ def _is_comment(line: str) -> bool:
 
 def _is_numbered(rows: list[list[str]]) -> bool:
     return bool(rows) and all(row[0][0].isdigit() and len(row) > 1 for row in rows)
-
-
-def _are_tags(column: tuple[str, ...]) -> bool:
-    return all(map(_TAG.fullmatch, column)) and any(map(str.isupper, column))

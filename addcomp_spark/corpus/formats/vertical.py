@@ -40,17 +40,15 @@ class Vertical(Format):
 
     @classmethod
     def recognises(cls, head: Head, options: CorpusOptions) -> bool:
+        """It opens with a tag, as WikiExtractor's output and TEI do, but has a single token on each line."""
+        if not _TAG.fullmatch(head.text.lstrip().partition("\n")[0].strip()):
+            return False
         tags, rows = _tags_and_rows(head)
         tokens = sum(" " not in row[0] and (len(row) > 1 or "<" not in row[0][1:]) for row in rows)
         if not rows or tokens < 0.9 * len(rows):
             return False
-        if tags & {*_SENTENCE_TAGS, _GLUE, "p"}:
-            return True
-        if tags & _DOCUMENT_TAGS:
-            return len(rows) >= _ROWS_TO_BE_SURE or any(len(row) > 1 for row in rows)
-        # TreeTagger writes words, tags and lemmas, and nothing else.
-        is_tagged = all(len(row) == 3 and " " not in row[2] for row in rows)
-        return is_tagged and len(rows) >= _ROWS_TO_BE_SURE and _lemma_column(rows) == 2
+        is_sure = len(rows) >= _ROWS_TO_BE_SURE or any(len(row) > 1 for row in rows)
+        return bool(tags & {*_SENTENCE_TAGS, _GLUE, "p"} or (tags & _DOCUMENT_TAGS and is_sure))
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:

@@ -13,7 +13,7 @@ from addcomp_spark.text.sentences import split_sentences
 _DOC_LINE = re.compile(r"\n(<doc[ >][^\n]*|</doc>)")
 _JSON_FIELDS = {"id", "url", "title", "text"}
 # What stands for a formula or for code, and switches such as __NOTOC__.
-_PLACEHOLDER = re.compile(r"formula_\d+|codice_\d+|__[A-Z]+__")
+_PLACEHOLDER = re.compile(r"formula_\d+|codice_\d+|__[A-Z]+(?:_[A-Z]+)*__")
 # What starts a heading or a list item, in the output of 2019.
 _MARKER = re.compile(r"(?:Section|BULLET)::::")
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 
 import mwparserfromhell
+import regex
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
@@ -25,7 +26,8 @@ _TABLE_EDGE = re.compile(rf"\n[ \t:{BREAK}]*(?:(\{{\|)|\|\}})")
 _TABLE_ROW = re.compile(rf"\n[ \t{BREAK}]*[|!].*")
 # At the ends of a line, a break is needless, and would hide a heading or a list item from the parser.
 _OUTER_BREAKS = re.compile(rf"^{BREAK}+|{BREAK}[{BREAK} ]{{0,50}}+$", re.MULTILINE)
-_EMPHASIS_OR_SWITCH = re.compile(r"''+|__[A-Z]+__")
+_SWITCH = regex.compile(r"__\p{Lu}+(?:_\p{Lu}+)*__")
+_EMPHASIS = re.compile(r"(''+)")
 _LEFTOVER_TAG = re.compile(r"</?[a-zA-Z]+(?:\s[^<>\n]*=[^<>\n]*)?/?>")
 _UNSHOWN = {"file", "image", "media", "category"}
 _MEDIA_FILE = re.compile(r"\.(jpe?g|png|gif|svg|tiff?|webp|og[gva]|webm|pdf|djvu|mid|wav)\s*$", re.IGNORECASE)
@@ -42,8 +44,23 @@ def prose(wikitext: str, unshown: Collection[str] = ()) -> str:
     text = _ELEMENT.sub(BREAK, _COMMENT.sub("", f"\n{wikitext}"))
     text = _without_nested(_without_nested(text, _TEMPLATE_EDGE), _TABLE_EDGE)
     # Rows are left where templates open and close their table.
-    text = _EMPHASIS_OR_SWITCH.sub("", _OUTER_BREAKS.sub("", _TABLE_ROW.sub("", text)))
+    text = _SWITCH.sub("", _OUTER_BREAKS.sub("", _TABLE_ROW.sub("", text)))
+    text = "\n".join(map(_without_emphasis, text.split("\n")))
     return _LEFTOVER_TAG.sub(BREAK, _shown(mwparserfromhell.parse(text), {*_UNSHOWN, *unshown}))
+
+
+def _without_emphasis(line: str) -> str:
+    """Two apostrophes switch italics, three bold, and five both. As in MediaWiki, any others are text."""
+    parts = _EMPHASIS.split(line)
+    texts, runs = parts[::2], [len(run) for run in parts[1::2]]
+    shown = [1 if run == 4 else max(0, run - 5) for run in runs]
+    switches = [run - count for run, count in zip(runs, shown, strict=True)]
+    italics, bolds = sum(switch != 3 for switch in switches), sum(switch != 2 for switch in switches)
+    if italics % 2 and bolds % 2 and 3 in switches:
+        # One bold is an apostrophe and italics: best one after a single letter, and else after a word.
+        candidates = [index for index, switch in enumerate(switches) if switch == 3]
+        shown[min(candidates, key=lambda i: (texts[i][-1:] == " ", texts[i][-2:-1] != " "))] += 1
+    return "".join(text + "'" * count for text, count in zip(texts, [*shown, 0], strict=True))
 
 
 def _without_nested(text: str, edge: re.Pattern[str]) -> str:

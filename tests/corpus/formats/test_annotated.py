@@ -57,7 +57,7 @@ def test_vertical_text_without_sentence_tags_is_split_at_stops_and_paragraphs(fi
         "sat",
     ]
     tagged = "Dogs\tNNS\tdog\nbarked\tVVD\tbark\n.\tSENT\t.\n" * 10
-    assert sentences(file(tagged), lemmas=True) == ["dog bark"] * 10
+    assert sentences(file(tagged, "a.vrt"), lemmas=True) == ["dog bark"] * 10
 
 
 BNC = """<bncDoc xml:id="A00"><teiHeader><title>Not text</title></teiHeader><wtext><div><head>
@@ -109,7 +109,7 @@ def test_conllu_plus_names_its_own_columns(file, columns, row):
 def test_the_columns_of_shared_tasks_give_their_words(file, start, row):
     words = enumerate(zip(["It", "#", "hit", "Bonn", "."], ["O", "O", "O", "B-loc", "O"], strict=True), 1)
     rows = "".join(row.format(number=number, word=word, tag=tag) + "\n" for number, (word, tag) in words)
-    assert sentences(file(f"{start}{rows}\n{rows}")) == ["it hit bonn"] * 2
+    assert sentences(file(f"{start}{rows}\n{rows}", "a.conll")) == ["it hit bonn"] * 2
 
 
 def test_the_column_of_words_can_be_given(file):
@@ -120,7 +120,7 @@ def test_the_column_of_words_can_be_given(file):
 
 
 def test_tagged_words_need_no_lower_case(file):
-    assert sentences(file("नमस्ते\tO\nभारत\tB-LOC\n\n" * 2)) == ["नमस्ते भारत"] * 2
+    assert sentences(file("नमस्ते\tO\nभारत\tB-LOC\n\n" * 2, "a.iob")) == ["नमस्ते भारत"] * 2
 
 
 def test_a_table_with_a_column_of_tags_is_still_a_table(file):

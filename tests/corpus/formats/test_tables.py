@@ -35,16 +35,16 @@ def parquet(tmp_path):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 def test_tables_as_spreadsheets_save_them(file, delimiter, above, quoting):
     rows = [["id", " Text", "score"], *([1, cell, "1,5"] for cell in CELLS), ["", "", ""]]
-    assert documents(file(above + as_csv(rows, delimiter=delimiter, quoting=quoting))) == EXPECTED
+    assert documents(file(above + as_csv(rows, delimiter=delimiter, quoting=quoting), "a.csv")) == EXPECTED
 
 
 def test_stray_quotes_in_tsv_swallow_no_rows(file):
-    path = file('id\ttext\n1\t"Open only\n2\tClosed only"\n3\t"Both" of them\n4\t"Last\n')
+    path = file('id\ttext\n1\t"Open only\n2\tClosed only"\n3\t"Both" of them\n4\t"Last\n', "a.tsv")
     assert sentences(path) == ["open only", "closed only", "both of them", "last"]
 
 
 def test_a_column_is_chosen_by_name_or_without_a_header_by_number(file):
-    path = file("title,review\nA film,It was good.\nB film,Bad.\nC film,Fine.\n")
+    path = file("title,review\nA film,It was good.\nB film,Bad.\nC film,Fine.\n", "a.csv")
     assert sentences(path, text_column="review") == ["it was good", "bad", "fine"]
     with pytest.raises(InputError, match=r"columns are 'title', 'review'.*--text-column"):
         sentences(path)
@@ -125,18 +125,22 @@ def test_csv_as_spark_writes_it_is_read_by_name(file):
 
 
 def test_numbered_lines_are_read_without_their_numbers(file):
-    assert sentences(file('1\tIt rained.\n2\t"Go, he said.\n3\tYes.\n')) == ["it rained", "go he said", "yes"]
+    assert sentences(file('1\tIt rained.\n2\t"Go, he said.\n3\tYes.\n'), format="tsv") == [
+        "it rained",
+        "go he said",
+        "yes",
+    ]
 
 
 @pytest.mark.parametrize("row", ["7\teng\tIt rained.", "pos\tIt rained.", "It rained.\t1", "7\t12\t0.5"])
 def test_other_tables_without_a_header_need_their_column(file, row):
-    path = file(f"{row}\n" * 5)
+    path = file(f"{row}\n" * 5, "a.tsv")
     with pytest.raises(InputError, match=r"give the column's number.*--format text"):
         sentences(path)
 
 
 def test_a_tab_in_a_numbered_line_loses_no_text(file):
-    assert sentences(file("1\tIt rained.\n" * 60 + "2\tIt\tstopped.\n"))[-1] == "it stopped"
+    assert sentences(file("1\tIt rained.\n" * 60 + "2\tIt\tstopped.\n", "a.tsv"))[-1] == "it stopped"
 
 
 def test_a_row_is_labelled_and_a_short_one_is_counted(file):

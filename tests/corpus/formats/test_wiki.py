@@ -32,6 +32,9 @@ SITE = (
             "== History ==\n__NOTOC__x <math>\\frac{{a}}{b}</math> y&nbsp;z &amp; <small>w</small>",
             "x y z & w",
         ),
+        ("L''''Italie'''\net l'''Espagne''", "L'Italie et l'Espagne"),
+        ("The ''Titanic'''s '''''last''''' day", "The Titanic's last day"),
+        ("a __EXPECTED_UNCONNECTED_PAGE__ __БЕЗ_ОГЛАВЛЕНИЯ__ __init__", "a __init__"),
         ("a {{ never closed <ref> b", "a {{ never closed b"),
     ],
 )
