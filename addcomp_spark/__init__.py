@@ -12,7 +12,7 @@ __version__ = "0.3.0"
 _HOMES = {
     "InputError": "errors",
     "Model": "model.model",
-    "PhraseVectors": "queries.phrase_vectors",
+    "PhraseVectors": "model.model",
     "Run": "run",
     "Segmenter": "model.segmenter",
     "add_phrases": "count",
@@ -35,7 +35,7 @@ _HOMES = {
     "find_collocates": "exploring.collocates",
     "find_examples": "exploring.examples",
     "measure_bias": "bias.measure",
-    "open_embedding": "queries.phrase_vectors",
+    "open_embedding": "loading",
     "open_run": "run",
     "rank_phrases": "phrases.ranking",
     "reproduce": "reproduction.reproduce",

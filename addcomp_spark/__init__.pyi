@@ -5,6 +5,8 @@ from addcomp_spark.counting.plain import context_pairs as context_pairs
 from addcomp_spark.embeddings.train import embed as embed
 from addcomp_spark.errors import InputError as InputError
 from addcomp_spark.evaluation.evaluate import evaluate as evaluate
+from addcomp_spark.loading import open_embedding as open_embedding
+from addcomp_spark.model.model import PhraseVectors as PhraseVectors
 from addcomp_spark.model.segmenter import Segmenter as Segmenter
 from addcomp_spark.papers.diagnostics.checks import diagnose as diagnose
 from addcomp_spark.papers.explain.ask import explain_analogies as explain_analogies
@@ -16,8 +18,6 @@ from addcomp_spark.papers.simulation.process import simulate as simulate
 from addcomp_spark.phrases.ranking import rank_phrases as rank_phrases
 from addcomp_spark.phrases.single import blended_vector as blended_vector
 from addcomp_spark.phrases.single import explain_phrase as explain_phrase
-from addcomp_spark.queries.phrase_vectors import PhraseVectors as PhraseVectors
-from addcomp_spark.queries.phrase_vectors import open_embedding as open_embedding
 from addcomp_spark.run import Run as Run
 from addcomp_spark.run import open_run as open_run
 from addcomp_spark.terms.listing import find_terms as find_terms

@@ -13,11 +13,12 @@ import numpy as np
 
 from addcomp_spark.evaluation.comparison import score
 from addcomp_spark.evaluation.evaluate import check_datasets
-from addcomp_spark.evaluation.systems import TextSystem
+from addcomp_spark.evaluation.systems import System
+from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Vocabulary
 
 
-def transformer(name: str) -> TextSystem:
+def transformer(name: str) -> System:
     model = import_module("sentence_transformers").SentenceTransformer(name, device="cpu")
     known: dict[str, np.ndarray] = {}
 
@@ -27,7 +28,14 @@ def transformer(name: str) -> TextSystem:
         return np.array([known[text] for text in texts])
 
     no_words = np.empty((0, 0))
-    return TextSystem(name, Vocabulary({}, str.split), no_words, no_words, no_words, encode)
+    return System(
+        name,
+        Vocabulary({}, str.split),
+        WordVectors(no_words, no_words, no_words),
+        lambda text: True,
+        lambda texts: encode([text.replace("_", " ") for text in texts]),
+        lambda queries: iter(()),
+    )
 
 
 def main() -> None:

@@ -4,8 +4,8 @@ import argparse
 
 from addcomp_spark.cli.output import emit, print_table
 from addcomp_spark.cli.similar import add_embedding_arguments, add_query_options, heading, warn_of_guesses
+from addcomp_spark.loading import open_embedding
 from addcomp_spark.model.ranking import OBJECTIVES
-from addcomp_spark.queries.phrase_vectors import open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    vectors = open_embedding(args.run, args.embedding)
-    found = vectors.analogy(
+    model = open_embedding(args.run, args.embedding)
+    found = model.analogy(
         args.a, args.b, args.c, top=args.top, objective=args.objective, composed=args.composed
     )
-    warn_of_guesses(vectors, args.a, args.b, args.c)
+    warn_of_guesses(model, args.a, args.b, args.c)
     emit(
         args, found, lambda rows: print_table(rows, [(heading(rows), "text", ""), ("score", "score", ".3f")])
     )

@@ -6,7 +6,7 @@ from typing import Any
 from addcomp_spark.cli.output import emit, say
 from addcomp_spark.cli.similar import add_embedding_arguments
 from addcomp_spark.export.embedding import SIDES
-from addcomp_spark.queries.phrase_vectors import open_embedding
+from addcomp_spark.loading import open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

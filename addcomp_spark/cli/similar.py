@@ -4,8 +4,10 @@ import argparse
 
 from addcomp_spark import progress
 from addcomp_spark.cli.output import emit, print_table
+from addcomp_spark.loading import open_embedding
+from addcomp_spark.model.model import Model
+from addcomp_spark.model.neighbours import CANDIDATES
 from addcomp_spark.model.ranking import DEFAULT_TOP, Neighbours
-from addcomp_spark.queries.phrase_vectors import CANDIDATES, PhraseVectors, open_embedding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,11 +39,9 @@ def add_query_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    vectors, text = open_embedding(args.run, args.embedding), " ".join(args.text)
-    found = vectors.similar(
-        text, among=args.among, top=args.top, natural=args.natural, composed=args.composed
-    )
-    warn_of_guesses(vectors, text)
+    model, text = open_embedding(args.run, args.embedding), " ".join(args.text)
+    found = model.similar(text, among=args.among, top=args.top, natural=args.natural, composed=args.composed)
+    warn_of_guesses(model, text)
     columns = [
         (args.among.removesuffix("s") if args.among else heading(found), "text", ""),
         ("cosine", "cosine", ".3f"),
@@ -53,6 +53,6 @@ def heading(found: Neighbours) -> str:
     return "word or term" if any(" " in row["text"] for row in found) else "word"
 
 
-def warn_of_guesses(vectors: PhraseVectors, *texts: str) -> None:
-    if guessed := dict.fromkeys(word for text in texts for word in vectors.guessed(text)):
+def warn_of_guesses(model: Model, *texts: str) -> None:
+    if guessed := dict.fromkeys(word for text in texts for word in model.guessed(text)):
         progress.log.warning("Too rare in the corpus, and so guessed from spelling: %s", ", ".join(guessed))

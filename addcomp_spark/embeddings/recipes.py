@@ -9,19 +9,18 @@ from addcomp_spark.vectors.transforms import parse_transform
 Settings = dict[str, Any]
 
 DEFAULT_METHOD = BLENDED = "blended"
-WEIGHTED = "weighted-sgns"
+WEIGHTED = "weighted-sgns"  # It cannot be trained, but stored runs have it.
 DEFAULT_DIM = 200
 PPMI = "ppmi"
 OPTIONS: dict[str, Settings] = {
     BLENDED: {"epochs": 12},
-    WEIGHTED: {"epochs": 12},
     "svd": {"exponent": 0.5, "power_iterations": 5, "oversample": 120},
     "glove": {"epochs": 15},
     "sgns": {"epochs": 10},
 }
 # These give a vector to any row of counts. The others have vectors only for what they were trained on.
 PROJECTING_METHODS = ("svd", WEIGHTED, BLENDED)
-_LEAST = {"dim": 1, "seed": 0, "epochs": 1, "power_iterations": 0, "oversample": 0}
+_MINIMUMS = {"dim": 1, "seed": 0, "epochs": 1, "power_iterations": 0, "oversample": 0}
 
 
 def choose_settings(
@@ -39,7 +38,7 @@ def choose_settings(
             f"The method {method} takes no {_flag(foreign[0])}. "
             f"Its options are: {', '.join(map(_flag, OPTIONS[method]))}."
         )
-    if method in (BLENDED, WEIGHTED) and scheme != "ordinary":
+    if method == BLENDED and scheme != "ordinary":
         raise InputError(f"The method {method} has no {scheme} form. Use --method svd, glove or sgns.")
     numbers = {"dim": dim, "seed": seed, **OPTIONS[method], **given}
     checked = {name: _number(name, value) for name, value in numbers.items()}
@@ -62,7 +61,7 @@ def _number(name: str, value: float) -> float:
         if not 0 <= value <= 1:
             raise InputError(f"--exponent must be from 0 to 1, not {value}.")
         return float(value)
-    require_at_least(_flag(name), value, _LEAST[name])
+    require_at_least(_flag(name), value, _MINIMUMS[name])
     return int(value)
 
 

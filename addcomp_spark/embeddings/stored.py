@@ -14,11 +14,9 @@ import pyarrow as pa
 
 from addcomp_spark.embeddings.recipes import BLENDED
 from addcomp_spark.errors import InputError
-from addcomp_spark.model.data import ModelData
-from addcomp_spark.model.file import SUFFIX, read_model
+from addcomp_spark.model.file import SUFFIX
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
-from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
@@ -33,48 +31,11 @@ Tables = Callable[[str], pa.Table | None]
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    """Rows are float32 and have length 1, except that a target with no contexts may have length 0."""
+    """The tables that a method has stored. ``open_model`` makes a model of them."""
 
     name: str
     settings: dict[str, Any]
-    words: list[str] = field(repr=False)  # by lexicon id
-    vectors: np.ndarray = field(repr=False)  # each word on its own
-    first: np.ndarray = field(repr=False)  # what stands for s in "s t"
-    second: np.ndarray = field(repr=False)  # what stands for t
     tables: Tables = field(repr=False)
-    # Vectors for any text, which only the method blended has.
-    model: ModelData | None = field(repr=False)
-
-    @staticmethod
-    def from_tables(
-        name: str, settings: dict[str, Any], tables: Tables, model: ModelData | None
-    ) -> Embedding:
-        words = tables(WORDS)
-        assert words is not None
-        vectors = to_matrix(words["vector"])
-        first, second = (
-            to_matrix(words[side]) if side in words.column_names else vectors for side in ("left", "right")
-        )
-        return Embedding(
-            name, settings, words["word"].to_pylist(), vectors, first, second, cache(tables), model
-        )
-
-    @property
-    def is_ordered(self) -> bool:
-        """Whether "s t" and "t s" are different phrases. If not, a phrase is listed in one order only."""
-        return self.settings["scheme"] == "nearfar"
-
-    def phrases(self) -> tuple[list[tuple[str, str]], np.ndarray]:
-        """The phrases of Λ by target id, and their vectors. Empty if the run had no bigrams counted."""
-        table = self.tables(PHRASES)
-        if table is None:
-            return [], self.vectors[:0]
-        pairs = zip(table["s"].to_pylist(), table["t"].to_pylist(), strict=True)
-        return list(pairs), to_matrix(table["vector"])
-
-    def lengths(self, column: str = "length") -> np.ndarray:
-        """The words' lengths before scaling. Near-far also has ``left_length`` and ``right_length``."""
-        return self.table(WORDS)[column].to_numpy()
 
     def contexts(self) -> np.ndarray:
         """The context factor, with a row for each column of the counts. For the SVD it is V."""
@@ -128,44 +89,12 @@ def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
     # A lexicon too small for the dimension that was asked for gets a lower one.
     settings = record.settings | {"dim": record.stats["dim"]}
     tables = partial(_read, store, stage_name(name), record.stats["tables"])
-    return Embedding.from_tables(
-        name, settings, tables, stored_model(store, name) if has_model(store, name) else None
-    )
+    return Embedding(name, settings, cache(tables))
 
 
 def has_model(store: RunStore, name: str) -> bool:
+    """Whether the embedding has a model's file, with vectors for terms and unknown words."""
     return store.settings(stage_name(name))["method"] == BLENDED
-
-
-def stored_model(store: RunStore, name: str | None = None) -> ModelData:
-    """Without a name: that of the only embedding that has a model, or else of the usual one."""
-    having = [each for each in embedding_names(store) if has_model(store, each)]
-    name = having[0] if name is None and len(having) == 1 else choose_embedding(store, name)
-    if name not in having:
-        raise no_model(name)
-    file = store.stored(f"{stage_name(name)}/{MODEL}")
-    with file.open() as stream:
-        return read_model(stream, str(file))
-
-
-def find_model(path: PathLike, name: str | None) -> ModelData:
-    """In a file or in a run, on any file system."""
-    location = locate(path)
-    if (entry := location.stat()) is None:
-        raise InputError(f"{location} does not exist. Name a model (NAME{SUFFIX}) or a run.")
-    if entry.is_folder:
-        return stored_model(RunStore.open(location), name)
-    if name is not None:
-        raise InputError(f"{location} is a file, which holds one model. Only a run has embeddings to name.")
-    with location.open() as stream:
-        return read_model(stream, str(location))
-
-
-def no_model(name: str) -> InputError:
-    return InputError(
-        f"The embedding {name!r} has vectors for the lexicon alone, and none for terms or unknown words. "
-        f"Make one that has with `addcomp embed RUN --name {BLENDED} --method {BLENDED}`."
-    )
 
 
 def _read(store: RunStore, stage: str, stored: list[str], folder: str) -> pa.Table | None:

@@ -69,6 +69,12 @@ def singular_values(task: Task) -> pa.Table:
     return _spectrum(_factorise(_word_matrix(task)[1], task.settings)[0])
 
 
+def project_offset(embedding: Embedding, counts: csr_array) -> np.ndarray:
+    """For a stored embedding of ``weighted-sgns``, whose table of contexts is the projection itself."""
+    transformed = RowTransform("ln", embedding.table(CONTEXTS)["offset"].to_numpy())
+    return transformed.times(counts, embedding.contexts())
+
+
 def project_svd(embedding: Embedding, counts: csr_array) -> np.ndarray:
     """w·V·Σ^(e−1) for each row of counts, before scaling."""
     settings = embedding.settings

@@ -19,6 +19,7 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.blended import project_blended, train_blended
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.glove import train_glove
+from addcomp_spark.embeddings.loading import model_of
 from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, choose_settings
 from addcomp_spark.embeddings.sgns import train_sgns
 from addcomp_spark.embeddings.stored import (
@@ -30,12 +31,12 @@ from addcomp_spark.embeddings.stored import (
     stage_name,
     write_tables,
 )
-from addcomp_spark.embeddings.svd import project_svd, train_svd
+from addcomp_spark.embeddings.svd import project_offset, project_svd, train_svd
 from addcomp_spark.embeddings.tabulating import summarize_bias, tabulate
-from addcomp_spark.embeddings.weighted import project_weighted, train_weighted
-from addcomp_spark.errors import InputError
+from addcomp_spark.errors import InputError, require_choice
 from addcomp_spark.model.file import write_model
 from addcomp_spark.model.lengths import to_unit
+from addcomp_spark.model.model import Model
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.locate import PathLike
@@ -50,11 +51,9 @@ _TRAINERS: dict[str, Callable[[Task], Factors]] = {
     "svd": train_svd,
     "glove": train_glove,
     "sgns": train_sgns,
-    WEIGHTED: train_weighted,
     BLENDED: train_blended,
 }
-_PROJECTORS = {"svd": project_svd, WEIGHTED: project_weighted, BLENDED: project_blended}
-_KEPT = "The embedding %s is of an earlier default recipe, %s, and stays. --method %s --overwrite renews it."
+_PROJECTORS = {"svd": project_svd, WEIGHTED: project_offset, BLENDED: project_blended}
 
 
 def embed(
@@ -75,7 +74,7 @@ def embed(
 ) -> dict[str, Any]:
     """Store vectors for the run's words and phrases as ``name``, and return their settings and summary.
 
-    ``method`` is ``blended``, ``weighted-sgns``, ``svd``, ``glove`` or ``sgns``. Without one you get the
+    ``method`` is ``blended``, ``svd``, ``glove`` or ``sgns``. Without one you get the
     default recipe, or the SVD if you give a ``transform``, the ``scheme`` nearfar or an option of the SVD:
     ``exponent``, ``power_iterations``, ``oversample``. The others take ``epochs`` (docs/embeddings.md).
     """
@@ -83,9 +82,6 @@ def embed(
     settings = choose_settings(method, transform, scheme, dim, seed, epochs=epochs, **options)
     folder, store = stage_name(name), RunStore.open(run, spark)
     stored = store.settings(folder) if store.has(folder) else {}
-    if method is None and settings["method"] == BLENDED and stored == settings | {"method": WEIGHTED}:
-        progress.log.info(_KEPT, name, WEIGHTED, BLENDED)
-        settings = stored
     task = Task(Counts(store), settings)
     needs, inputs = task.counts.stages(*task.kinds), {}
     if settings["method"] == BLENDED:
@@ -96,9 +92,10 @@ def embed(
     return {"name": name, **settings, **store.ensure(stage, partial(_build, task), overwrite=overwrite)}
 
 
-def retrain(store: RunStore, name: str | None, seed: int) -> Embedding:
-    """An embedding with the settings of a stored one and another seed. It is not stored."""
+def retrain(store: RunStore, name: str | None, seed: int) -> Model:
+    """A model with the settings of a stored embedding and another seed. It is not stored."""
     stored = load_embedding(store, name)
+    require_choice("method to train", stored.settings["method"], _TRAINERS)
     task = _feasible(Task(Counts(store), stored.settings | {"seed": seed}))
     pieces = defaultdict(list)
     with progress.step(f"Retraining {stored.name} with seed {seed}"), _own_threads():
@@ -106,7 +103,7 @@ def retrain(store: RunStore, name: str | None, seed: int) -> Embedding:
         for table, piece in tabulate(task, factors):
             pieces[table].append(piece)
     tables = {table: pa.concat_tables(own) for table, own in pieces.items()}
-    return Embedding.from_tables(stored.name, task.settings, tables.get, factors.model)
+    return model_of(store, Embedding(stored.name, task.settings, tables.get), factors.model)
 
 
 def project(embedding: Embedding, counts: csr_array) -> np.ndarray:

@@ -1,21 +1,15 @@
-"""weighted-sgns: the expected SGNS loss on a weighted window, with frequent words scaled down."""
+"""Training the core words: the expected SGNS loss on a weighted window, with frequent words scaled down."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting.matrix import StoredMatrix
-from addcomp_spark.counting.scan import scan
-from addcomp_spark.counting.summing import MatrixCounter
-from addcomp_spark.embeddings.factors import Factors, Task
-from addcomp_spark.embeddings.fold_in import fit_projection, fold_in
 from addcomp_spark.embeddings.recipes import Settings
 from addcomp_spark.embeddings.sgns_fit import Objective, fit_sgns, sgns_axes
-from addcomp_spark.embeddings.stored import CONTEXTS, Embedding
 from addcomp_spark.embeddings.tiles import Tiles
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow, keep_chances
 
@@ -24,20 +18,6 @@ _OBJECTIVE = Objective(negatives=3, penalty=15, has_offsets=True)
 _RATE = 0.03
 # A word's vector as a context is added to its vector as a target, with this weight.
 _CONTEXT_WEIGHT = 0.4
-
-
-def train_weighted(task: Task) -> Factors:
-    store, window = task.counts.store, WeightedWindow.of(task.counts.lexicon, task.counts.window)
-    with store.scratch() as folder:
-        [counts] = scan(store, [MatrixCounter.into(folder, window)])
-        words = fit_words(window, counts, task.settings)
-    projection, offset = fit_projection(task.rows(["word"]), words)
-    project = partial(fold_in, projection=projection, offset=offset)
-    return Factors({"word": words}, projection, {"offset": offset}, project=project)
-
-
-def project_weighted(embedding: Embedding, counts: csr_array) -> np.ndarray:
-    return fold_in(counts, embedding.contexts(), embedding.table(CONTEXTS)["offset"].to_numpy())
 
 
 def fit_words(window: WeightedWindow, counts: StoredMatrix, settings: Settings) -> np.ndarray:

@@ -16,8 +16,8 @@ from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.ranking import OBJECTIVES
 from addcomp_spark.model.vocabulary import Vocabulary
 
-_MOST_TERMS = 2048
-_QUESTIONS_A_BATCH = 128
+_MAX_TERMS = 2048
+_QUESTIONS_PER_BATCH = 128
 
 
 def score_analogies(coverage: Coverage, system: System, candidates: Collection[str]) -> Iterator[Result]:
@@ -49,19 +49,18 @@ def _are_right(system: System, questions: Sequence[tuple[str, ...]], is_word: np
     others = np.array([id_ for id_ in texts if id_ >= len(is_word)], int)
     is_candidate = np.append(is_word, np.ones(len(others), bool))
     is_candidate[list(texts)] = True
-    encode = system.encoder(texts.values())
 
     def blocks(queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         yield from system.cosines(queries)
-        for start in range(0, len(others), _MOST_TERMS):
-            block = others[start : start + _MOST_TERMS]
-            yield block, queries @ encode([texts[id_] for id_ in block]).T
+        for start in range(0, len(others), _MAX_TERMS):
+            block = others[start : start + _MAX_TERMS]
+            yield block, queries @ system.encode([texts[id_] for id_ in block]).T
 
     def answer(asked: np.ndarray) -> np.ndarray:
         distinct, rows = np.unique(asked, return_inverse=True)
-        if len(distinct) > _MOST_TERMS:
+        if len(distinct) > _MAX_TERMS:
             return np.hstack([answer(half) for half in np.array_split(asked, 2)])
-        queries = encode([texts[id_] for id_ in distinct])
+        queries = system.encode([texts[id_] for id_ in distinct])
         return _best_answers(asked, rows, blocks(queries), is_candidate)
 
     numbered = np.array([[ids[text] for text in question] for question in questions])
@@ -94,8 +93,8 @@ def _best_answers(
         ids, cosines = ids[is_candidate[ids]], cosines.compress(is_candidate[ids], axis=1)
         columns = np.full(len(is_candidate), -1)
         columns[ids] = np.arange(len(ids))
-        for start in range(0, len(asked) if len(ids) else 0, _QUESTIONS_A_BATCH):
-            batch = slice(start, start + _QUESTIONS_A_BATCH)
+        for start in range(0, len(asked) if len(ids) else 0, _QUESTIONS_PER_BATCH):
+            batch = slice(start, start + _QUESTIONS_PER_BATCH)
             a, b, c = cosines[rows[batch].T]
             own = columns[asked[batch]]
             for number, objective in enumerate(OBJECTIVES.values()):

@@ -8,12 +8,13 @@ from typing import Any
 
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.stored import Embedding, embedding_names, load_embedding, stage_name
+from addcomp_spark.embeddings.loading import open_model
+from addcomp_spark.embeddings.stored import embedding_names, load_embedding, stage_name
 from addcomp_spark.errors import InputError
+from addcomp_spark.evaluation.datasets import Dataset
 from addcomp_spark.evaluation.outside import outside_system
-from addcomp_spark.evaluation.systems import DenseSystem, System, TextSystem
+from addcomp_spark.evaluation.systems import System
 from addcomp_spark.evaluation.vector_files import check_vector_file
-from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
@@ -32,16 +33,18 @@ class LazySystem:
 
 
 def choose_systems(
-    store: RunStore, embeddings: Sequence[str], unreduced: Sequence[str], files: Sequence[Location]
+    store: RunStore,
+    embeddings: Sequence[str],
+    unreduced: Sequence[str],
+    files: Sequence[Location],
+    datasets: Sequence[Dataset],
 ) -> list[LazySystem]:
     """If nothing is named, every embedding of the run."""
     if not (embeddings or unreduced or files):
         embeddings = embedding_names(store) or [load_embedding(store).name]  # That raises, with the remedy.
-    counts = Counts(store)
-    vocabulary = Vocabulary(counts.lexicon.ids, normalizer(store))
     found = [
-        *(_embedding(store, name, vocabulary) for name in embeddings),
-        *(_unreduced(counts, choice, vocabulary) for choice in unreduced),
+        *(_embedding(store, name) for name in embeddings),
+        *(_unreduced(store, choice, datasets) for choice in unreduced),
     ]
     names = short_names(files, taken=[lazy.name for lazy in found])
     found += map(_outside, repeat(store), files, names)
@@ -54,7 +57,7 @@ def short_names(files: Sequence[Location], taken: Sequence[str] = ()) -> list[st
     return [file.name if names.count(file.name) == 1 else str(file) for file in files]
 
 
-def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> LazySystem:
+def _embedding(store: RunStore, name: str) -> LazySystem:
     if name not in (names := embedding_names(store)):
         raise InputError(
             f"{store.root} has no embedding {name!r}. "
@@ -68,24 +71,20 @@ def _embedding(store: RunStore, name: str, vocabulary: Vocabulary) -> LazySystem
         seed = store.settings(stage_name(name))["seed"]
         while True:
             seed += 1
-            yield _system(retrain(store, name, seed), vocabulary)
+            yield System.of_model(name, retrain(store, name, seed))
 
-    load = cache(lambda: _system(load_embedding(store, name), vocabulary))
-    return LazySystem(name, load, [stage_name(name)], retrainings=retrainings)
-
-
-def _system(embedding: Embedding, vocabulary: Vocabulary) -> System:
-    if embedding.model:
-        vectors, encode = embedding.vectors, Encoder(embedding.model).encode
-        return TextSystem(embedding.name, vocabulary, vectors, vectors, vectors, encode)
-    return DenseSystem(embedding.name, vocabulary, embedding.vectors, embedding.first, embedding.second)
+    load = cache(lambda: System.of_model(name, open_model(store, name)))
+    corrections = [stage for stage in (layout.KEPT_TERMS, layout.DROPPED_TERMS) if store.has(stage)]
+    return LazySystem(name, load, [stage_name(name), *corrections], retrainings=retrainings)
 
 
-def _unreduced(counts: Counts, choice: str, vocabulary: Vocabulary) -> LazySystem:
-    from addcomp_spark.evaluation.unreduced import UnreducedSystem  # It brings SciPy and Numba.
+def _unreduced(store: RunStore, choice: str, datasets: Sequence[Dataset]) -> LazySystem:
+    from addcomp_spark.evaluation.unreduced import NaturalVectors  # It brings SciPy and Numba.
 
-    system = UnreducedSystem(counts, choice, vocabulary)
-    return LazySystem(system.name, lambda: system, system.needs)
+    counts = Counts(store)
+    natural, vocabulary = NaturalVectors(counts, choice), Vocabulary(counts.lexicon.ids, normalizer(store))
+    texts = {text for dataset in datasets for item in dataset.items for text in item}
+    return LazySystem(natural.name, lambda: natural.system(vocabulary, texts), natural.needs)
 
 
 def _outside(store: RunStore, file: Location, name: str) -> LazySystem:

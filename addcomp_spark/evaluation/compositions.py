@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.run_rules import normalizer
+from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.stored import Embedding, choose_embedding, embedding_names, load_embedding
 from addcomp_spark.errors import InputError, name_list
 from addcomp_spark.evaluation.comparison import score
 from addcomp_spark.evaluation.datasets import Choices, Dataset, RatedPairs
 from addcomp_spark.evaluation.evaluate import Paths, check_datasets
 from addcomp_spark.evaluation.results import ALL
-from addcomp_spark.evaluation.systems import TextSystem
-from addcomp_spark.model.composing import WordVectors, word_factors
+from addcomp_spark.evaluation.systems import System
+from addcomp_spark.model.composing import fold, word_factors
 from addcomp_spark.model.lengths import unit
-from addcomp_spark.model.vocabulary import Vocabulary
-from addcomp_spark.queries.learning import Examples, compose_words
+from addcomp_spark.model.model import Model
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.vectors.compositions import COMPOSITIONS, Compose
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 # One bigram in so many is held out, up to the limit.
-_HELD_OUT_EVERY, _MOST_HELD_OUT = 5, 5000
+_HELD_OUT_EVERY, _MAX_HELD_OUT = 5, 5000
 
 
 def compare_compositions(
@@ -53,18 +53,19 @@ def compare_compositions(
 
 
 def _rows(store: RunStore, embedding: Embedding, datasets: list[Dataset]) -> Iterator[dict[str, Any]]:
-    examples = Examples.of(store, embedding)
-    order = np.random.default_rng(0).permutation(len(examples.natural))
-    held_out = min(len(order) // _HELD_OUT_EVERY, _MOST_HELD_OUT)
+    model = open_model(store, embedding.name)
+    examples = model.bigrams.examples()
+    order = np.random.default_rng(0).permutation(len(examples[0]))
+    held_out = min(len(order) // _HELD_OUT_EVERY, _MAX_HELD_OUT)
     if held_out < 2:
         raise InputError(f"{len(order)} bigrams are too few to learn from. Count with a lower --min-count.")
-    test, training = examples.take(order[:held_out]), examples.take(order[held_out:])
-    vocabulary = Vocabulary.of(embedding.words, normalizer(store))
+    first, second, natural = (side[order[:held_out]] for side in examples)
+    training = [side[order[held_out:]] for side in examples]
     for name, composition in COMPOSITIONS.items():
         with progress.step(f"Scoring {name} on {embedding.name}"):
             compose = composition.fitted(*training)
-            cosines = unit(compose(test.first, test.second)) @ test.natural.T
-            system = _system(name, embedding, vocabulary, compose)
+            cosines = unit(compose(first, second)) @ natural.T
+            system = _system(name, model, compose)
             scores = [_overall(dataset, system) for dataset in datasets]
         yield {
             "embedding": embedding.name,
@@ -77,20 +78,18 @@ def _rows(store: RunStore, embedding: Embedding, datasets: list[Dataset]) -> Ite
         }
 
 
-def _system(name: str, embedding: Embedding, vocabulary: Vocabulary, compose: Compose) -> TextSystem:
-    sides = WordVectors(embedding.vectors, embedding.first, embedding.second)
+def _system(name: str, model: Model, compose: Compose) -> System:
+    system = System.of_model(name, model)
+    lexicon = system.vocabulary
 
     def encode(texts: Sequence[str]) -> np.ndarray:
-        vectors = np.zeros((len(texts), embedding.vectors.shape[1]), np.float32)
-        for place, text in enumerate(texts):
-            if ids := vocabulary.find(text):
-                vectors[place] = compose_words(compose, word_factors(sides, [ids]))
-        return vectors
+        factors = (word_factors(system.vectors, [lexicon.require(text)]) for text in texts)
+        return np.vstack([fold(compose, words) for words in factors])
 
-    return TextSystem(name, vocabulary, embedding.vectors, embedding.first, embedding.second, encode)
+    return replace(system, can_encode=lambda text: bool(lexicon.find(text)), encode=encode)
 
 
-def _overall(dataset: Dataset, system: TextSystem) -> dict[str, Any]:
+def _overall(dataset: Dataset, system: System) -> dict[str, Any]:
     """On the items that the lexicon covers. Of two measures, the later is the set's own."""
     result = [result for result in score(dataset, system) if result.section == ALL][-1]
     return {key: getattr(result, key) for key in ("dataset", "measure", "score", "low", "high", "covered")}

@@ -51,16 +51,16 @@ def cover(dataset: Dataset, systems: Sequence[System]) -> Coverage:
 
 
 def covered_items(dataset: Dataset, system: System) -> np.ndarray:
-    return _items_where(dataset, system, lambda texts: [bool(system.vocabulary.find(text)) for text in texts])
+    return _items_where(dataset, system, system.vocabulary.find)
 
 
 def encodable_items(dataset: Dataset, system: System) -> np.ndarray:
     return _items_where(dataset, system, system.can_encode)
 
 
-def _items_where(dataset: Dataset, system: System, test: Callable[[list[str]], list[bool]]) -> np.ndarray:
+def _items_where(dataset: Dataset, system: System, test: Callable[[str], object]) -> np.ndarray:
     texts = list({text for item in dataset.items for text in item})
-    passed = {text for text, passes in zip(texts, test(texts), strict=True) if passes}
+    passed = set(filter(test, texts))
     found = np.array([passed.issuperset(item) for item in dataset.items])
     if isinstance(dataset, Analogies):
         # Once "walk" and "walked" have one lemma, an analogy between them asks nothing.

@@ -58,6 +58,7 @@ def evaluate(
             [] if embeddings is None else name_list("embedding", embeddings),
             [] if unreduced is None else name_list("transform", unreduced),
             named_files(vectors, spark),
+            for_vectors,
         )
         compared = _compared(store, for_vectors, chosen, seeds, tensor)
     rows: Scores = []
@@ -108,11 +109,11 @@ def _compared(
         for dataset in datasets
     ]
     found = [stored_rows(store, stage) or [] for stage in stages]
-    if missing := [place for place, rows in enumerate(found) if not rows]:
-        compared = compare([datasets[place] for place in missing], chosen, seeds=seeds, tensor=tensor)
-        for place, results in zip(missing, compared, strict=True):
-            found[place] = [result.row() for result in results]
-        store_rows(store, [(stages[place], found[place]) for place in missing])
+    if missing := [index for index, rows in enumerate(found) if not rows]:
+        compared = compare([datasets[index] for index in missing], chosen, seeds=seeds, tensor=tensor)
+        for index, results in zip(missing, compared, strict=True):
+            found[index] = [result.row() for result in results]
+        store_rows(store, [(stages[index], found[index]) for index in missing])
     for dataset, rows in zip(datasets, found, strict=True):
         if not any(row["covered"] for row in rows):
             progress.log.warning("%s: no item has all its words in the vocabulary", dataset.name)

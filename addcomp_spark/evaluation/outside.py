@@ -6,19 +6,21 @@ from collections.abc import Callable
 import numpy as np
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.systems import KnownWordsSystem
+from addcomp_spark.evaluation.systems import System
 from addcomp_spark.evaluation.vector_files import read_vectors
+from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.lengths import to_unit
-from addcomp_spark.model.vocabulary import Vocabulary
+from addcomp_spark.model.vocabulary import Vocabulary, WordIds
 from addcomp_spark.storage.location import Location
 
 
 def outside_system(
     file: Location, name: str, normalize: Callable[[str], list[str]], *, keep_case: bool
-) -> KnownWordsSystem:
+) -> System:
     """A term is looked up as it is written, and failing that as the run's corpus would have it.
 
     Unless case is kept, the first of the keys that differ only in case stands for them all.
+    Unknown words are passed over, as in gensim's mean vector.
     """
 
     def key_of(text: str) -> str:
@@ -39,4 +41,9 @@ def outside_system(
     if not np.isfinite(vectors).all():
         key = list(ids)[np.isfinite(vectors).all(axis=1).argmin()]
         raise InputError(f"{file}: the vector of {key!r} holds NaN or infinity. Remove it, or train again.")
-    return KnownWordsSystem(name, Vocabulary(ids, words), *[to_unit(vectors)[0]] * 3)
+    vocabulary, units = Vocabulary(ids, words), to_unit(vectors)[0]
+
+    def known_ids(text: str) -> WordIds:
+        return tuple(ids[word] for word in vocabulary.words(text) if word in ids)
+
+    return System.averaging(name, vocabulary, WordVectors(units, units, units), known_ids)

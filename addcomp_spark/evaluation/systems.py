@@ -1,87 +1,66 @@
-"""What can be scored: anything that encodes texts, and says which words it knows."""
+"""What is scored: a model under a name, or anything else that encodes texts and says which words it knows."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from addcomp_spark.model.composing import WordVectors, compose
+from addcomp_spark.model.composing import Rows, WordVectors, compose
+from addcomp_spark.model.model import Model
 from addcomp_spark.model.vocabulary import Vocabulary, WordIds
 
-# Gives a unit row for each text.
-Encode = Callable[[Sequence[str]], np.ndarray]
+# For one block of words after another: their ids, and a row of their cosines for each unit query.
+Blocks = Iterator[tuple[np.ndarray, np.ndarray]]
 
 # Against a thousand queries, a block's cosines then stay in the processor's cache.
-_BLOCK_WORDS = 1024
+BLOCK_WORDS = 1024
 
 
-class System(ABC):
-    """It *covers* a text if its vocabulary has every word. By default it encodes no other text."""
+@dataclass(frozen=True)
+class System:
+    """It *covers* a text if its vocabulary has every word. It may be able to encode other texts too."""
 
     name: str
     vocabulary: Vocabulary
+    vectors: WordVectors
+    can_encode: Callable[[str], bool]
+    encode: Callable[[Sequence[str]], np.ndarray]  # a unit row for each text that it can encode
+    cosines: Callable[[np.ndarray], Blocks]
 
-    @abstractmethod
-    def vectors(self, phrases: Iterable[WordIds]) -> WordVectors:
-        """Those of at least the words in these phrases."""
+    @staticmethod
+    def of_model(name: str, model: Model) -> System:
+        """Its vocabulary is the run's lexicon, so that all methods cover the same items."""
+        data = model.data
+        lexicon = Vocabulary.of(data.words[: data.lexicon_size], data.rules.words)
+        if not data.spelling:
+            return System.averaging(name, lexicon, model.word_vectors, lexicon.find)
 
-    @abstractmethod
-    def cosines(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For one block of words after another: their ids, and a row of their cosines for each unit query."""
+        def encode(texts: Sequence[str]) -> np.ndarray:
+            # Data sets join the words of a phrase by "_".
+            return model.encode(
+                [text if text.lower() in lexicon.ids else text.replace("_", " ") for text in texts]
+            )
 
-    def can_encode(self, texts: Sequence[str]) -> list[bool]:
-        return [bool(self._word_ids(text)) for text in texts]
+        cosines = partial(_cosines, data.vectors, len(lexicon.ids))
+        return System(name, lexicon, model.word_vectors, lambda text: encode([text]).any(), encode, cosines)
 
-    def encoder(self, texts: Iterable[str]) -> Encode:
-        """For any batch of these texts, all of which it can encode."""
-        phrases = {text: self._word_ids(text) for text in texts}
-        vectors = self.vectors(phrases.values())
-        return lambda batch: compose(vectors, [phrases[text] for text in batch])
+    @staticmethod
+    def averaging(
+        name: str, vocabulary: Vocabulary, vectors: WordVectors, word_ids: Callable[[str], WordIds | None]
+    ) -> System:
+        """A text is the average of its ``word_ids``."""
 
-    def _word_ids(self, text: str) -> WordIds:
-        return self.vocabulary.find(text) or ()
+        def encode(texts: Sequence[str]) -> np.ndarray:
+            return compose(vectors, [word_ids(text) or () for text in texts])
 
-
-@dataclass
-class DenseSystem(System):
-    name: str
-    vocabulary: Vocabulary
-    alone: np.ndarray
-    first: np.ndarray
-    second: np.ndarray
-
-    def vectors(self, phrases: Iterable[WordIds]) -> WordVectors:
-        return WordVectors(self.alone, self.first, self.second)
-
-    def cosines(self, queries: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        for start in range(0, len(self.alone), _BLOCK_WORDS):
-            block = self.alone[start : start + _BLOCK_WORDS]
-            yield np.arange(start, start + len(block)), queries @ block.T
+        cosines = partial(_cosines, vectors.alone, len(vocabulary.ids))
+        return System(name, vocabulary, vectors, lambda text: bool(word_ids(text)), encode, cosines)
 
 
-class KnownWordsSystem(DenseSystem):
-    """Passes over the words that it does not know, as gensim's mean vector does."""
-
-    def _word_ids(self, text: str) -> WordIds:
-        ids = self.vocabulary.ids
-        return tuple(ids[word] for word in self.vocabulary.words(text) if word in ids)
-
-
-@dataclass
-class TextSystem(DenseSystem):
-    """Has its own way to encode any text. A row of zeros means that it cannot."""
-
-    encode: Encode
-
-    def can_encode(self, texts: Sequence[str]) -> list[bool]:
-        return [bool(row.any()) for row in self.encoder(texts)(texts)]
-
-    def encoder(self, texts: Iterable[str]) -> Encode:
-        # Data sets join the words of a phrase by "_".
-        return lambda batch: self.encode([self._spaced(text) for text in batch])
-
-    def _spaced(self, text: str) -> str:
-        return text if text.lower() in self.vocabulary.ids else text.replace("_", " ")
+def _cosines(vectors: Rows, words: int, queries: np.ndarray) -> Blocks:
+    for start in range(0, words, BLOCK_WORDS):
+        ids = np.arange(start, min(start + BLOCK_WORDS, words))
+        yield ids, queries @ vectors[ids].T

@@ -1,14 +1,14 @@
 """Additive composition, with the two sides of Near-far contexts (section 3.2), and the tensor baseline."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from addcomp_spark.model.lengths import to_unit
+from addcomp_spark.model.lengths import to_unit, unit
 from addcomp_spark.model.vocabulary import WordIds
-from addcomp_spark.vectors.compositions import ADDITIVE
 
 
 class Rows(Protocol):
@@ -28,11 +28,20 @@ class WordVectors(NamedTuple):
 def compose(vectors: WordVectors, phrases: Sequence[WordIds]) -> np.ndarray:
     """The average of each phrase's words, scaled to length 1. There must be a phrase."""
     by_length = defaultdict(list)
-    for place, phrase in enumerate(phrases):
-        by_length[len(phrase)].append(place)
-    sums = [sum(word_factors(vectors, [phrases[place] for place in places])) for places in by_length.values()]
+    for index, phrase in enumerate(phrases):
+        by_length[len(phrase)].append(index)
+    sums = [
+        sum(word_factors(vectors, [phrases[index] for index in indices])) for indices in by_length.values()
+    ]
     order = np.argsort(np.concatenate(list(by_length.values())))
     return to_unit(np.vstack(sums))[0][order]
+
+
+def fold(
+    compose_two: Callable[[np.ndarray, np.ndarray], np.ndarray], factors: list[np.ndarray]
+) -> np.ndarray:
+    """A learned composition of two words, applied to a phrase of any length from the right."""
+    return reduce(lambda rest, word: unit(compose_two(word, rest)), reversed(factors))
 
 
 def tensor_cosines(vectors: WordVectors, a: Sequence[WordIds], b: Sequence[WordIds]) -> np.ndarray:
@@ -50,7 +59,7 @@ def word_factors(vectors: WordVectors, phrases: Sequence[WordIds]) -> list[np.nd
     columns = np.array(phrases).T
     if len(columns) == 1:
         return [vectors.alone[columns[0]]]
-    inner = [ADDITIVE.compose(vectors.first[ids], vectors.second[ids]) for ids in columns[1:-1]]
+    inner = [(vectors.first[ids] + vectors.second[ids]) / 2 for ids in columns[1:-1]]
     return [vectors.first[columns[0]], *inner, vectors.second[columns[-1]]]
 
 

@@ -1,12 +1,14 @@
-"""All that a model holds."""
+"""The data that a model holds."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.model.whole_terms import whole_terms
@@ -22,11 +24,24 @@ class ModelData:
     terms: list[str]
     gains: np.ndarray  # for each term, what merging it is worth to the segmenter
     counts: np.ndarray  # for each entry
-    weights: np.ndarray  # for each entry, what it counts for in a text. A guessed word counts for 1.
+    weights: np.ndarray  # for each entry, its weight in a text
     vectors: QuantizedVectors  # for each entry, of length 1
-    spelling: Spelling
+    # The paper's methods have none, and so refuse unknown words.
+    spelling: Spelling | None
     # Rarer entries have vectors, but too noisy to offer as neighbours or to guess other words from.
     trusted_count: int
+    # The words with at least this count are the run's lexicon.
+    min_count: int = 1
+    # Near-far only: each word's vector as the first word of a phrase, and as the second.
+    sides: tuple[np.ndarray, np.ndarray] | None = None
+    # Vectors of two models can be compared if the models have the same space.
+    space: str | None = None
+
+    @staticmethod
+    def of_words(rules: Rules, words: list[str], counts: np.ndarray, vectors: np.ndarray) -> ModelData:
+        """With no terms and equal weights, so that a text is the average of its words."""
+        weights, exact = np.ones(len(words), np.float32), QuantizedVectors.exact(vectors)
+        return ModelData(rules, words, [], np.empty(0, np.float32), counts, weights, exact, None, 1)
 
     @cached_property
     def entries(self) -> list[str]:
@@ -41,10 +56,51 @@ class ModelData:
         return dict(zip(self.terms, self.gains.tolist(), strict=True))
 
     @cached_property
+    def lexicon_size(self) -> int:
+        return self.words_with_count(self.min_count)
+
+    @cached_property
     def offered(self) -> np.ndarray:
         """The rows that may be neighbours: the trusted words, and the trusted terms that are whole units."""
         trusted = np.flatnonzero(self.counts >= self.trusted_count)
         words, terms = trusted[trusted < len(self.words)], trusted[trusted >= len(self.words)]
-        whole = whole_terms(self.term_gains, {self.entries[row]: int(self.counts[row]) for row in terms})
-        is_whole = np.array([self.entries[row] in whole for row in terms], bool)
-        return np.concatenate([words, terms[is_whole]])
+        texts = [self.entries[row] for row in terms.tolist()]
+        whole = whole_terms(self.term_gains, dict(zip(texts, self.counts[terms].tolist(), strict=True)))
+        return np.concatenate([words, terms[np.array([text in whole for text in texts], bool)]])
+
+    def words_with_count(self, min_count: int) -> int:
+        return int(np.count_nonzero(self.counts[: len(self.words)] >= min_count))
+
+    def take(self, rows: np.ndarray) -> ModelData:
+        """With only these entries, which are given in ascending order."""
+        words, terms = rows[rows < len(self.words)], rows[rows >= len(self.words)] - len(self.words)
+        return replace(
+            self,
+            words=[self.words[row] for row in words.tolist()],
+            terms=[self.terms[row] for row in terms.tolist()],
+            gains=self.gains[terms],
+            counts=self.counts[rows],
+            weights=self.weights[rows],
+            vectors=self.vectors.take(rows),
+            sides=self.sides and (self.sides[0][words], self.sides[1][words]),
+        )
+
+    def without(self, entries: Collection[str]) -> ModelData:
+        if not entries:
+            return self
+        unwanted = set(entries)
+        return self.take(np.flatnonzero([entry not in unwanted for entry in self.entries]))
+
+    def with_terms(
+        self, terms: Sequence[str], gains: np.ndarray, counts: np.ndarray, sums: np.ndarray
+    ) -> ModelData:
+        """With these terms added or replaced. ``sums`` has each one's vector times its weight in a text."""
+        rest, (vectors, weights) = self.without(terms), to_unit(sums)
+        return replace(
+            rest,
+            terms=[*rest.terms, *terms],
+            gains=np.append(rest.gains, gains).astype(np.float32),
+            counts=np.append(rest.counts, counts),
+            weights=np.append(rest.weights, weights).astype(np.float32),
+            vectors=rest.vectors.extended(vectors),
+        )

@@ -24,24 +24,25 @@ _TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1"}
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
 
 
-def write_model(stream: BinaryIO, contents: ModelData) -> None:
-    """The same contents give the same bytes."""
+def write_model(stream: BinaryIO, data: ModelData) -> None:
+    """The same data give the same bytes."""
+    assert data.spelling
     header = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "rules": contents.rules.to_json(),
-        "dim": contents.vectors.dim,
-        "bits": contents.vectors.bits,
-        "trusted_count": contents.trusted_count,
+        "rules": data.rules.to_json(),
+        "dim": data.vectors.dim,
+        "bits": data.vectors.bits,
+        "trusted_count": data.trusted_count,
     }
-    texts = {_HEADER: header, "words.json": contents.words, "terms.json": contents.terms}
-    texts["grams.json"] = contents.spelling.grams
+    texts = {_HEADER: header, "words.json": data.words, "terms.json": data.terms}
+    texts["grams.json"] = data.spelling.grams
     arrays = {
-        "gains.f32": contents.gains,
-        "counts.u32": np.minimum(contents.counts, np.iinfo(np.uint32).max),
-        "weights.f32": contents.weights,
-        **_vector_arrays("vectors", contents.vectors),
-        **_vector_arrays("gram_vectors", contents.spelling.vectors),
+        "gains.f32": data.gains,
+        "counts.u32": np.minimum(data.counts, np.iinfo(np.uint32).max),
+        "weights.f32": data.weights,
+        **_vector_arrays("vectors", data.vectors),
+        **_vector_arrays("gram_vectors", data.spelling.vectors),
     }
     with zipfile.ZipFile(stream, "w") as archive:
         for name, value in texts.items():

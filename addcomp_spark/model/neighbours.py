@@ -1,76 +1,94 @@
-"""The words and terms that are nearest to texts or to vectors."""
+"""The words, terms or word pairs of a model that are nearest to vectors."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from addcomp_spark.model.encoder import Encoder
-from addcomp_spark.model.ranking import Neighbours, best
+from addcomp_spark.errors import InputError
+from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.pairs import nearest_pairs
+from addcomp_spark.model.ranking import Neighbours, analogy_scores, ranked
 
+CANDIDATES = ("words", "terms", "phrases", "pairs")
 # The cosines of so many queries are held at once.
 _BATCH = 128
 
+Words = Sequence[str]
+
 
 @dataclass(frozen=True)
-class Search:
-    """A search among some of a model's entries."""
+class NeighbourSearch:
+    """Each query comes as its unit vector and its words. A query that was a vector has no words."""
 
-    encoder: Encoder
-    rows: np.ndarray
+    data: ModelData
 
-    @staticmethod
-    def of_common(encoder: Encoder, *, words: bool = True) -> Search:
-        """Among the terms, and the words too, that are fit to offer."""
-        rows = encoder.contents.offered
-        return Search(encoder, rows if words else rows[rows >= len(encoder.contents.words)])
+    def similar(
+        self, among: str | None, vectors: np.ndarray, words: list[list[str]], top: int
+    ) -> list[Neighbours]:
+        if among == "pairs":
+            return [self._pairs(vector, own, top) for vector, own in zip(vectors, words, strict=True)]
+        rows = self._candidates(among)
+        is_left_out = _is_part if among == "words" else _is_part_or_holds
+        return [
+            ranked(cosines, self._entry(rows), partial(is_left_out, own), top, "cosine")
+            for cosines, own in zip(self._cosines(vectors, rows), words, strict=True)
+        ]
 
-    def similar(self, vectors: np.ndarray, texts: Sequence[str], top: int) -> list[Neighbours]:
-        """For each unit vector, and the text that it stands for, which is empty if it has none."""
-        found = []
-        for start in range(0, len(vectors), _BATCH):
-            batch = slice(start, start + _BATCH)
-            for cosines, text in zip(self.cosines(vectors[batch]), texts[batch], strict=True):
-                found.append(self._ranked(cosines, top, "cosine", self._is_echo_of(text)))
-        return found
-
-    def answers(self, scores: np.ndarray, asked: Sequence[Sequence[str]], top: int) -> Neighbours:
-        """An analogy's best, without a part of a, b or c, and without a term that holds all of a or b."""
-        a, b, c = (f" {' '.join(words)} " for words in asked)
+    def analogy(self, vectors: np.ndarray, words: list[list[str]], objective: str, top: int) -> Neighbours:
+        """Without a part of a, b or c, and without a term that holds all of a or b."""
+        a, b, c = words
+        rows = self._candidates("words" if len(b) == 1 else None)
+        scores = analogy_scores(vectors, objective, partial(self.data.vectors.products, rows=rows))
 
         def is_left_out(entry: str) -> bool:
-            spaced = f" {entry} "
-            return a in spaced or b in spaced or any(spaced in each for each in (a, b, c))
+            return _is_part_or_holds(a, entry) or _is_part_or_holds(b, entry) or _is_part(c, entry)
 
-        return self._ranked(scores, top, "score", is_left_out)
+        return ranked(scores, self._entry(rows), is_left_out, top, "score")
 
-    def cosines(self, vectors: np.ndarray) -> np.ndarray:
-        return self.encoder.contents.vectors.products(vectors, self.rows)
+    def _candidates(self, among: str | None) -> np.ndarray:
+        data = self.data
+        if among == "words":
+            return np.arange(data.lexicon_size)
+        if among == "terms":
+            require_terms(data)
+            return data.offered[data.offered >= len(data.words)]
+        return data.offered
 
-    def _ranked(
-        self, scores: np.ndarray, top: int, key: str, is_left_out: Callable[[str], bool]
-    ) -> Neighbours:
-        found: Iterator[dict[str, Any]] = (
-            {"text": text, key: float(scores[place])}
-            for place in _best_first(scores, top)
-            if not is_left_out(text := self.encoder.contents.entries[self.rows[place]])
+    def _entry(self, rows: np.ndarray) -> Callable[[int], str]:
+        return lambda index: self.data.entries[rows[index]]
+
+    def _cosines(self, vectors: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
+        for start in range(0, len(vectors), _BATCH):
+            yield from self.data.vectors.products(vectors[start : start + _BATCH], rows)
+
+    def _pairs(self, vector: np.ndarray, own: Words, top: int) -> Neighbours:
+        data = self.data
+        first, second = data.sides or (data.vectors[: data.lexicon_size],) * 2
+        have_vectors = np.flatnonzero(first.any(axis=1) & second.any(axis=1))
+        ids = np.setdiff1d(have_vectors, [data.rows[word] for word in own if word in data.rows])
+        pairs, cosines = nearest_pairs(vector, first, second, ids, top, ordered=data.sides is not None)
+        return [
+            {"text": f"{data.words[s]} {data.words[t]}", "cosine": cosine}
+            for (s, t), cosine in zip(pairs.tolist(), cosines.tolist(), strict=True)
+        ]
+
+
+def require_terms(data: ModelData) -> None:
+    if not data.spelling:
+        raise InputError(
+            "This embedding has vectors for the lexicon alone, and none for terms or unknown words. "
+            "Make one that has with `addcomp embed RUN --name blended --method blended`."
         )
-        return list(islice(found, top))
-
-    def _is_echo_of(self, text: str) -> Callable[[str], bool]:
-        """Whether an entry is a part of the text, or holds all of it. Either is near it by construction."""
-        query = f" {' '.join(self.encoder.pieces(text, composed=True))} "
-        return lambda entry: f" {entry} " in query or query in f" {entry} "
 
 
-def _best_first(scores: np.ndarray, expected: int) -> Iterator[int]:
-    """All places, sorted only as far as they are asked for."""
-    done = 0
-    while done < len(scores):
-        stop = 4 * (done + expected)
-        yield from best(scores, stop)[done:].tolist()
-        done = stop
+def _is_part(query: Words, entry: str) -> bool:
+    return f" {entry} " in f" {' '.join(query)} "
+
+
+def _is_part_or_holds(query: Words, entry: str) -> bool:
+    """Either is near the query by construction."""
+    return _is_part(query, entry) or f" {' '.join(query)} " in f" {entry} "

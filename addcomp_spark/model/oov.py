@@ -9,9 +9,9 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.spelling import LONGEST_SPELT, edits1, stems
 
-_REMEMBERED_WORDS = 20_000
-# Almost any shorter word is one slip away from some other.
-_SHORTEST_CORRECTED = 5
+_CACHED_WORDS = 20_000
+# Almost any shorter word is one edit away from some other.
+_MIN_CORRECTED_LENGTH = 5
 _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
 _CORRECTION_WEIGHT = 1.2
 
@@ -19,32 +19,31 @@ _CORRECTION_WEIGHT = 1.2
 class OovEncoder:
     """Adds up a word's character n-grams, its stems, and the word that it may be a misspelling of."""
 
-    def __init__(self, contents: ModelData) -> None:
-        self._contents = contents
+    def __init__(self, data: ModelData) -> None:
+        self._data = data
         # Only words that are frequent enough to trust serve as stems or corrections.
-        self._trusted = int(
-            np.count_nonzero(contents.counts[: len(contents.words)] >= contents.trusted_count)
-        )
-        self.vector = lru_cache(_REMEMBERED_WORDS)(self._vector)
+        self._trusted = data.words_with_count(data.trusted_count)
+        self.vector = lru_cache(_CACHED_WORDS)(self._vector)
 
     def _vector(self, word: str) -> np.ndarray:
-        contents = self._contents
-        guess = contents.spelling.vector(word)
-        for row, weight in stems(word, contents.rows, self._trusted):
-            guess += weight * contents.vectors[row]
+        data = self._data
+        assert data.spelling
+        guess = data.spelling.vector(word)
+        for row, weight in stems(word, data.rows, self._trusted):
+            guess += weight * data.vectors[row]
         if (meant := self._correction(word)) is not None:
-            guess = unit(guess) + _CORRECTION_WEIGHT * contents.vectors[meant]
+            guess = unit(guess) + _CORRECTION_WEIGHT * data.vectors[meant]
         return unit(guess)
 
     def _correction(self, word: str) -> int | None:
-        """The row of the most frequent word that is one slip away."""
-        if not word.isalpha() or not _SHORTEST_CORRECTED <= len(word) <= LONGEST_SPELT:
+        """The row of the most frequent word that is one edit away."""
+        if not word.isalpha() or not _MIN_CORRECTED_LENGTH <= len(word) <= LONGEST_SPELT:
             return None
-        rows = self._contents.rows
+        rows = self._data.rows
         known = [rows[spelt] for spelt in rows.keys() & edits1(word, self._alphabet)]
         return min((row for row in known if row < self._trusted), default=None)
 
     @cached_property
     def _alphabet(self) -> str:
-        letters = Counter(filter(str.isalpha, "".join(self._contents.words[:_ALPHABET_WORDS])))
+        letters = Counter(filter(str.isalpha, "".join(self._data.words[:_ALPHABET_WORDS])))
         return "".join(letter for letter, _ in letters.most_common(_ALPHABET_SIZE))

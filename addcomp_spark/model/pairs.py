@@ -60,8 +60,8 @@ def _tile_pairs(
     basis = np.linalg.eigh(rest.T @ rest)[1][:, -_SKETCH_DIMENSIONS:]
     lefts = _tiles(first, ids, query, basis)
     rights = _tiles(second, ids, query, basis) if ordered else lefts
-    places = [(i, j) for i in range(len(lefts)) for j in range(0 if ordered else i, len(rights))]
-    return ((lefts[i], rights[j]) for i, j in sorted(places, key=sum))
+    indices = [(i, j) for i in range(len(lefts)) for j in range(0 if ordered else i, len(rights))]
+    return ((lefts[i], rights[j]) for i, j in sorted(indices, key=sum))
 
 
 def _tiles(vectors: np.ndarray, ids: np.ndarray, query: np.ndarray, basis: np.ndarray) -> list[_Tile]:

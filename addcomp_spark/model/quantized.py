@@ -20,7 +20,7 @@ _BLOCK_ROWS = 1024
 class QuantizedVectors:
     """Row i is ``scales[i] * codes[i]``."""
 
-    codes: np.ndarray  # int8
+    codes: np.ndarray  # int8, or float32 at 32 bits
     scales: np.ndarray  # float32
     bits: int = 8
 
@@ -33,6 +33,10 @@ class QuantizedVectors:
             codes[rows], scales[rows] = _quantize(vectors[rows], bits)
         return QuantizedVectors(codes, scales, bits)
 
+    @staticmethod
+    def exact(vectors: np.ndarray) -> QuantizedVectors:
+        return QuantizedVectors(vectors, np.ones(len(vectors), np.float32), 32)
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -43,10 +47,17 @@ class QuantizedVectors:
     def dim(self) -> int:
         return self.codes.shape[1]
 
-    def take(self, rows: np.ndarray | slice, bits: int) -> QuantizedVectors:
-        if bits == self.bits:
-            return QuantizedVectors(self.codes[rows], self.scales[rows], bits)
-        return QuantizedVectors.of(self[rows], bits)
+    def take(self, rows: np.ndarray | slice) -> QuantizedVectors:
+        return QuantizedVectors(self.codes[rows], self.scales[rows], self.bits)
+
+    def extended(self, vectors: np.ndarray) -> QuantizedVectors:
+        more = QuantizedVectors.of(vectors, self.bits)
+        return QuantizedVectors(
+            np.vstack([self.codes, more.codes]), np.append(self.scales, more.scales), self.bits
+        )
+
+    def narrowed(self, bits: int) -> QuantizedVectors:
+        return self if bits == self.bits else QuantizedVectors.of(self[:], bits)
 
     def sum(self, rows: Sequence[int], factors: np.ndarray) -> np.ndarray:
         """Σ factors[i] · codes[i] over these rows. ``factors`` is ``scales``, or a multiple for each row."""

@@ -1,6 +1,7 @@
 """Scoring the answers to "a is to b as c is to what?", and picking the best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -37,9 +38,25 @@ def analogy_scores(
     return cos_mul(*cosines(asked))
 
 
+def ranked(
+    scores: np.ndarray, text_at: Callable[[int], str], is_left_out: Callable[[str], bool], top: int, key: str
+) -> Neighbours:
+    rows = ({"text": text_at(index), key: float(scores[index])} for index in _best_first(scores, top))
+    return list(islice((row for row in rows if not is_left_out(str(row["text"]))), top))
+
+
+def _best_first(scores: np.ndarray, expected: int) -> Iterator[int]:
+    """All indices, sorted only as far as they are asked for."""
+    done = 0
+    while done < len(scores):
+        stop = 4 * (done + expected)
+        yield from best(scores, stop)[done:].tolist()
+        done = stop
+
+
 def best(scores: np.ndarray, top: int) -> np.ndarray:
-    """The places of the highest scores, best first. A score of −∞ rules its place out."""
+    """The indices of the highest scores, best first. A score of −∞ rules its index out."""
     least = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
-    places = np.flatnonzero(scores >= least)
-    places = places[np.argsort(-scores[places], kind="stable")][:top]
-    return places[scores[places] > -np.inf]
+    indices = np.flatnonzero(scores >= least)
+    indices = indices[np.argsort(-scores[indices], kind="stable")][:top]
+    return indices[scores[indices] > -np.inf]

@@ -35,8 +35,8 @@ def read_queries(query: Any, encode: Callable[[str], np.ndarray], dim: int) -> Q
     if not is_single and items and isinstance(items[0], Real):
         is_single, items = True, [items]
     vectors = np.empty((len(items), dim), np.float32)
-    for place, item in enumerate(items):
-        vectors[place] = encode(item) if isinstance(item, str) else _vector(item, dim)
+    for index, item in enumerate(items):
+        vectors[index] = encode(item) if isinstance(item, str) else _vector(item, dim)
     return Queries(vectors, [item if isinstance(item, str) else "" for item in items], not is_single)
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
-from addcomp_spark.model.encoder import Encoder
 from addcomp_spark.model.file import row_bytes, write_model
+from addcomp_spark.model.model import Model
 from addcomp_spark.model.spelling import Spelling
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
@@ -31,59 +31,53 @@ def parse_file_size(size: int | str) -> int:
     return int(float(found[1]) * _UNITS[found[2]])
 
 
-def shrink(model: ModelData, size: int) -> ModelData:
+def shrink(data: ModelData, size: int) -> ModelData:
     """Narrower numbers first. If that is not enough, only the entries whose own vectors gain the most."""
-    nothing = np.arange(0)
-    spare = size - _file_size(subset(model, nothing, 0, _NARROW_BITS))
-    if spare >= _entry_sizes(model, 8).sum() + _gram_sizes(model, 8).sum():
-        return model
-    sizes, gram_sizes = _entry_sizes(model, _NARROW_BITS), _gram_sizes(model, _NARROW_BITS)
+    assert data.spelling
+    spare = size - _file_size(subset(data, np.arange(0), 0, _NARROW_BITS))
+    if spare >= _entry_sizes(data, 8).sum() + _gram_sizes(data.spelling, 8).sum():
+        return data
+    sizes, gram_sizes = _entry_sizes(data, _NARROW_BITS), _gram_sizes(data.spelling, _NARROW_BITS)
     grams = _how_many_fit(gram_sizes, max(spare * _SPELLING_SHARE, spare - sizes.sum()))
     spare -= gram_sizes[:grams].sum()
     if spare < sizes.max():
         raise InputError(f"No model fits in {size:,} bytes. Give a larger --max-size, such as 1m.")
-    frequent = np.argsort(-model.counts.astype(np.int64), kind="stable")
+    frequent = np.argsort(-data.counts.astype(np.int64), kind="stable")
     rows = frequent[: _CONSIDERED * _how_many_fit(sizes[frequent], spare)]
     if sizes[rows].sum() > spare:
-        rows = rows[np.argsort(-own_gains(model, rows, grams), kind="stable")]
-    return subset(model, np.sort(rows[: _how_many_fit(sizes[rows], spare)]), grams, _NARROW_BITS)
+        rows = rows[np.argsort(-own_gains(data, rows, grams), kind="stable")]
+    return subset(data, np.sort(rows[: _how_many_fit(sizes[rows], spare)]), grams, _NARROW_BITS)
 
 
-def own_gains(model: ModelData, rows: np.ndarray, grams: int) -> np.ndarray:
+def own_gains(data: ModelData, rows: np.ndarray, grams: int) -> np.ndarray:
     """The squared error that dropping each entry would add, over all its uses in the corpus.
 
     A word would be guessed from the first ``grams`` n-grams, and a term composed of its words.
     """
-    spelling, encoder = subset(model, rows[:0], grams, model.vectors.bits).spelling, Encoder(model)
-    errors = model.weights[rows, None] * model.vectors[rows]
+    assert data.spelling
+    spelling, model = data.spelling.take(np.arange(grams)), Model(data)
+    errors = data.weights[rows, None] * data.vectors[rows]
     for error, row in zip(errors, rows.tolist(), strict=True):
-        entry = model.entries[row]
-        error -= spelling.vector(entry) if row < len(model.words) else encoder.sum(entry.split(" "))
-    return model.counts[rows] * np.square(errors).sum(axis=1)
+        entry = data.entries[row]
+        error -= spelling.vector(entry) if row < len(data.words) else model.sum(entry.split(" "))
+    return data.counts[rows] * np.square(errors).sum(axis=1)
 
 
-def subset(model: ModelData, rows: np.ndarray, grams: int, bits: int) -> ModelData:
+def subset(data: ModelData, rows: np.ndarray, grams: int, bits: int) -> ModelData:
     """With these entries, in ascending order, and the commonest n-grams."""
-    words, terms = rows[rows < len(model.words)], rows[rows >= len(model.words)] - len(model.words)
-    return replace(
-        model,
-        words=[model.words[row] for row in words],
-        terms=[model.terms[row] for row in terms],
-        gains=model.gains[terms],
-        counts=model.counts[rows],
-        weights=model.weights[rows],
-        vectors=model.vectors.take(rows, bits),
-        spelling=Spelling(model.spelling.grams[:grams], model.spelling.vectors.take(slice(grams), bits)),
-    )
+    assert data.spelling
+    kept, spelling = data.take(rows), data.spelling.take(np.arange(grams))
+    spelling = replace(spelling, vectors=spelling.vectors.narrowed(bits))
+    return replace(kept, vectors=kept.vectors.narrowed(bits), spelling=spelling)
 
 
-def _entry_sizes(model: ModelData, bits: int) -> np.ndarray:
-    numbers = np.repeat([_WORD_BYTES, _TERM_BYTES], [len(model.words), len(model.terms)])
-    return _text_sizes(model.entries) + numbers + row_bytes(model.vectors.dim, bits)
+def _entry_sizes(data: ModelData, bits: int) -> np.ndarray:
+    numbers = np.repeat([_WORD_BYTES, _TERM_BYTES], [len(data.words), len(data.terms)])
+    return _text_sizes(data.entries) + numbers + row_bytes(data.vectors.dim, bits)
 
 
-def _gram_sizes(model: ModelData, bits: int) -> np.ndarray:
-    return _text_sizes(model.spelling.grams) + _GRAM_BYTES + row_bytes(model.vectors.dim, bits)
+def _gram_sizes(spelling: Spelling, bits: int) -> np.ndarray:
+    return _text_sizes(spelling.grams) + _GRAM_BYTES + row_bytes(spelling.vectors.dim, bits)
 
 
 def _text_sizes(texts: Sequence[str]) -> np.ndarray:
@@ -96,7 +90,7 @@ def _how_many_fit(sizes: np.ndarray, spare: float) -> int:
     return int(np.searchsorted(np.cumsum(sizes), spare, side="right"))
 
 
-def _file_size(model: ModelData) -> int:
+def _file_size(data: ModelData) -> int:
     stream = io.BytesIO()
-    write_model(stream, model)
+    write_model(stream, data)
     return stream.tell()

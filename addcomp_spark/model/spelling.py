@@ -32,6 +32,9 @@ class Spelling:
         total = self.vectors.sum(rows, self.vectors.scales)
         return unit(total if total.any() else _arbitrary(word, self.vectors.dim))
 
+    def take(self, rows: np.ndarray) -> Spelling:
+        return Spelling([self.grams[row] for row in rows.tolist()], self.vectors.take(rows))
+
     @cached_property
     def _rows(self) -> dict[str, int]:
         return dict(zip(self.grams, range(len(self.grams)), strict=True))
@@ -43,7 +46,7 @@ def marked(word: str) -> str:
 
 
 def character_grams(word: str) -> list[str]:
-    """The distinct runs of 3 to 6 characters."""
+    """The distinct substrings of 3 to 6 characters."""
     text = marked(word)
     grams = [text[at : at + length] for length in GRAM_LENGTHS for at in range(len(text) - length + 1)]
     return list(dict.fromkeys(grams))
@@ -63,7 +66,7 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
 
 
 def edits1(word: str, alphabet: str) -> Iterator[str]:
-    """Each spelling with one letter dropped, added or replaced, or with two that have changed places.
+    """Each spelling with one letter dropped, added or replaced, or with two that are swapped.
 
     The first letter stays, since that is seldom mistyped.
     """

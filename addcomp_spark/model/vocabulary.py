@@ -7,28 +7,33 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.requests import require_text
 
 # A word or a phrase, as the ids of its words.
 WordIds = tuple[int, ...]
+Split = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     ids: dict[str, int]
-    normalize: Callable[[str], list[str]]
+    normalize: Split
 
     @staticmethod
-    def of(words: Sequence[str], normalize: Callable[[str], list[str]]) -> Vocabulary:
+    def of(words: Sequence[str], normalize: Split) -> Vocabulary:
         return Vocabulary({word: id_ for id_, word in enumerate(words)}, normalize)
 
-    def words(self, text: str) -> list[str]:
-        """``a_b`` is the word of that spelling if there is one, and otherwise the phrase "a b"."""
-        if not isinstance(text, str):
-            raise InputError(f"A word or a phrase is a string, not {text!r}.")
+    def words(self, text: str, split: Split | None = None) -> list[str]:
+        """``a_b`` is the word of that spelling if there is one, and otherwise the phrase "a b".
+
+        ``split`` takes the place of ``normalize``, and may merge terms.
+        """
+        split = split or self.normalize
+        if "_" not in require_text(text):
+            return split(text)
         found = []
-        for word in self.normalize(text):
-            parts = [] if word in self.ids or "_" not in word else self.normalize(word.replace("_", " "))
-            found += parts if len(parts) > 1 else [word]
+        for word in split(text):
+            found += split(word.replace("_", " ")) if self._is_joined_phrase(word) else [word]
         return found
 
     def find(self, text: str) -> WordIds | None:
@@ -45,3 +50,6 @@ class Vocabulary:
                 spellings = f" Near spellings: {', '.join(near)}." if near else ""
                 raise InputError(f"{word!r} is not in the lexicon.{spellings}")
         return tuple(self.ids[word] for word in words)
+
+    def _is_joined_phrase(self, word: str) -> bool:
+        return "_" in word and word not in self.ids and len(self.normalize(word.replace("_", " "))) > 1

@@ -1,0 +1,73 @@
+"""A run's model, with the user's corrections to its terms. Every query and export loads it here."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from addcomp_spark.corpus.run_rules import run_rules
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.bigrams import RunBigrams
+from addcomp_spark.embeddings.stored import (
+    MODEL,
+    WORDS,
+    Embedding,
+    has_model,
+    load_embedding,
+    stage_name,
+    to_matrix,
+)
+from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.file import read_model
+from addcomp_spark.model.model import Model
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.stored import stage_table
+
+
+def open_model(store: RunStore, name: str | None = None) -> Model:
+    """Without a name: that of the embedding called "default", or else of the only one."""
+    embedding, data = load_embedding(store, name), None
+    if has_model(store, embedding.name):
+        file = store.stored(f"{stage_name(embedding.name)}/{MODEL}")
+        with file.open() as stream:
+            data = read_model(stream, str(file))
+    return model_of(store, embedding, data)
+
+
+def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> Model:
+    """``data`` is what the method ``blended`` made. The other methods have only their table of words."""
+    dropped = stage_table(store, layout.DROPPED_TERMS)["term"].to_pylist()
+    if data is None:
+        data = _word_data(store, embedding)
+    else:
+        data = _with_kept_terms(store, data.without(dropped))
+    data = replace(data, min_count=Counts(store).min_count)
+    return Model(data, bigrams=RunBigrams(store, embedding, data, dropped))
+
+
+def _word_data(store: RunStore, embedding: Embedding) -> ModelData:
+    table = embedding.table(WORDS)
+    words, counts = table["word"].to_pylist(), table["count"].to_numpy()
+    data = ModelData.of_words(run_rules(store).rules, words, counts, to_matrix(table["vector"]))
+    if "left" in table.column_names:
+        return replace(data, sides=(to_matrix(table["left"]), to_matrix(table["right"])))
+    return data
+
+
+def _with_kept_terms(store: RunStore, data: ModelData) -> ModelData:
+    """A term that was kept after training is the sum of its words, until the next training."""
+    kept = stage_table(store, layout.KEPT_TERMS).filter(pc.field("count") > 0)
+    gains = kept["gain"].to_numpy().astype(np.float32)
+    is_new = [
+        data.term_gains.get(term) != gain
+        for term, gain in zip(kept["term"].to_pylist(), gains.tolist(), strict=True)
+    ]
+    if not any(is_new):
+        return data
+    kept, model = kept.filter(is_new), Model(data)
+    terms = kept["term"].to_pylist()
+    sums = np.array([model.sum([term] if term in data.rows else term.split(" ")) for term in terms])
+    return data.with_terms(terms, gains[is_new], kept["count"].to_numpy(), sums)

@@ -1,1 +1,0 @@
-"""Asking a run's embedding for vectors and neighbours, and writing it to files."""
