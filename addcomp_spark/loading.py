@@ -61,11 +61,11 @@ def _run_model(store: RunStore, name: str | None) -> Model:
     return Model(model.data, _with_column, partial(_export, store), model.bigrams)
 
 
-def _with_column(*arguments: Any) -> DataFrame:
+def _with_column(*arguments: Any, **options: Any) -> DataFrame:
     _require_full_install("A DataFrame")
     from addcomp_spark.engine.text_columns import with_column_from_text
 
-    return with_column_from_text(*arguments)
+    return with_column_from_text(*arguments, **options)
 
 
 def _export(store: RunStore | None, model: Model, path: PathLike, **options: Any) -> dict[str, Any]:

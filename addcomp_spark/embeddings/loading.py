@@ -40,10 +40,7 @@ def open_model(store: RunStore, name: str | None = None) -> Model:
 def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> Model:
     """``data`` is what the method ``blended`` made. The other methods have only their table of words."""
     dropped = stage_table(store, layout.DROPPED_TERMS)["term"].to_pylist()
-    if data is None:
-        data = _word_data(store, embedding)
-    else:
-        data = _with_kept_terms(store, data.without(dropped))
+    data = _word_data(store, embedding) if data is None else _with_kept_terms(store, data.without(dropped))
     data = replace(data, min_count=Counts(store).min_count)
     return Model(data, bigrams=RunBigrams(store, embedding, data, dropped))
 

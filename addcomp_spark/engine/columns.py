@@ -1,8 +1,11 @@
-"""A Python function as a function of DataFrame columns, on classic Spark and on Spark Connect."""
+"""A function of a model and a batch of values, as a function of columns, on classic Spark and on Connect."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
+from uuid import uuid4
+from weakref import WeakKeyDictionary
 
+import pyarrow as pa
 from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import DataType
@@ -11,17 +14,47 @@ from addcomp_spark.engine.connect_client import Broadcast
 from addcomp_spark.engine.session import uses_connect
 from addcomp_spark.engine.workers import prepare_workers
 
+T = TypeVar("T")
+
+# Before this version of Spark, batches would need pandas on the workers.
+_ARROW_UDF_VERSION = (4, 1)
+_MAX_WARM_MODELS = 3
+
+# On the driver: by context and by model, a key and the broadcast.
+_sent: WeakKeyDictionary[Any, WeakKeyDictionary[Any, tuple[str, Any]]] = WeakKeyDictionary()
+# In a worker: the models by key, the least recently used first.
+_warm: dict[str, Any] = {}
+
 
 def column_function(
-    spark: SparkSession, function: Callable[[Any], Any], returns: DataType
+    spark: SparkSession, model: T, function: Callable[[T, list[Any]], pa.Array], returns: DataType
 ) -> Callable[[Column], Column]:
-    """``function`` gets each row's value, or None, and returns plain Python values.
-
-    It may hold a large value, such as a model, which each executor then fetches once.
-    """
+    """The model is sent once for all calls, and each worker keeps it, with its caches, between tasks."""
     prepare_workers(spark)
-    if uses_connect(spark):
-        shared = Broadcast(spark, function)
-        return F.udf(lambda value: shared.value(value), returns, useArrow=False)
-    # A classic session broadcasts a large function by itself. Arrow would need pandas on the workers.
-    return F.udf(lambda value: function(value), returns, useArrow=False)
+    key, broadcast = _send(spark, model)
+
+    def of_batch(values: pa.Array) -> pa.Array:
+        return function(_receive(key, broadcast), values.to_pylist())
+
+    def of_row(value: Any) -> Any:
+        return function(_receive(key, broadcast), [value])[0].as_py()
+
+    server_version = tuple(map(int, spark.version.split(".")[:2]))
+    if server_version >= _ARROW_UDF_VERSION and hasattr(F, "arrow_udf"):
+        return F.arrow_udf(of_batch, returns)
+    return F.udf(of_row, returns, useArrow=False)
+
+
+def _send(spark: SparkSession, model: Any) -> tuple[str, Any]:
+    is_connect = uses_connect(spark)
+    sent = _sent.setdefault(spark if is_connect else spark.sparkContext, WeakKeyDictionary())
+    if model not in sent:
+        sent[model] = uuid4().hex, Broadcast(spark, model) if is_connect else spark.sparkContext.broadcast(model)
+    return sent[model]
+
+
+def _receive(key: str, broadcast: Any) -> Any:
+    _warm[key] = _warm.pop(key) if key in _warm else broadcast.value
+    if len(_warm) > _MAX_WARM_MODELS:
+        del _warm[next(iter(_warm))]
+    return _warm[key]

@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model, stored_model
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model
+from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.model.model import Model
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -48,7 +49,7 @@ def term_meanings(store: RunStore, terms: Sequence[str]) -> Meanings | None:
     names = [name for name in embedding_names(store) if has_model(store, name)]
     if not names:
         return None
-    model = Model(stored_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0]))
+    model = open_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0])
     own = model.encode(terms)
     near_own, near_sum = (_nearest(model, terms, each) for each in (own, model.encode(terms, composed=True)))
     return Meanings(

@@ -203,8 +203,7 @@ class Model:
         """The DataFrame with one more column, which holds each text's vector, or null where it has none."""
         if self._with_column is None:
             raise InputError("This model cannot work on DataFrames. Load it with `load_model` first.")
-        encode = partial(Model.encode_or_zeros, composed=composed)
-        return self._with_column(frame, text, output, self, encode, "vector")
+        return self._with_column(frame, text, output, self, "vectors", composed=composed)
 
     @property
     def bigrams(self) -> BigramSource:

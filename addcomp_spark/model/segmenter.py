@@ -71,15 +71,15 @@ class Segmenter:
 
     def with_segments(self, frame: DataFrame, text: str | Column, *, output: str = "segments") -> DataFrame:
         """The DataFrame with one more column, which holds ``segment`` of each row's text."""
-        from addcomp_spark.engine.text_columns import STRINGS, with_column_from_text
+        from addcomp_spark.engine.text_columns import with_column_from_text
 
-        return with_column_from_text(frame, text, output, self.segment, STRINGS)
+        return with_column_from_text(frame, text, output, self, "segments")
 
     def with_spans(self, frame: DataFrame, text: str | Column, *, output: str = "spans") -> DataFrame:
         """The same for ``spans``, as an array of structs."""
-        from addcomp_spark.engine.text_columns import SPANS, with_column_from_text
+        from addcomp_spark.engine.text_columns import with_column_from_text
 
-        return with_column_from_text(frame, text, output, self.spans, SPANS)
+        return with_column_from_text(frame, text, output, self, "spans")
 
     def _paragraphs(self, text: str) -> Iterator[tuple[int, str]]:
         if not isinstance(text, str):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES
-from addcomp_spark.queries.phrase_vectors import PhraseVectors
+from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.report.content import Row, Table, cell
 from addcomp_spark.report.sections.diagnostics import chi_square_table
 from addcomp_spark.reproduction import plan, published
@@ -19,7 +19,7 @@ def printed_table_4() -> Table:
 
 
 def table_5(store: RunStore) -> Table:
-    vectors = PhraseVectors(store.root, plan.TABLE_5)
+    vectors = open_model(store, plan.TABLE_5)
 
     def neighbours(query: str) -> str:
         if query not in vectors:

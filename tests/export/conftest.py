@@ -1,0 +1,1 @@
+from tests.model.conftest import embedded_run  # noqa: F401
