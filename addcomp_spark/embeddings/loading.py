@@ -19,6 +19,7 @@ from addcomp_spark.embeddings.stored import (
     stage_name,
     to_matrix,
 )
+from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import read_model
 from addcomp_spark.model.model import Model
@@ -42,7 +43,7 @@ def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> M
     dropped = stage_table(store, layout.DROPPED_TERMS)["term"].to_pylist()
     data = _word_data(store, embedding) if data is None else _with_kept_terms(store, data.without(dropped))
     data = replace(data, min_count=Counts(store).min_count)
-    return Model(data, bigrams=RunBigrams(store, embedding, data, dropped))
+    return Model(data, with_column_from_text, bigrams=RunBigrams(store, embedding, data, dropped))
 
 
 def _word_data(store: RunStore, embedding: Embedding) -> ModelData:

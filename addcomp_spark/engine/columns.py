@@ -6,13 +6,15 @@ from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 import pyarrow as pa
-from pyspark.sql import Column, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.types import DataType
+from pyspark.sql.pandas.types import from_arrow_type
+from pyspark.sql.types import ArrayType, StringType
 
 from addcomp_spark.engine.connect_client import Broadcast
 from addcomp_spark.engine.session import uses_connect
 from addcomp_spark.engine.workers import prepare_workers
+from addcomp_spark.errors import InputError
 
 T = TypeVar("T")
 
@@ -27,7 +29,7 @@ _warm: dict[str, Any] = {}
 
 
 def column_function(
-    spark: SparkSession, model: T, function: Callable[[T, list[Any]], pa.Array], returns: DataType
+    spark: SparkSession, model: T, function: Callable[[T, list[Any]], pa.Array], returns: pa.DataType
 ) -> Callable[[Column], Column]:
     """The model is sent once for all calls, and each worker keeps it, with its caches, between tasks."""
     prepare_workers(spark)
@@ -41,15 +43,31 @@ def column_function(
 
     server_version = tuple(map(int, spark.version.split(".")[:2]))
     if server_version >= _ARROW_UDF_VERSION and hasattr(F, "arrow_udf"):
-        return F.arrow_udf(of_batch, returns)
-    return F.udf(of_row, returns, useArrow=False)
+        return F.arrow_udf(of_batch, from_arrow_type(returns))
+    return F.udf(of_row, from_arrow_type(returns), useArrow=False)
+
+
+def text_column(frame: DataFrame, text: str | Column) -> Column:
+    """A string as it is, or an array of words joined into one."""
+    if isinstance(text, str) and text not in frame.columns:
+        raise InputError(f"The DataFrame has no column {text!r}. It has: {', '.join(frame.columns)}.")
+    column = F.col(f"`{text.replace('`', '``')}`") if isinstance(text, str) else text
+    kind = frame.select(column).schema[0].dataType
+    if isinstance(kind, ArrayType) and isinstance(kind.elementType, StringType):
+        return F.array_join(column, " ")
+    if not isinstance(kind, StringType):
+        raise InputError(f"The column holds {kind.simpleString()}. Name one of strings or of arrays of them.")
+    return column
 
 
 def _send(spark: SparkSession, model: Any) -> tuple[str, Any]:
     is_connect = uses_connect(spark)
     sent = _sent.setdefault(spark if is_connect else spark.sparkContext, WeakKeyDictionary())
     if model not in sent:
-        sent[model] = uuid4().hex, Broadcast(spark, model) if is_connect else spark.sparkContext.broadcast(model)
+        sent[model] = (
+            uuid4().hex,
+            Broadcast(spark, model) if is_connect else spark.sparkContext.broadcast(model),
+        )
     return sent[model]
 
 

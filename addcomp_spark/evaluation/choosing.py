@@ -74,7 +74,11 @@ def _embedding(store: RunStore, name: str) -> LazySystem:
             yield System.of_model(name, retrain(store, name, seed))
 
     load = cache(lambda: System.of_model(name, open_model(store, name)))
-    corrections = {stage: store.settings(stage) for stage in (layout.KEPT_TERMS, layout.DROPPED_TERMS) if store.has(stage)}
+    corrections = {
+        stage: store.settings(stage)
+        for stage in (layout.KEPT_TERMS, layout.DROPPED_TERMS)
+        if store.has(stage)
+    }
     return LazySystem(name, load, [stage_name(name)], corrections, retrainings)
 
 

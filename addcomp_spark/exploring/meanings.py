@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model
 from addcomp_spark.embeddings.loading import open_model
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model
 from addcomp_spark.model.model import Model
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore

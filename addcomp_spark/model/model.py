@@ -63,7 +63,7 @@ class Model:
     @cached_property
     def segmenter(self) -> Segmenter:
         """For the terms' positions in a text, and for DataFrames."""
-        return Segmenter(self.data.rules, self.data.term_gains)
+        return Segmenter(self.data.rules, self.data.term_gains, self._with_column)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -201,8 +201,7 @@ class Model:
         self, frame: DataFrame, text: str | Column, output: str = "vector", *, composed: bool = False
     ) -> DataFrame:
         """The DataFrame with one more column, which holds each text's vector, or null where it has none."""
-        if self._with_column is None:
-            raise InputError("This model cannot work on DataFrames. Load it with `load_model` first.")
+        assert self._with_column
         return self._with_column(frame, text, output, self, "vectors", composed=composed)
 
     @property

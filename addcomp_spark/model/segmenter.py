@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, count, pairwise
 from sys import intern
@@ -38,15 +38,18 @@ class Span(NamedTuple):
 class Segmenter:
     """Merges a run's terms in new text. Where they overlap, it takes those that gain the most together."""
 
-    def __init__(self, rules: Rules, gains: Mapping[str, float]) -> None:
-        """``gains`` says what merging each term is worth, which is more than 0."""
+    def __init__(
+        self, rules: Rules, gains: Mapping[str, float], with_column: Callable[..., DataFrame] | None = None
+    ) -> None:
+        """``gains`` says what merging each term is worth, which is more than 0. ``with_column`` runs it on Spark."""
         self.rules = rules
         self.gains = gains
+        self._with_column = with_column
         # In tokenised text each line is a sentence. Raw text may be wrapped.
         self._boundary = _LINE_END if rules.tokenization is Tokenization.VERBATIM else _BLANK_LINE
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Segmenter, (self.rules, self.gains)
+        return Segmenter, (self.rules, self.gains, self._with_column)
 
     def segment(self, text: str) -> list[str]:
         """The text's words, with each term as one string that holds spaces."""
@@ -69,17 +72,15 @@ class Segmenter:
                 found.append(Span(term, places[start][0], places[end - 1][1]))
         return found
 
-    def with_segments(self, frame: DataFrame, text: str | Column, *, output: str = "segments") -> DataFrame:
+    def with_segments(self, frame: DataFrame, text: str | Column, output: str = "segments") -> DataFrame:
         """The DataFrame with one more column, which holds ``segment`` of each row's text."""
-        from addcomp_spark.engine.text_columns import with_column_from_text
+        assert self._with_column
+        return self._with_column(frame, text, output, self, "segments")
 
-        return with_column_from_text(frame, text, output, self, "segments")
-
-    def with_spans(self, frame: DataFrame, text: str | Column, *, output: str = "spans") -> DataFrame:
+    def with_spans(self, frame: DataFrame, text: str | Column, output: str = "spans") -> DataFrame:
         """The same for ``spans``, as an array of structs."""
-        from addcomp_spark.engine.text_columns import with_column_from_text
-
-        return with_column_from_text(frame, text, output, self, "spans")
+        assert self._with_column
+        return self._with_column(frame, text, output, self, "spans")
 
     def _paragraphs(self, text: str) -> Iterator[tuple[int, str]]:
         if not isinstance(text, str):

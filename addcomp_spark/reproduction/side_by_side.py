@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES
-from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.report.content import Row, Table, cell
 from addcomp_spark.report.sections.diagnostics import chi_square_table
 from addcomp_spark.reproduction import plan, published

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import normalizer, run_rules
 from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_words, read_phrases
+from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.model.segmenter import Segmenter
 from addcomp_spark.storage import layout
@@ -100,7 +101,7 @@ def is_model_file(path: PathLike, spark: SparkSession | None = None) -> bool:
 
 def segmenter_of(store: RunStore, terms: pa.Table) -> Segmenter:
     gains = dict(zip(terms["term"].to_pylist(), terms["gain"].to_pylist(), strict=True))
-    return Segmenter(run_rules(store).rules, gains)
+    return Segmenter(run_rules(store).rules, gains, with_column_from_text)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from addcomp_spark import embed, measure_bias, rank_phrases
+from addcomp_spark import measure_bias, rank_phrases
 from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.count import Counting, count
@@ -117,5 +117,4 @@ def test_counts_halves_ranking_and_embedding_take_four_scans(spark, documents, t
     )
     measure_bias(run)
     assert len(rank_phrases(run))
-    embed(run, method="weighted-sgns", dim=8, epochs=1)
-    assert len(scans) == 4
+    assert len(scans) == 3

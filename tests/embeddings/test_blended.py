@@ -128,23 +128,30 @@ def test_word2vec_files_hold_rare_words_and_terms(blended, tmp_path):
     assert "odd_one" not in keyed
 
 
-def test_new_terms_keep_the_embedding_until_it_is_asked_for_again(addcomp, blended, tmp_path):
+def test_corrections_hold_at_once_in_queries_and_exports(addcomp, blended, tmp_path):
     run = shutil.copytree(blended, tmp_path / "run")
     assert "already done" in addcomp("embed", run, "--dim", 12, "--epochs", 4).err
-    addcomp_spark.find_terms(run, drop=["hot dog"])
-    assert load_model(run).segment("hot dog") == ["hot dog"]
-    assert "terms have changed" in addcomp("export", run, "--to", tmp_path / "old.addcomp").err
-    embed(run, dim=12, epochs=4)
-    assert "terms have changed" not in addcomp("export", run, "--to", tmp_path / "new.addcomp").err
-    assert load_model(run).segment("hot dog") == ["hot", "dog"]
+    assert "duke court" not in load_model(run).data.terms
+    addcomp_spark.find_terms(run, drop=["hot dog"], keep=["duke court"])
+    model = open_embedding(run)
+    model.export(tmp_path / "m.addcomp")
+    for each in (model, load_model(run), load_model(tmp_path / "m.addcomp")):
+        assert each.segment("hot dog duke court") == ["hot", "dog", "duke court"]
+        assert topic_of(each, "duke court") == "royal"
+        assert "hot dog" not in {row["text"] for row in each.similar("bread", top=10_000)}
+    for option in ("with_terms", "with_phrases"):
+        model.export(tmp_path / f"{option}.npz", **{option: True})
+        keys = np.load(tmp_path / f"{option}.npz")["keys"]
+        assert "white house" in keys and "hot dog" not in keys
 
 
-def test_an_earlier_default_embedding_stays_and_has_no_model(blended, tmp_path):
+def test_the_papers_methods_average_words_and_refuse_unknown_ones(blended, tmp_path):
     run = shutil.copytree(blended, tmp_path / "run")
-    embed(run, method="weighted-sgns", dim=4, epochs=1, overwrite=True)
-    assert embed(run, dim=4, epochs=1)["method"] == "weighted-sgns"
+    embed(run, method="svd", dim=4, overwrite=True)
     with pytest.raises(InputError, match="--method blended"):
-        load_model(run)
+        load_model(run).export(tmp_path / "m.addcomp")
+    with pytest.raises(InputError, match="not in the lexicon"):
+        load_model(run).encode(["king", "galleon"])
     with pytest.raises(InputError, match="not in the lexicon"):
         open_embedding(run).vector("galleon")
     vectors = open_embedding(run)

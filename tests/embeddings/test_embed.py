@@ -6,17 +6,17 @@ import pytest
 
 from addcomp_spark import InputError, add_phrases, count_corpus, embed, machine, open_embedding
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.stored import load_embedding
+from addcomp_spark.embeddings.stored import load_embedding, to_matrix
 from addcomp_spark.embeddings.train import project
 from addcomp_spark.storage.store import RunStore
 from tests.support import MIN_COUNT, TOPICS, sentences_of
 
-METHODS = ("blended", "weighted-sgns", "svd", "glove", "sgns")
+METHODS = ("blended", "svd", "glove", "sgns")
 
 
 def vectors(run, name):
     found = load_embedding(RunStore.open(run), name)
-    return np.vstack([found.vectors, found.phrases()[1]])
+    return np.vstack([to_matrix(found.table(table)["vector"]) for table in ("words", "phrases")])
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -53,21 +53,25 @@ def test_working_in_small_blocks_changes_no_table(monkeypatch, run, options):
     embed(run, "blocks", dim=12, epochs=2, **options)
     np.testing.assert_allclose(vectors(run, "blocks"), vectors(run, "whole"), atol=1e-5)
     whole, blocks = (load_embedding(RunStore.open(run), name) for name in ("whole", "blocks"))
-    assert blocks.phrases()[0] == whole.phrases()[0]
+    assert blocks.table("phrases").select(["s", "t"]) == whole.table("phrases").select(["s", "t"])
     for column in ("bias", "control_bias", "reversed_bias"):
         np.testing.assert_allclose(blocks.table("bias")[column], whole.table("bias")[column], atol=1e-5)
-    if whole.model:
-        np.testing.assert_allclose(blocks.model.vectors[:], whole.model.vectors[:], atol=0.01)
+    np.testing.assert_allclose(
+        *(open_embedding(run, name).data.vectors[:] for name in ("whole", "blocks")), atol=0.01
+    )
 
 
 def test_the_reversed_bias_holds_a_phrases_words_against_the_vector_of_its_reverse(run):
     embed(run, scheme="nearfar", dim=12)
-    found = load_embedding(RunStore.open(run))
-    natural, rows = dict(zip(*found.phrases(), strict=True)), found.table("bias").to_pylist()
+    model, rows = open_embedding(run), load_embedding(RunStore.open(run)).table("bias").to_pylist()
+    bigrams, (first, second), ids = model.bigrams.attested, model.data.sides, model.data.rows
+    natural = {
+        tuple(text.split()): vector for text, vector in zip(bigrams.texts, bigrams.vectors, strict=True)
+    }
     reversible = [row for row in rows if row["s"] != row["t"] and (row["t"], row["s"]) in natural]
     assert 0 < len(reversible) == sum(row["reversed_bias"] is not None for row in rows)
     for row in reversible:
-        composed = (found.first[found.words.index(row["s"])] + found.second[found.words.index(row["t"])]) / 2
+        composed = (first[ids[row["s"]]] + second[ids[row["t"]]]) / 2
         distance = np.linalg.norm(natural[row["t"], row["s"]] - composed)
         assert row["reversed_bias"] == pytest.approx(distance, abs=1e-5)
 
@@ -77,7 +81,7 @@ def test_the_reversed_bias_holds_a_phrases_words_against_the_vector_of_its_rever
     [
         ({"method": "glove", "transform": "sqrt"}, "use --method svd"),
         ({"method": "sgns", "exponent": 1}, "takes no --exponent"),
-        ({"method": "weighted-sgns", "scheme": "nearfar"}, "has no nearfar form"),
+        ({"method": "blended", "scheme": "nearfar"}, "has no nearfar form"),
         ({"transform": "cube"}, "also takes ppmi"),
         ({"exponent": 2}, "from 0 to 1"),
         ({"dim": 0}, "--dim"),
@@ -106,12 +110,14 @@ def test_a_tiny_lexicon_gets_fewer_dimensions(spark, tmp_path):
         assert np.isfinite(vectors(run, method)).all()
 
 
-@pytest.mark.parametrize("method", ["blended", "weighted-sgns", "svd"])
+@pytest.mark.parametrize("method", ["blended", "svd"])
 def test_a_listed_phrase_gets_the_vector_that_it_would_have_in_lambda(run, documents, method, tmp_path):
     embed(run, method=method, dim=12)
     store, sea = RunStore.open(run), set(TOPICS["sea"].split())
     found, matrix = load_embedding(store), Counts(store).matrix("unordered")
-    np.testing.assert_allclose(project(found, matrix.rows([0, 7])), found.phrases()[1][[0, 7]], atol=1e-5)
+    np.testing.assert_allclose(
+        project(found, matrix.rows([0, 7])), to_matrix(found.table("phrases")["vector"])[[0, 7]], atol=1e-5
+    )
     pairs = Counter(frozenset(pair) for words in sentences_of(documents) for pair in pairwise(words))
     phrase = next(
         " ".join(sorted(p)) for p, n in pairs.items() if len(p) == 2 and p < sea and 5 < n < MIN_COUNT

@@ -10,8 +10,6 @@ from pyspark.sql import functions as F
 
 import addcomp_spark
 from addcomp_spark import InputError, open_embedding
-from addcomp_spark.embeddings.stored import load_embedding
-from addcomp_spark.storage.store import RunStore
 from tests.support import TOPICS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Call to deprecated `init_sims`")
@@ -28,8 +26,8 @@ def vectors(embedded_run):
 
 @pytest.fixture(scope="module")
 def keyed(embedded_run):
-    embedding, keyed = load_embedding(RunStore.open(embedded_run)), KeyedVectors(12)
-    keyed.add_vectors(embedding.words, embedding.vectors)
+    embedding, keyed = open_embedding(embedded_run).data, KeyedVectors(12)
+    keyed.add_vectors(embedding.words, embedding.vectors[:])
     return keyed
 
 
@@ -118,4 +116,4 @@ def test_a_dataframe_gets_composed_vectors(spark, embedded_run):
     assert_df_equality(nearfar.with_vectors(frame, F.split("`a.b`", " ")), found)
     for text, output, message in [("c", "v", "no column"), ("a.b", "a.b", "already"), (F.lit(1), "v", "int")]:
         with pytest.raises(InputError, match=message):
-            nearfar.with_vectors(frame, text, output=output)
+            nearfar.with_vectors(frame, text, output)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from addcomp_spark import embed, open_run
+from addcomp_spark import embed, open_embedding, open_run
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
 from addcomp_spark.embeddings.stored import load_embedding
@@ -53,12 +53,14 @@ def test_vectors_equal_those_of_an_exact_svd(run, transform, scheme, exponent):
     expected = np.vstack([words, phrases]) @ basis[:5].T * values[:5] ** (exponent - 1)
     lengths = np.linalg.norm(expected, axis=1, keepdims=True)
     found = load_embedding(store)
-    sides = [found.first, found.second][: len(KINDS[scheme][0])]
-    vectors = np.vstack([*sides, found.phrases()[1]])
+    model = open_embedding(run)
+    vectors = np.vstack([*(model.data.sides or [model.data.vectors[:]]), model.bigrams.attested.vectors])
     assert found.singular_values() == pytest.approx(values[:5], rel=1e-4)
     np.testing.assert_allclose(vectors @ vectors.T, expected @ expected.T / lengths / lengths.T, atol=2e-3)
     column = "left_length" if scheme == "nearfar" else "length"
-    assert found.lengths(column) == pytest.approx(lengths[: len(found.words), 0], rel=1e-3)
+    assert found.table("words")[column].to_numpy() == pytest.approx(
+        lengths[: len(model.data.words), 0], rel=1e-3
+    )
 
 
 def test_power_iterations_close_in_on_a_slow_spectrum():
@@ -75,10 +77,8 @@ def test_power_iterations_close_in_on_a_slow_spectrum():
 
 def test_the_reduced_bias_is_the_distance_between_unit_vectors(run):
     summary = embed(run, transform="sqrt", scheme="nearfar", dim=8)
-    found = load_embedding(RunStore.open(run))
-    pairs, natural = found.phrases()
-    s, t = np.transpose([[found.words.index(word) for word in pair] for pair in pairs])
-    distances = np.linalg.norm(natural - (found.first[s] + found.second[t]) / 2, axis=1)
+    first, second, natural = open_embedding(run).bigrams.examples()
+    distances = np.linalg.norm(natural - (first + second) / 2, axis=1)
     table = open_run(run).table("embeddings/default/bias")
     bounds = open_run(run).table("bias/scheme=nearfar/normalize=contexts/transform=sqrt")["bound"].to_numpy()
     assert table["bias"].to_numpy() == pytest.approx(distances, abs=1e-6)

@@ -13,6 +13,7 @@ from addcomp_spark.evaluation import analogies, choosing, comparison, systems, u
 from addcomp_spark.evaluation.coverage import cover
 from addcomp_spark.evaluation.datasets import Analogies
 from addcomp_spark.evaluation.stored_scores import stored_comparisons
+from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.store import RunStore
 from tests.support import TOPICS
@@ -146,7 +147,9 @@ def test_an_analogy_within_one_lemma_is_not_covered():
     dataset = Analogies(
         "q", [("walk", "walks", "run", "runs"), ("walks", "cats", "runs", "dogs")], [None] * 2
     )
-    assert cover(dataset, [systems.DenseSystem("s", vocabulary, *[np.eye(4)] * 3)]).shared.tolist() == [
+    assert cover(
+        dataset, [systems.System.averaging("s", vocabulary, WordVectors(*[np.eye(4)] * 3), vocabulary.find)]
+    ).shared.tolist() == [
         False,
         True,
     ]
@@ -196,7 +199,7 @@ def test_scores_are_stored_until_their_embedding_or_data_set_changes(run, tmp_pa
     assert stored_comparisons(RunStore.open(run)) == [both]
     with monkeypatch.context() as patch:
         patch.delattr(comparison, "cover")
-        patch.delattr(choosing, "load_embedding")
+        patch.delattr(choosing, "open_model")
         assert evaluate(run, file) == both
     addcomp_spark.embed(run, "nearfar", method="svd", scheme="nearfar", dim=4, overwrite=True)
     assert stored_comparisons(RunStore.open(run)) == [alone]

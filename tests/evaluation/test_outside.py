@@ -62,7 +62,7 @@ def test_a_key_that_is_blank_costs_no_other_vector(tmp_path, key):
     system = outside_system(
         saved(tmp_path, f"3 2\na 1 0\n{key} 3 4\nb 0 1\n"), "v", str.split, keep_case=False
     )
-    assert system.encoder("ab")("ab").tolist() == [[1, 0], [0, 1]]
+    assert system.encode("ab").tolist() == [[1, 0], [0, 1]]
 
 
 def test_case_is_folded_onto_the_first_spelling_and_joined_keys_are_found(tmp_path):

@@ -5,11 +5,9 @@ import pyarrow.parquet as pq
 import pytest
 from gensim.models import KeyedVectors
 
-from addcomp_spark import open_embedding
-from addcomp_spark.embeddings.stored import load_embedding
-from addcomp_spark.export.embedding import ExportOptions, export_embedding
+from addcomp_spark import Model, open_embedding
+from addcomp_spark.export.embedding import ExportOptions, export_model
 from addcomp_spark.storage.locate import locate
-from addcomp_spark.storage.store import RunStore
 
 
 def load(file):
@@ -33,20 +31,19 @@ def load(file):
 )
 def test_every_format_loads_again_exactly(addcomp, embedded_run, tmp_path, name, key):
     addcomp("export", embedded_run, "--to", tmp_path / "new" / name, "--with-phrases")
-    (keys, vectors), embedding = load(tmp_path / "new" / name), load_embedding(RunStore.open(embedded_run))
-    assert keys[: len(embedding.words)] == embedding.words
-    assert np.array_equal(vectors, np.vstack([embedding.vectors, embedding.phrases()[1]]))
+    (keys, vectors), embedding = load(tmp_path / "new" / name), open_embedding(embedded_run)
+    assert keys[: len(embedding.data.words)] == embedding.data.words
+    assert np.array_equal(vectors, np.vstack([embedding.data.vectors[:], embedding.bigrams.attested.vectors]))
     assert np.array_equal(
         vectors[keys.index(key)], open_embedding(embedded_run).vector("hot dog", natural=True)
     )
 
 
 def test_no_word_is_reserved_and_none_clashes_with_a_phrase(embedded_run, tmp_path):
-    store = RunStore.open(embedded_run)
-    embedding = load_embedding(store)
+    model = open_embedding(embedded_run)
     odd = ["hot_dog", "=1+1", "nan", "<unk>", "%s", "日本"]
-    renamed = replace(embedding, words=[*odd, *embedding.words[len(odd) :]])
-    written = export_embedding(store, renamed, locate(tmp_path / "v.txt"), ExportOptions(with_phrases=True))
+    renamed = Model(replace(model.data, words=[*odd, *model.data.words[len(odd) :]]), bigrams=model.bigrams)
+    written = export_model(renamed, locate(tmp_path / "v.txt"), ExportOptions(with_phrases=True), None)
     keys, _ = load(tmp_path / "v.txt")
     assert (written["joiner"], keys[: len(odd)]) == ("~", odd)
     assert "hot~dog" in keys

@@ -68,7 +68,7 @@ def test_a_model_is_served_without_pyspark(tmp_path):
     heavy, refusal, segments, similar, vector = json.loads(subprocess.check_output(command, cwd=tmp_path))
     model, text = load_model(file), "The think tank of the goverment"
     assert heavy == []
-    assert "The light install" in refusal
+    assert "the light install" in refusal
     assert (segments, similar) == (model.segment(text), model.similar(text))
     np.testing.assert_array_equal(vector, model.encode(text))
 
