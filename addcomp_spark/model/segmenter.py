@@ -41,7 +41,7 @@ class Segmenter:
     def __init__(
         self, rules: Rules, gains: Mapping[str, float], with_column: Callable[..., DataFrame] | None = None
     ) -> None:
-        """``gains`` says what merging each term is worth, which is more than 0. ``with_column`` runs it on Spark."""
+        """``gains`` says what merging each term is worth, above 0. ``with_column`` runs it on Spark."""
         self.rules = rules
         self.gains = gains
         self._with_column = with_column

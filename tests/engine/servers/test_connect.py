@@ -10,15 +10,16 @@ import pytest
 from chispa import assert_df_equality
 from pyarrow import fs
 from pyspark.sql import SparkSession
-from pyspark.sql.types import LongType
 
 from addcomp_spark import InputError, count_corpus, open_embedding, open_run, open_segmenter
 from addcomp_spark.engine import connect_client
-from addcomp_spark.engine.columns import column_function
 from addcomp_spark.engine.spark import SparkEngine
+from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.engine.threads import ThreadEngine
+from addcomp_spark.model.model import Model
 from tests.engine.servers.programs import connect_server, free_port
 from tests.engine.tables import assert_same_run
+from tests.model.made import made_contents
 from tests.support import MIN_COUNT
 
 
@@ -80,10 +81,11 @@ def test_tasks_give_what_threads_give(remote):
     assert spark.map_shuffle_twice(*twice) == threads.map_shuffle_twice(*twice)
 
 
-def test_a_column_function_may_hold_a_large_value(remote):
-    squares = np.arange(1_000_000) ** 2
-    square = column_function(remote, lambda number: int(squares[number]), LongType())
-    assert [row[0] for row in remote.range(4).select(square("id")).collect()] == [0, 1, 4, 9]
+def test_a_large_model_gives_a_column_of_vectors(remote):
+    model = Model(made_contents(dim=200, extra_words=6000), with_column_from_text)
+    texts = ["the think tank", "w5999", None]
+    found = model.with_vectors(remote.createDataFrame([[text] for text in texts], "text string"), "text")
+    assert [row.vector for row in found.collect()] == [*model.encode(texts[:2]).tolist(), None]
 
 
 def test_a_tasks_input_error_is_raised_as_one(remote):
