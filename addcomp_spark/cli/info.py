@@ -38,6 +38,8 @@ def _show(info: dict[str, Any]) -> None:
     say(f"{info['run']} (format {info['format_version']})", style="bold")
     show_sizes(info)
     show_tables(settings_table(info), skipped_table(info))
+    for gap in info["lacks"]:
+        say(f"{gap}\n")
     stages = [{**stage, "mb": stage["bytes"] and stage["bytes"] / 1e6} for stage in info["stages"]]
     columns = [
         ("stage", "stage", ""),
@@ -57,4 +59,4 @@ def _show_verified(files: int, without_checksum: int) -> None:
     if without_checksum < files:
         say(f"{files - without_checksum:,} files match their checksums.")
     if without_checksum:
-        say(f"{without_checksum:,} files of format 1 have no checksum. Only their form was checked.")
+        say(f"{without_checksum:,} files have no checksum. Only their form was checked.")

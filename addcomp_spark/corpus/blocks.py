@@ -15,8 +15,8 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.corpus.block_files import read_columns, write_columns
-from addcomp_spark.storage import files, layout
-from addcomp_spark.storage.checked import Readable, Stored, damage
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.checked import Readable
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.markup import BREAK
@@ -126,29 +126,10 @@ class StoredBlock:
     tokens: int
 
     def read(self) -> TokenBlock:
-        content = self.file.read_bytes()
-        with files.decoding(self.file):
-            block = TokenBlock(**_read_fields(content, TokenBlock))
-            if isinstance(self.file, Stored) and not self.file.has_checksum and not self._is_sound(block):
-                raise damage(self.file)
-        return block
+        return TokenBlock(**_read_fields(self.file.read_bytes(), TokenBlock))
 
-    def read_text(self) -> TextBlock | None:
-        """None for a block that was stored without its text, as in a run of format 1."""
-        content = self.file.read_bytes()
-        with files.decoding(self.file):
-            found = _read_fields(content, TextBlock)
-        return TextBlock(**found) if "spellings" in found else None
-
-    def _is_sound(self, block: TokenBlock) -> bool:
-        """As far as one can tell without a checksum. The counting kernels trust these numbers."""
-        block.words.validate(full=True)
-        return bool(
-            0 <= block.tokens.min() <= block.tokens.max() < len(block.words)
-            and min(block.sentence_lengths.min(), block.document_lengths.min()) > 0
-            and block.sentence_lengths.sum() == len(block.tokens) == self.tokens
-            and block.document_lengths.sum() == len(block.sentence_lengths)
-        )
+    def read_text(self) -> TextBlock:
+        return TextBlock(**_read_fields(self.file.read_bytes(), TextBlock))
 
 
 def stored_blocks(store: RunStore) -> list[StoredBlock]:

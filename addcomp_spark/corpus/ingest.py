@@ -77,7 +77,6 @@ def _ensure(
         layout.TOKENS,
         "Reading the corpus",
         {**asdict(options), "input": source},
-        assumed=asdict(CorpusOptions()),
         invariants=["blocks", "sentences", "documents", "tokenization" if is_verbatim else "rules"],
         outdates=[layout.REPORT],
     )

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from scipy.sparse import csr_array, vstack
 
 from addcomp_spark.counting.kinds import LABELS
-from addcomp_spark.storage.checked import Readable, Stored, damage
+from addcomp_spark.storage.checked import Readable
 from addcomp_spark.storage.files import open_stored
 
 
@@ -81,54 +81,33 @@ class StoredMatrix:
                 cells += part.cells
             elif len(inside):
                 with open_stored(self.folder / part.file) as parquet:
-                    targets = parquet.read(["target"])["target"].to_numpy()
+                    targets = parquet.read(["target"], use_threads=False)["target"].to_numpy()
                 bounds = np.searchsorted(targets, np.array([inside, inside + 1], targets.dtype))
                 cells += int(np.sum(bounds[1] - bounds[0]))
         return cells
 
     def read(self, part: Part, only: np.ndarray | None = None) -> csr_array:
         file = self.folder / part.file
-        is_unchecked = isinstance(file, Stored) and not file.has_checksum
-        if is_unchecked:
-            only = None  # Damaged statistics would hide rows, and can make PyArrow abort the process.
         with open_stored(file, read_dictionary=["label"]) as parquet:
             groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
             sizes = {number: group.num_rows for number, group in enumerate(groups) if _may_hold(group, only)}
             cells = sum(sizes.values())
-            if is_unchecked and cells != part.cells:
-                raise damage(file)
             ids = np.arange(part.first, part.stop + 1, dtype=np.int32)
             counts, columns, starts = np.empty(cells, np.int64), np.empty(cells, np.int32), np.zeros_like(ids)
-            least_target = part.first
             # A row group at a time, so that only the result needs fresh memory.
             for number, size in sizes.items():
                 table = parquet.read_row_group(number, self._fields, use_threads=False)
-                if is_unchecked and not (
-                    len(table) == size and self._is_plausible(part, table, least_target)
-                ):
-                    raise damage(file)
                 own = slice(starts[-1], starts[-1] + size)
                 counts[own], columns[own] = table["count"].to_numpy(), table["context"].to_numpy()
                 if self.is_labelled and size:
                     self._add_labels(table["label"].combine_chunks(), columns[own])
                 targets = table["target"].to_numpy()
                 starts += np.searchsorted(targets, ids)
-                least_target = targets[-1] if size else least_target
         return csr_array((counts, columns, starts), shape=(part.stop - part.first, self.shape[1]))
 
     @property
     def _fields(self) -> list[str]:
         return ["target", "context", "count", "label"] if self.is_labelled else ["target", "context", "count"]
-
-    def _is_plausible(self, part: Part, table: pa.Table, least_target: int) -> bool:
-        """Ids out of range would make the kernels read outside their arrays."""
-        targets, contexts, counts = (table[name].to_numpy() for name in ("target", "context", "count"))
-        return not len(table) or bool(
-            np.all(targets[:-1] <= targets[1:])
-            and least_target <= targets[0] <= targets[-1] < part.stop
-            and 0 <= contexts.min() <= contexts.max() < self.words
-            and counts.min() > 0
-        )
 
     def _add_labels(self, labels: pa.DictionaryArray, columns: np.ndarray) -> None:
         """Each label has a run of columns, with one for every word."""

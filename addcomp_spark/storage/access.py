@@ -4,12 +4,14 @@ import errno
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
+from addcomp_spark.storage.contents import RunContents
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.manifest import Manifest, is_manifest_file
+from addcomp_spark.storage.migrations.records import migrate
 
 
 def manifest_of_run(root: Location) -> Manifest:
-    if manifest := Manifest.find(root):
+    if manifest := _migrated(root):
         return manifest
     if (entry := root.stat()) is None:
         cause = "it does not exist"
@@ -22,7 +24,7 @@ def manifest_of_run(root: Location) -> Manifest:
 
 def manifest_to_write(root: Location) -> Manifest:
     """The manifest of a run, or a new one for a missing or empty folder. Anything else is refused."""
-    if manifest := Manifest.find(root):
+    if manifest := _migrated(root):
         return manifest
     entry = root.stat()
     if entry and not entry.is_folder:
@@ -31,6 +33,12 @@ def manifest_to_write(root: Location) -> Manifest:
     if any(name != layout.LOCK and not is_manifest_file(name) for name in names):
         raise InputError(f"{root} is not a run and is not empty, so it is left alone. Name a new folder.")
     return Manifest()
+
+
+def _migrated(root: Location) -> Manifest | None:
+    if manifest := Manifest.find(root):
+        migrate(RunContents(root, manifest))
+    return manifest
 
 
 def means_read_only(error: OSError) -> bool:

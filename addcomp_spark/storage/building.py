@@ -9,10 +9,9 @@ from contextlib import nullcontext
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
-from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.checksums import checksums
 from addcomp_spark.storage.contents import RunContents
-from addcomp_spark.storage.faults import Effort, faults_of, files_below
+from addcomp_spark.storage.faults import Effort, files_below, find_faults
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.stage import Record, Stage, Stats, as_json, describe_differences
 from addcomp_spark.storage.writer import Writer
@@ -65,8 +64,8 @@ def build_stages(
             built = folders[stage.name]
             record = _record(stage, built, stats, seconds, engine)
             if _is_recorded(run, stage) and _repairs(run, stage, record, overwrite):
-                sound = run.record(stage.name).files.keys() - faults[stage.name].keys()
-                writer.repair(stage, record, built, sound)
+                same = run.record(stage.name).files.items() & record.files.items()
+                writer.patch(stage, record, built, {path for path, _ in same} - faults[stage.name].keys())
             else:
                 writer.commit(stage, record, built)
 
@@ -76,7 +75,7 @@ def _is_recorded(run: RunContents, stage: Stage) -> bool:
 
 
 def _faults(run: RunContents, stage: Stage, effort: Effort, engine: SparkEngine) -> dict[str, str]:
-    return faults_of(Stored(run.root, "", run.record(stage.name).files), effort, engine)
+    return find_faults(run.stored().only(run.record(stage.name).files), effort, engine)
 
 
 def _record(stage: Stage, built: Location, stats: Stats, seconds: float, engine: SparkEngine) -> Record:

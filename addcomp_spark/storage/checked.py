@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.checksums import PIECE_BYTES, Checksum
 from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.manifest import read_manifest
+from addcomp_spark.storage.migrations.format1_files import Upgrade
 
 REMEDY = (
     "Restore it from a backup, or delete it and repeat the command that made it: "
@@ -17,8 +21,8 @@ REMEDY = (
 )
 
 
-def damage(file: Readable) -> InputError:
-    return InputError(f"{file} is missing or damaged. {REMEDY}")
+class ReplacedError(InputError):
+    """A commit has overtaken a reader."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,10 @@ class Stored:
 
     root: Location
     path: str
-    # Of the files at or below the path. Format 1 has None for each.
-    checksums: Mapping[str, Checksum | None] = field(repr=False, compare=False)
+    # For each file at or below the path. One without a checksum has a function that checks and converts it.
+    checksums: Mapping[str, Checksum | Upgrade] = field(repr=False, compare=False)
+    # As in the manifest.
+    staged: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     def __str__(self) -> str:
         return str(self.root / self.path)
@@ -36,27 +42,50 @@ class Stored:
     def __truediv__(self, relative: str) -> Stored:
         path = f"{self.path}/{relative}" if self.path else relative
         if path in self.checksums:
-            return Stored(self.root, path, {path: self.checksums[path]})
-        below = {file: checksum for file, checksum in self.checksums.items() if file.startswith(f"{path}/")}
-        return Stored(self.root, path, below)
+            return self.only([path], path)
+        return self.only([file for file in self.checksums if file.startswith(f"{path}/")], path)
 
-    @property
-    def has_checksum(self) -> bool:
-        return self.checksums.get(self.path) is not None
+    def only(self, files: Iterable[str], path: str = "") -> Stored:
+        return replace(self, path=path, checksums={file: self.checksums[file] for file in files})
 
     def open(self) -> BinaryIO:
         if self.path not in self.checksums:
             raise InputError(f"{self} belongs to no complete stage. `addcomp info` lists what the run holds.")
+        stream, checksum = self._open_unchecked(), self.checksums[self.path]
+        if isinstance(checksum, Checksum):
+            return io.BufferedReader(_CheckedStream(self, stream, checksum))
+        with stream:
+            content = stream.read()
         try:
-            stream = (self.root / self.path).open()
-        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
-            raise damage(self) from None
-        checksum = self.checksums[self.path]
-        return stream if checksum is None else io.BufferedReader(_CheckedStream(self, stream, checksum))
+            return io.BytesIO(checksum(content))
+        except Exception as error:  # Damage can make a decoder fail in any way at all.
+            raise self.damage() from error
 
     def read_bytes(self) -> bytes:
         with self.open() as stream:
             return stream.read()
+
+    def locations(self) -> list[Location]:
+        """Where the file may be. In this order, one that is being moved into place cannot be missed."""
+        staged = [
+            self.root / (source + self.path.removeprefix(path))
+            for path, source in self.staged.items()
+            if f"{self.path}/".startswith(f"{path}/")
+        ]
+        return [*reversed(staged), self.root / self.path]
+
+    def damage(self) -> InputError:
+        """The error for a file that is not as its record says."""
+        known, now = self.checksums[self.path], read_manifest(self.root / layout.MANIFEST)
+        if now and isinstance(known, Checksum) and now.checksums().get(self.path) != known:
+            return ReplacedError(f"Another command has just replaced {self}. Try again.")
+        return InputError(f"{self} is missing or damaged. {REMEDY}")
+
+    def _open_unchecked(self) -> BinaryIO:
+        for location in self.locations():
+            with suppress(FileNotFoundError, IsADirectoryError, NotADirectoryError):
+                return location.open()
+        raise self.damage()
 
 
 # What a stage has only just written has no checksum yet, and is read from its plain location.
@@ -69,7 +98,7 @@ class _CheckedStream(io.RawIOBase):
         self._position = 0
         self._pieces: dict[int, bytes] = {}
         if stream.seek(0, io.SEEK_END) != checksum.size:
-            raise damage(file)
+            raise file.damage()
 
     def readable(self) -> bool:
         return True
@@ -107,7 +136,7 @@ class _CheckedStream(io.RawIOBase):
             self._stream.seek(number * PIECE_BYTES)
             piece = self._stream.read(PIECE_BYTES)
             if not self._checksum.matches(number, piece):
-                raise damage(self._file)
+                raise self._file.damage()
             # Parquet is read from its footer and then from its start, so the last piece is wanted twice.
             last = (self._checksum.size - 1) // PIECE_BYTES
             self._pieces = {last: self._pieces[last]} if last in self._pieces else {}

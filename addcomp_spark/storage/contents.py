@@ -12,6 +12,7 @@ from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.manifest import Manifest
+from addcomp_spark.storage.migrations.format1_files import upgrade_for
 from addcomp_spark.storage.stage import Record, Stats
 
 
@@ -43,8 +44,13 @@ class RunContents:
 
     def stored(self, path: str = "") -> Stored:
         """A file or folder of complete stages, to read from. By default, the whole run."""
-        records = self.manifest.stages.values()
-        run = Stored(self.root, "", {file: known for r in records for file, known in r.files.items()})
+        stages = self.manifest.stages
+        checksums = {
+            file: checksum or upgrade_for(file, record, stages)
+            for record in stages.values()
+            for file, checksum in record.files.items()
+        }
+        run = Stored(self.root, "", checksums, dict(self.manifest.staged))
         return run / path if path else run
 
     def files(self, folder: str, stages: Sequence[str] | None = None) -> list[str]:

@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from enum import Enum, auto
 
-import pyarrow as pa
-
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Stored
-from addcomp_spark.storage.checksums import checksums, is_quick_to_hash
-from addcomp_spark.storage.files import decoding, open_stored, read_arrays
+from addcomp_spark.storage.checksums import PIECE_BYTES, Checksum, checksums, is_quick_to_hash
 from addcomp_spark.storage.location import Entry, Location
 from addcomp_spark.storage.manifest import Manifest, read_manifest
 
@@ -32,31 +29,31 @@ def files_below(root: Location, folder: str = "") -> dict[str, Entry]:
     return dict(sorted((entry.location.relative_to(root), entry) for entry in entries))
 
 
-def faults_of(files: Stored, effort: Effort, engine: SparkEngine) -> dict[str, str]:
-    """For a few of a run's files, so only their folders are listed."""
+def entries_of(files: Stored) -> dict[str, Entry]:
+    """Those of the files that exist, from a listing of their folders."""
+    root = files.root
+    places = {path: [at.relative_to(root) for at in (files / path).locations()] for path in files.checksums}
     listed: dict[str, Entry] = {}
-    for folder in {path.rpartition("/")[0] for path in files.checksums}:
-        listed |= files_below(files.root, folder)
-    return find_faults(files, listed, effort, engine)
+    for folder in {place.rpartition("/")[0] for own in places.values() for place in own}:
+        listed |= files_below(root, folder)
+    return {path: listed[place] for path, own in places.items() for place in reversed(own) if place in listed}
 
 
 def find_faults(
-    run: Stored, listed: Mapping[str, Entry], effort: Effort, engine: SparkEngine
+    files: Stored, effort: Effort, engine: SparkEngine, entries: Mapping[str, Entry] | None = None
 ) -> dict[str, str]:
-    """``MISSING`` or ``DAMAGED`` for each file of ``run`` that is. ``listed`` has the files that exist."""
-    paths = list(run.checksums)
-    faults = {path: MISSING for path in paths if path not in listed}
-    present = [path for path in paths if path in listed]
-    for path in present:
-        if (known := run.checksums[path]) and known.size != listed[path].size:
-            faults[path] = DAMAGED
-    is_quick = is_quick_to_hash([listed[path] for path in present])
-    if effort is Effort.FULL or (effort is Effort.QUICK and is_quick):
-        checked = [path for path in present if run.checksums[path]]
-        found = checksums([listed[path] for path in checked], engine)
-        faults |= {p: DAMAGED for p, now in zip(checked, found, strict=True) if now != run.checksums[p]}
-        unchecked = [path for path in present if not run.checksums[path]]
-        faults |= {path: DAMAGED for path in unchecked if not _decodes(run / path, effort is Effort.FULL)}
+    """``MISSING`` or ``DAMAGED`` for each of the files that is."""
+    entries = entries_of(files) if entries is None else entries
+    faults = {path: MISSING for path in files.checksums if path not in entries}
+    expected = {path: known for path in entries if isinstance(known := files.checksums[path], Checksum)}
+    faults |= {path: DAMAGED for path, known in expected.items() if known.size != entries[path].size}
+    if effort is Effort.FULL or (effort is Effort.QUICK and is_quick_to_hash(list(entries.values()))):
+        found = checksums([entries[path] for path in expected], engine)
+        faults |= {path: DAMAGED for path, now in zip(expected, found, strict=True) if now != expected[path]}
+        for path in entries.keys() - expected.keys():
+            is_affordable = effort is Effort.FULL or entries[path].size <= PIECE_BYTES
+            if is_affordable and not _opens(files / path):
+                faults[path] = DAMAGED
     return faults
 
 
@@ -66,20 +63,10 @@ def manifest_faults(root: Location, manifest: Manifest) -> dict[str, str]:
     return {name: DAMAGED if (root / name).exists() else MISSING for name in unread}
 
 
-def _decodes(file: Stored, whole: bool) -> bool:
-    """All that can be asked of a file without a checksum. Unless ``whole``, only its footer is tried."""
+def _opens(file: Stored) -> bool:
+    """All that can be asked of a file without a checksum."""
     try:
-        if file.path.endswith(".npz"):
-            read_arrays(file)
-        elif file.path.endswith(".parquet"):
-            with open_stored(file) as parquet:
-                for group in range(parquet.num_row_groups if whole else 0):
-                    parquet.read_row_group(group).validate(full=True)
-        else:
-            with file.open() as stream, decoding(file):
-                arrow = pa.ipc.open_file(stream)
-                if whole:
-                    arrow.read_all().validate(full=True)
+        file.open().close()
     except InputError:
         return False
     return True

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 MANIFEST, MANIFEST_COPY = "manifest.json", "_manifest-copy.json"
 LOCK = "_lock"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ import xxhash
 from addcomp_spark import __version__
 from addcomp_spark.errors import InputError
 from addcomp_spark.progress import log
-from addcomp_spark.storage import format1, layout
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.checksums import Checksum
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.stage import Record
@@ -24,8 +24,10 @@ _TOOL = "addcomp-spark"
 @dataclass
 class Manifest:
     stages: dict[str, Record] = field(default_factory=dict)
-    # Paths that a commit is replacing. If it is cut short, the next writer removes them.
+    # Paths whose contents belong to no stage, and are to be deleted.
     unsettled: list[str] = field(default_factory=list)
+    # For each committed path that is still to be moved into place: where in the work folder it lies.
+    staged: dict[str, str] = field(default_factory=dict)
     # The stage under way, or the one that was when its command ended.
     started: str | None = None
     # As it was read. Reading changes nothing, and the first write makes a run one of today's format.
@@ -52,11 +54,14 @@ class Manifest:
         self.format_version = layout.FORMAT_VERSION
         settings = layout.run_settings({name: record.settings for name, record in self.stages.items()})
         head = {"format_version": self.format_version, "tool": _TOOL, "written_by": __version__}
-        stored = {**head, "settings": settings, **asdict(self)}
-        text = json.dumps({**stored, "checksum": _checksum(stored)}, indent=1).encode()
+        stored = {**head, "settings": settings, **vars(self)}
+        text = json.dumps({**stored, "checksum": _checksum(stored)}, default=vars).encode()
         if with_copy:
             (root / layout.MANIFEST_COPY).write_bytes(text)
         (root / layout.MANIFEST).write_bytes(text)
+
+    def checksums(self) -> dict[str, Checksum | None]:
+        return {path: known for record in self.stages.values() for path, known in record.files.items()}
 
     def with_dependents(self, name: str) -> list[str]:
         """The stage, if it is recorded, and all that stands on it."""
@@ -80,7 +85,7 @@ def read_manifest(file: Location) -> Manifest | None:
             f"{layout.FORMAT_VERSION}. Upgrade addcomp-spark to open it."
         )
     owned = (path for record in manifest.stages.values() for path in (*record.paths, *record.files))
-    for path in (*manifest.unsettled, *owned):
+    for path in (*manifest.unsettled, *manifest.staged, *manifest.staged.values(), *owned):
         if {"", ".", ".."} & set(path.split("/")):
             raise InputError(f"{file} is damaged: {path!r} is not a path inside the run.")
     return manifest
@@ -97,14 +102,14 @@ def _parse(stored: dict[str, Any]) -> Manifest:
         raise ValueError("not a sound manifest")
     stages = {}
     for name, record in stored["stages"].items():
-        listed = dict.fromkeys(format1.files_of(name, record)) if is_format_1 else record["files"]
+        listed = record.get("files", {})
         files = {path: Checksum(**known) if known else None for path, known in listed.items()}
         stages[name] = Record(**(record | {"files": files}))
-    return Manifest(stages, stored["unsettled"], stored["started"], version)
+    return Manifest(stages, stored["unsettled"], stored.get("staged", {}), stored["started"], version)
 
 
 def _checksum(stored: dict[str, Any]) -> str:
-    return xxhash.xxh3_64_hexdigest(json.dumps(stored).encode())
+    return xxhash.xxh3_64_hexdigest(json.dumps(stored, default=vars).encode())
 
 
 def _traces(root: Location) -> Iterator[Location]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.faults import Effort, files_below, find_faults, manifest_faults
+from addcomp_spark.storage.faults import Effort, entries_of, find_faults, manifest_faults
 from addcomp_spark.storage.location import Entry
 from addcomp_spark.storage.store import RunStore
 
@@ -11,23 +11,22 @@ from addcomp_spark.storage.store import RunStore
 def overview(store: RunStore, *, verify: bool = False) -> dict[str, Any]:
     """Missing files and wrong sizes are always noticed. ``verify`` reads every file too."""
     manifest, run = store.manifest, store.stored()
-    listed: dict[str, Entry] = {}
-    for folder in {path.partition("/")[0] for path in run.checksums}:
-        listed |= files_below(store.root, folder)
-    faults = find_faults(run, listed, Effort.FULL if verify else Effort.SIZES, store.engine)
+    listed = entries_of(run)
+    faults = find_faults(run, Effort.FULL if verify else Effort.SIZES, store.engine, listed)
     stages = [_stage(store, name, listed, faults) for name in manifest.stages]
     if manifest.started and not store.has(manifest.started):
         stages.append({"stage": manifest.started, "state": "unfinished", "seconds": None, "bytes": None})
     corpus = store.stats(layout.TOKENS) if store.has(layout.TOKENS) else {}
     owners = {path: name for name, record in manifest.stages.items() for path in record.files}
     faults = manifest_faults(store.root, manifest) | faults
-    unchecked = sum(checksum is None for checksum in run.checksums.values())
+    unchecked = sum(checksum is None for checksum in manifest.checksums().values())
     return {
         "run": str(store.root),
         "format_version": manifest.format_version,
         "settings": layout.run_settings({name: store.settings(name) for name in manifest.stages}),
         "corpus": {key: corpus.get(key) for key in ("files", "formats", "documents", "sentences", "tokens")},
         "skipped": corpus.get("skipped", {}),
+        "lacks": corpus.get("lacks", []),
         "words": store.stats(layout.LEXICON)["words"] if store.has(layout.LEXICON) else None,
         "kinds": [_kind(store, name.partition("=")[2]) for name in store.stages(layout.COUNTS)],
         "stages": stages,

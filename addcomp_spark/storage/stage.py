@@ -25,8 +25,6 @@ class Stage:
     adds_files: bool = False
     # Too quick to deserve a line of progress.
     is_quiet: bool = False
-    # For each setting that a release has added: the value that a record from before it stands for.
-    assumed: Mapping[str, Any] = field(default_factory=dict)
     # The statistics that a repair must reproduce, because the stages that it keeps rely on them.
     invariants: Sequence[str] = ()
     # Files outside any stage, such as the report, that are untrue once this one is replaced.
@@ -34,8 +32,7 @@ class Stage:
 
     def differences(self, record: Record) -> str:
         """How the settings differ from the recorded ones, in words. Empty if they do not."""
-        assumed = {key: value for key, value in self.assumed.items() if key in self.settings}
-        return describe_differences(as_json(assumed) | record.settings, as_json(self.settings))
+        return describe_differences(record.settings, as_json(self.settings))
 
     def is_recorded_as(self, record: Record) -> bool:
         return not self.differences(record) and record.needs == list(self.needs)
@@ -66,11 +63,13 @@ def describe_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:
     for key in dict.fromkeys([*old, *new]):
         name = f"{within} {key}" if within else key.replace("_", "-")
+        if old.get(key) == new.get(key):  # A setting that is absent is the same as one that is unset.
+            continue
         if key not in old:
             yield f"{name} is new"
         elif key not in new:
             yield f"{name} is gone"
         elif isinstance(old[key], dict) and isinstance(new[key], dict):
             yield from _differences(old[key], new[key], name)
-        elif old[key] != new[key]:
+        else:
             yield f"{name} was {old[key]} and is now {new[key]}"

@@ -11,9 +11,8 @@ from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.access import manifest_of_run, manifest_to_write, means_read_only
 from addcomp_spark.storage.building import BuildSeveral, build_stages, is_current, outdated, title_of
-from addcomp_spark.storage.checked import Stored, damage
 from addcomp_spark.storage.contents import RunContents
-from addcomp_spark.storage.faults import Effort, faults_of, manifest_faults
+from addcomp_spark.storage.faults import Effort, find_faults, manifest_faults
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.lock import lock_run
@@ -79,6 +78,12 @@ class RunStore(RunContents):
                 self._writer.clear_leftovers()
             yield self._writer
 
+    @contextmanager
+    def transaction(self) -> Iterator[Writer]:
+        """Commit the stages of the block all at once, or none. Other readers see the old run meanwhile."""
+        with self.writing(), (writer := self._require_writer()).transaction():
+            yield writer
+
     def is_current(self, stage: Stage, *, overwrite: bool = False) -> bool:
         """Whether the stage is complete and sound. Other settings are an error without ``overwrite``."""
         return is_current(self, stage, overwrite, self.engine)
@@ -112,10 +117,12 @@ class RunStore(RunContents):
 
     def verified_files(self, folder: str) -> list[Location]:
         """A table's files, each checked in full, for a reader that does not check them, such as Spark's."""
-        run = self.stored()
-        files = Stored(self.root, "", {path: run.checksums[path] for path in self.require_files(folder)})
-        if faults := faults_of(files, Effort.FULL, self.engine):
-            raise damage(self.root / min(faults))
+        if self.manifest.staged:  # That reader needs them in their place, where taking the lock puts them.
+            with self.writing():
+                self._require_writer()
+        files = self.stored().only(self.require_files(folder))
+        if faults := find_faults(files, Effort.FULL, self.engine):
+            raise (files / min(faults)).damage()
         return [self.root / path for path in files.checksums]
 
     def amend(self, name: str, stats: Stats) -> None:

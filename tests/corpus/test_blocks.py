@@ -1,17 +1,13 @@
 import json
 from collections import Counter
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-import pytest
 
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.corpus.export import as_text, cut_at_breaks
 from addcomp_spark.corpus.numbering import Origins, to_block
 from addcomp_spark.corpus.sampling import sample_sentences
-from addcomp_spark.errors import InputError
-from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.rules import Rules, Tokenization
@@ -87,15 +83,3 @@ def test_exported_tokens_read_back_to_the_same_words_and_with_breaks_to_the_same
     assert [" ".join(sentences) for sentences in documents_of(cut)] == [
         " ".join(sentences) for sentences in documents_of(BLOCK)
     ]
-
-
-@pytest.mark.parametrize(
-    "fault", [{"tokens": np.full(11, 99, np.int32)}, {"sentence_lengths": np.ones(4, np.int32)}]
-)
-def test_a_block_without_a_checksum_is_refused_if_its_numbers_are_impossible(tmp_path, fault):
-    sound = written(BLOCK, tmp_path).read()
-    stored = StoredBlock(Stored(locate(tmp_path), "block.arrow", {"block.arrow": None}), len(sound.tokens))
-    assert documents_of(stored.read()) == documents_of(BLOCK)
-    written(replace(sound, **fault), tmp_path)
-    with pytest.raises(InputError, match=r"block\.arrow is missing or damaged"):
-        stored.read()

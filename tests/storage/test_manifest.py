@@ -52,7 +52,7 @@ def test_a_run_with_no_sound_manifest_is_left_alone(root):
 
 def test_a_newer_format_is_refused(root):
     file = root / "manifest.json"
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"format_version": 3}))
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"format_version": 4}))
     with pytest.raises(InputError, match="Upgrade addcomp-spark"):
         open_run(root)
 

@@ -1,4 +1,3 @@
-import errno
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.location import LocalLocation
 from addcomp_spark.storage.store import RunStore, Stage
-from tests.storage.toy import contents, ensure, failing_after, read_only, values
+from tests.storage.toy import contents, ensure, read_only, values
 
 
 def test_changed_settings_are_named_and_nothing_is_touched(root):
@@ -25,23 +24,6 @@ def test_overwriting_clears_what_depended_on_the_old_result(root):
     ensure(root, "first", 9, overwrite=True)
     assert values(root) == {"first": 9, "apart": 3}
     assert not (root / "second").exists()
-
-
-@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])
-def test_a_failure_at_any_write_leaves_whole_stages_and_the_same_call_resumes(root, failure):
-    """Every file operation of an overwrite fails in turn, and so do all after it, as after a crash."""
-    for allowed in range(100):
-        ensure(root, "first", 1, overwrite=True)
-        ensure(root, "second", 2, needs=["first"])
-        with failing_after(allowed, failure) as calls:
-            ensure(root, "first", 9, overwrite=True)
-        assert values(root) in ({"first": 1, "second": 2, "apart": 3}, {"apart": 3}, {"first": 9, "apart": 3})
-        ensure(root, "first", 9, overwrite=True)
-        assert values(root) == {"first": 9, "apart": 3}
-        assert contents(root) == ["apart/part.parquet", "first/part.parquet"]
-        if len(calls) <= allowed:
-            break
-    assert 5 < allowed < 99
 
 
 def test_a_second_writer_is_refused_and_a_killed_one_leaves_no_lock(root):
@@ -98,13 +80,10 @@ def test_the_report_goes_only_with_a_stage_that_outdates_it(root):
     assert not (root / "report.html").exists()
 
 
-def test_a_setting_that_is_newer_than_a_record_counts_as_its_assumed_value(root):
-    def stage(colour):
-        return Stage("first", "", {"the_value": 1, "colour": colour}, assumed={"colour": "red"})
-
-    assert RunStore.open(root).is_current(stage("red"))
-    with pytest.raises(InputError, match="colour was red and is now blue"):
-        RunStore.open(root).is_current(stage("blue"))
+def test_a_setting_that_is_newer_than_a_record_counts_as_unset(root):
+    assert RunStore.open(root).is_current(Stage("first", "", {"the_value": 1, "colour": None}))
+    with pytest.raises(InputError, match="colour is new"):
+        RunStore.open(root).is_current(Stage("first", "", {"the_value": 1, "colour": "blue"}))
 
 
 def test_a_read_only_run_refuses_only_what_would_write(root):

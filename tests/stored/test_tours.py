@@ -64,7 +64,7 @@ def test_a_faulty_file_of_format_1_is_named_and_repaired(spark, old, harm):
     tour.answers(old.parent, ["count corpus.txt --out run --min-count 12"])
     info = open_run(old).info(verify=True)
     assert ([stage["stage"] for stage in info["stages"]], info["faults"]) == (stages, [])
-    assert info["format_version"] == 2
+    assert info["format_version"] == 3
     assert info["verified"]["files"] - info["verified"]["without_checksum"] == 1
     assert open_run(old).table("targets") == before
 
