@@ -146,14 +146,10 @@ def _shown(gap: str) -> str:
 
 
 def _read_fields(content: bytes, kind: type[TokenBlock]) -> dict[str, Any]:
-    """The fields of this kind of block. Format 1 stored no breaks."""
+    """The fields of this kind of block."""
     names = [field.name for field in fields(kind)]
     columns = read_columns(content, {*names, "spelling_ids", "word_of_spelling"})
     if "tokens" not in columns:
         columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
-    count = len(columns["tokens"])
-    if "breaks" in columns:
-        columns["breaks"] = np.unpackbits(columns["breaks"], count=count).view(bool)
-    else:
-        columns["breaks"] = np.zeros(count, bool)
+    columns["breaks"] = np.unpackbits(columns["breaks"], count=len(columns["tokens"])).view(bool)
     return {name: columns[name] for name in names if name in columns}

@@ -69,7 +69,7 @@ def describe_input(store: RunStore, files: Sequence[InputFile], options: CorpusO
     if not store.has(layout.TOKENS):
         return stamps
     record = store.record(layout.TOKENS)
-    has_checksums = "contents" in record.stats
+    has_checksums = all(content["checksum"] for content in record.stats.get("contents", {}).values())
     if (
         _has_same_contents(store, files, options)
         if has_checksums

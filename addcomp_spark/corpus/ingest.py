@@ -11,7 +11,6 @@ from addcomp_spark.corpus import frames, identity
 from addcomp_spark.corpus.listing import Listing, list_files
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reading import Check, read_corpus
-from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.corpus.sources import Source, examine
 from addcomp_spark.corpus.splits import total_work
 from addcomp_spark.corpus.survey import Survey, survey_corpus
@@ -81,16 +80,7 @@ def _ensure(
         outdates=[layout.REPORT],
     )
 
-    def build_unless_rules_differ(folder: Location) -> Stats:
-        if store.has(layout.LEXICON) and not run_rules(store).has_text and not (is_verbatim or overwrite):
-            raise InputError(
-                f"{store.root / layout.TOKENS} is damaged, and was made under the token rules of format 1. "
-                "Today's rules find other words, which the counts would not fit. Restore it from a backup, "
-                "or pass --overwrite to make the whole run anew. Queries still work."
-            )
-        return build(folder)
-
-    store.ensure(stage, build_unless_rules_differ, overwrite=overwrite)
+    store.ensure(stage, build, overwrite=overwrite)
 
 
 def _store_files(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from addcomp_spark.storage import layout
-from addcomp_spark.text.rules import Rules, Tokenization
+from addcomp_spark.text.rules import Rules
 
 if TYPE_CHECKING:
     from addcomp_spark.storage.store import RunStore
@@ -15,25 +15,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RunRules:
-    """A run of format 1 has no text, and so neither breaks nor capitals."""
-
     rules: Rules
-    has_text: bool
     has_breaks: bool
     has_capitals: bool
 
 
 def run_rules(store: RunStore) -> RunRules:
-    record = store.require(layout.TOKENS, "Run `addcomp count` to its end first.")
-    stats, settings = record.stats, record.settings
-    has_text = "rules" in stats
-    if has_text:
-        rules = Rules.from_json(stats["rules"])
-    else:
-        tokenization = Tokenization(stats["tokenization"])
-        rules = Rules(tokenization, settings["keep_case"], settings["lemmatize"], version=1)
-    rules = replace(rules, lower_queries=not stats["has_upper_case"])
-    return RunRules(rules, has_text, stats.get("has_breaks", False), stats.get("has_capitals", False))
+    stats = store.require(layout.TOKENS, "Run `addcomp count` to its end first.").stats
+    rules = replace(Rules.from_json(stats["rules"]), lower_queries=not stats["has_upper_case"])
+    return RunRules(rules, stats["has_breaks"], stats["has_capitals"])
 
 
 def normalizer(store: RunStore) -> Callable[[str], list[str]]:

@@ -10,12 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark import progress
-from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.differences import differences
 from addcomp_spark.exploring.evidence import leading_examples, with_examples
-from addcomp_spark.exploring.examples import NO_TEXT
 from addcomp_spark.export.tables import check_destination, export_table
 from addcomp_spark.report.comparison import comparison_document
 from addcomp_spark.report.write import require_replaceable, write_page
@@ -81,8 +79,7 @@ def _check_destination(file: Location, store: RunStore, overwrite: bool) -> None
 
 def _prepare(store: RunStore) -> None:
     """Find its terms if it has none, and say what it lacks."""
-    if not run_rules(store).has_text:
-        progress.log.warning("%s: %s", store.root, NO_TEXT)
+    store.warn_of_gaps()
     if store.has(layout.TERMS):
         return
     with store.writing() as writer:

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark import progress
-from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.exploring.absence import warn_of_absence
 from addcomp_spark.exploring.quoting import quote
@@ -22,10 +20,6 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 DEFAULT_EXAMPLES = 20
-NO_TEXT = (
-    "This run was stored by an earlier release, without its text. So sentences are shown as their "
-    "normalised words, with no source. Count the corpus into a new run to see them as they were written."
-)
 # The uses among which the most and the least literal are sought.
 _JUDGED_USES = 1000
 # Words on each side of the phrase, in an example for a page.
@@ -52,8 +46,7 @@ def find_examples(
     words = search.phrases[0].as_py().split(" ")
     if literal and len(words) == 1:
         raise InputError("--literal compares a phrase with its words, so it needs two words or more.")
-    if not run_rules(store).has_text:
-        progress.log.warning(NO_TEXT)
+    store.warn_of_gaps()
     sampled = max(most, _JUDGED_USES) if literal and most else most
     examples = quote(store, sample_occurrences(store, search, sampled))
     if not len(examples):

@@ -8,6 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.progress import log
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.location import Location
@@ -41,6 +43,11 @@ class RunContents:
         if not self.has(name):
             raise InputError(f"{self.root} has no complete stage {name}. {remedy}")
         return self.record(name)
+
+    def warn_of_gaps(self) -> None:
+        """Say what the stored corpus lacks, if a migration has noted anything."""
+        for gap in self.stats(layout.TOKENS).get("lacks", []):
+            log.warning("%s: %s", self.root, gap)
 
     def stored(self, path: str = "") -> Stored:
         """A file or folder of complete stages, to read from. By default, the whole run."""

@@ -89,8 +89,7 @@ def open_segmenter(
     store = RunStore.open(run, spark)
     choice = _Choice.checked(store, types, None, min_count, top)
     terms = choice.among(store_terms(store, choice.min_count))
-    if not run_rules(store).has_text:
-        _say_what_the_corpus_lacks(store)
+    store.warn_of_gaps()
     return segmenter_of(store, pa.concat_tables([terms, stage_table(store, layout.KEPT_TERMS)]))
 
 
@@ -139,13 +138,8 @@ def _normalised(store: RunStore, phrases: Phrases | None) -> set[str]:
 
 
 def _say_what_the_corpus_lacks(store: RunStore) -> None:
-    rules = run_rules(store)
-    if not rules.has_text:
-        progress.log.warning(
-            "This run was stored by an earlier release, without breaks or capitals. So terms may cross "
-            "punctuation, and none is typed as a name. Count the corpus into a new run to have both."
-        )
-    elif not rules.has_capitals:
+    store.warn_of_gaps()
+    if not run_rules(store).has_capitals:
         progress.log.info("The corpus has no capitals, so no term is typed as a name.")
 
 

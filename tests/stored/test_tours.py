@@ -87,5 +87,5 @@ def test_tokens_of_format_1_are_not_made_again_under_other_rules(old, addcomp):
     delete(old / "tokens/block-00000.arrow")
     before = identities(old)
     refusal = addcomp("count", old.parent / "corpus.txt", "--out", old, "--min-count", 12, status=2)
-    assert "token rules of format 1" in refusal.err
+    assert "version was 1" in refusal.err
     assert identities(old) == before

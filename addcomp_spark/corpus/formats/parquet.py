@@ -44,7 +44,8 @@ class Parquet(Records):
                 [name for name, kind in leaves if kind in _STRINGS + _BYTES], options.text_column
             )
             textual = [named] if named else [name for name, kind in leaves if kind in _STRINGS]
-            batches = parquet.iter_batches(SAMPLE_RECORDS, columns=[paths[name] for name in textual])
+            columns = [paths[name] for name in textual]
+            batches = parquet.iter_batches(SAMPLE_RECORDS, columns=columns, use_threads=False)
             sample: list[Record] = next((batch.to_pylist() for batch in batches), [])
             format_ = cls.for_sample(sample, names, textual, options)
             groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
