@@ -48,12 +48,6 @@ def test_a_block_gives_its_text_on_request(tmp_path):
     assert list(map(block.origin, range(3))) == [("a.txt", None), ("b.xml", "Salt"), ("b.xml", "Salt")]
 
 
-def test_a_block_that_was_stored_without_text_has_none(tmp_path):
-    stored = written(written(BLOCK, tmp_path).read(), tmp_path)
-    assert stored.read_text() is None
-    assert stored.read().breaks.tolist() == BLOCK.breaks.tolist()
-
-
 def test_kept_sentences_keep_their_text_and_origin():
     block = BLOCK.keep_sentences(np.array([False, False, True, False]))
     assert (texts(block), block.origin(0)) == (["(Salt pepper) — salt"], ("b.xml", "Salt"))

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import addcomp_spark
+from addcomp_spark.storage.store import RunStore
 
 
 @pytest.fixture
@@ -15,11 +16,17 @@ def stored(tmp_path):
 
 
 def test_every_table_of_format_1_is_read(stored):
-    assert [stage["state"] for stage in stored.info()["stages"]] == ["complete"] * 41
+    assert [stage["state"] for stage in stored.info()["stages"]] == ["complete"] * 42
     folders = {file.parent.relative_to(Path(stored)).as_posix() for file in Path(stored).rglob("*.parquet")}
     assert sum(len(stored.table(folder)) > 0 for folder in folders) > 50
     assert (stored.count("white house"), stored.count("king crown", kind="ordered")) == (33, 3)
     assert stored.bias("white house", transform="sqrt")["bias"] == pytest.approx(0.5516310105647255)
+
+
+def test_listed_phrases_of_format_1_become_corrections(stored):
+    listed = stored.table("targets/kind=ordered").to_pylist()
+    typed = [f"{row['s']} {row['t']}" for row in listed if row["listed"]]
+    assert typed and RunStore.open(stored).stats("corrections") == {"keep": [], "drop": [], "list": typed}
 
 
 def test_format_1_answers_queries_and_fills_a_report(stored, addcomp):
