@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import SUFFIX, read_model
 from addcomp_spark.model.model import Model
 
@@ -27,7 +28,7 @@ def load_model(path: str | os.PathLike[str], embedding: str | None = None) -> Mo
     file = Path(path).expanduser()
     if embedding is None and os.path.isfile(file):
         with file.open("rb") as stream:
-            return Model(read_model(stream, str(file)), _with_column, partial(_export, None))
+            return standalone_model(read_model(stream, str(file)))
     _require_full_install(f"{path} is no file on this machine, and a run")
     from addcomp_spark.embeddings.stored import embedding_names, has_model
     from addcomp_spark.storage.locate import locate
@@ -43,7 +44,7 @@ def load_model(path: str | os.PathLike[str], embedding: str | None = None) -> Mo
     if embedding is not None:
         raise InputError(f"{location} is a file, which holds one model. Only a run has embeddings to name.")
     with location.open() as remote:
-        return Model(read_model(remote, str(location)), _with_column, partial(_export, None))
+        return standalone_model(read_model(remote, str(location)))
 
 
 def open_embedding(run: PathLike, name: str | None = None, *, spark: SparkSession | None = None) -> Model:
@@ -52,6 +53,11 @@ def open_embedding(run: PathLike, name: str | None = None, *, spark: SparkSessio
     from addcomp_spark.storage.store import RunStore
 
     return _run_model(RunStore.open(run, spark), name)
+
+
+def standalone_model(data: ModelData) -> Model:
+    """One that belongs to no run."""
+    return Model(data, _with_column, partial(_export, None))
 
 
 def _run_model(store: RunStore, name: str | None) -> Model:

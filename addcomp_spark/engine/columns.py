@@ -30,7 +30,7 @@ _warm: dict[str, Any] = {}
 
 def column_function(
     spark: SparkSession, model: T, function: Callable[[T, list[Any]], pa.Array], returns: pa.DataType
-) -> Callable[[Column], Column]:
+) -> Callable[[Column | str], Column]:
     """The model is sent once for all calls, and each worker keeps it, with its caches, between tasks."""
     prepare_workers(spark)
     key, broadcast = _send(spark, model)
@@ -47,17 +47,27 @@ def column_function(
     return F.udf(of_row, from_arrow_type(returns), useArrow=False)
 
 
-def text_column(frame: DataFrame, text: str | Column) -> Column:
-    """A string as it is, or an array of words joined into one."""
+def named_column(name: str) -> Column:
+    """A dot in the name is no path into a struct."""
+    return F.col(f"`{name.replace('`', '``')}`")
+
+
+def checked_column(frame: DataFrame, text: str | Column) -> Column:
+    """One that holds strings, or arrays of them."""
     if isinstance(text, str) and text not in frame.columns:
         raise InputError(f"The DataFrame has no column {text!r}. It has: {', '.join(frame.columns)}.")
-    column = F.col(f"`{text.replace('`', '``')}`") if isinstance(text, str) else text
+    column = named_column(text) if isinstance(text, str) else text
     kind = frame.select(column).schema[0].dataType
-    if isinstance(kind, ArrayType) and isinstance(kind.elementType, StringType):
-        return F.array_join(column, " ")
-    if not isinstance(kind, StringType):
+    if not isinstance(kind.elementType if isinstance(kind, ArrayType) else kind, StringType):
         raise InputError(f"The column holds {kind.simpleString()}. Name one of strings or of arrays of them.")
     return column
+
+
+def text_column(frame: DataFrame, text: str | Column) -> Column:
+    """A string as it is, or an array of words joined into one."""
+    column = checked_column(frame, text)
+    is_array = isinstance(frame.select(column).schema[0].dataType, ArrayType)
+    return F.array_join(column, " ") if is_array else column
 
 
 def _send(spark: SparkSession, model: Any) -> tuple[str, Any]:

@@ -41,26 +41,20 @@ def link_requirements(distribution, packages):
             link_requirements(needed, packages)
 
 
-def test_a_model_is_served_without_pyspark(tmp_path):
+def test_the_sdist_serves_a_model_without_pyspark_and_shares_no_file(tmp_path):
+    source = tmp_path / "source"
     for folder in ("light", "addcomp_spark"):
-        shutil.copytree(
-            PROJECT / folder, tmp_path / "source" / folder, ignore=shutil.ignore_patterns("__pycache__")
-        )
+        shutil.copytree(PROJECT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    build = "import sys, setuptools.build_meta as backend; backend.build_sdist(sys.argv[1])"
+    subprocess.run([sys.executable, "-c", build, tmp_path], cwd=source / "light", check=True)
+    shutil.rmtree(source)
     venv.create(tmp_path / "venv", symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": tmp_path / "venv"}))
     offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--quiet"]
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        *offline,
-        "--target",
-        packages,
-        tmp_path / "source/light",
-    ]
-    subprocess.run(install, check=True)
+    install = [sys.executable, "-m", "pip", "install", *offline, "--target", packages]
+    subprocess.run([*install, *tmp_path.glob("*.tar.gz")], check=True)
     (installed,) = metadata.distributions(path=[str(packages)])
+    assert "addcomp_spark" not in {file.parts[0] for file in installed.files}
     link_requirements(installed, packages)
 
     file = saved(made_contents(), tmp_path / "m.addcomp")
@@ -71,6 +65,10 @@ def test_a_model_is_served_without_pyspark(tmp_path):
     assert "the light install" in refusal
     assert (segments, similar) == (model.segment(text), model.similar(text))
     np.testing.assert_array_equal(vector, model.encode(text))
+
+    (packages / "addcomp_spark").symlink_to(PROJECT / "addcomp_spark")
+    beside_the_full_one = [command[0], "-I", "-c", "import addcomp_spark; print(addcomp_spark.__all__)"]
+    assert "count_corpus" in subprocess.check_output(beside_the_full_one, cwd=tmp_path, text=True)
 
 
 def test_the_full_install_loads_a_file_with_light_imports_too(tmp_path):

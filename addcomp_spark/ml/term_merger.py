@@ -1,0 +1,59 @@
+"""A Transformer that merges terms, for CountVectorizer and LDA."""
+
+from __future__ import annotations
+
+import json
+
+from pyspark.ml import Transformer
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+import addcomp_spark
+from addcomp_spark.engine.columns import named_column
+from addcomp_spark.engine.text_columns import with_column_from_text
+from addcomp_spark.errors import InputError
+from addcomp_spark.ml.params import ColumnParams
+from addcomp_spark.ml.saving import SavedWithData
+from addcomp_spark.model.segmenter import Segmenter
+from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.text.rules import Rules
+
+
+class TermMerger(Transformer, ColumnParams, SavedWithData):
+    """Turns text or token arrays into arrays of words, in which each term is one string.
+
+    ``terms`` is a ``Segmenter``, or the path of a run or of an exported model.
+    """
+
+    def __init__(
+        self,
+        terms: Segmenter | PathLike | None = None,
+        *,
+        inputCol: str | None = None,
+        outputCol: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.setParams(inputCol=inputCol, outputCol=outputCol)
+        is_path = terms is not None and not isinstance(terms, Segmenter)
+        self._segmenter = addcomp_spark.open_segmenter(terms) if is_path else terms
+
+    @property
+    def segmenter(self) -> Segmenter:
+        if not isinstance(self._segmenter, Segmenter):
+            raise InputError("This TermMerger has no terms. Give it the path of a run or of a model.")
+        return self._segmenter
+
+    def _transform(self, dataset: DataFrame) -> DataFrame:
+        output = self.getOutputCol()
+        merged = self.segmenter.with_segments(dataset, self.getInputCol(), output)
+        # CountVectorizer fails on null.
+        return merged.withColumn(output, F.coalesce(named_column(output), F.array().cast("array<string>")))
+
+    def _to_bytes(self) -> bytes:
+        return json.dumps(
+            {"rules": self.segmenter.rules.to_json(), "gains": dict(self.segmenter.gains)}
+        ).encode()
+
+    def _restore(self, data: bytes, path: str) -> None:
+        saved = json.loads(data)
+        self._segmenter = Segmenter(Rules.from_json(saved["rules"]), saved["gains"], with_column_from_text)
