@@ -3,54 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from addcomp_spark.exploring.evidence import Examples, Leading
-from addcomp_spark.report.content import Column, Document, Listing, Panel, Row, Section, quoted
+from addcomp_spark.report.content import Column, Listing, Page, Panel, Row, Section
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
 
-_NAMED = 8
 _EXPORT = "`addcomp compare RUN_A RUN_B --to FILE.csv` exports every word and term."
+_SCOPE = "It lists the terms of both sides, and the words that are frequent on either."
+_SHIFT: Column = ("shift", "shift", ".2f")
+_SHIFTED = (
+    "The contexts of these differ by more than chance explains, so their meaning or their topic differs. "
+    "The shift runs from 0, for the same contexts, to at most 1."
+)
+_MORE_USED = (
+    "These are at least twice as common here as on the other side, for its size. "
+    "Keyness says how sure that is."
+)
 
 
-def comparison_document(stores: Sequence[RunStore], table: pa.Table, examples: Examples) -> Document:
+def comparison_document(stores: Sequence[RunStore], table: pa.Table, examples: Examples) -> Page:
     names = corpus_names(stores)
-    shifted, *more = Leading.of(table)
-
-    def section(name: str, title: str, introduction: str, rows: pa.Table, columns: list[Column]) -> Section:
-        listed = rows.to_pylist()
-        details = {
-            place: _panels(row, examples[row["text"]], names)
-            for place, row in enumerate(listed)
-            if row["text"] in examples
-        }
-        listing = Listing("", columns, listed, _EXPORT, filter="type", details=details)
-        first = f"{quoted(rows['text'][:_NAMED].to_pylist())}." if listed else "Nothing."
-        return Section(name, title, introduction, [listing] if listed else [], [first])
-
-    text, type_, *counts = keyness_columns(names)[:4]
-    meaning = section(
-        "shifted",
-        "Used differently",
-        "The words round these differ between the corpora by more than chance explains, so their meaning or "
-        "their topic differs. The shift runs from 0, for the same company, to at most 1. "
-        "Choose one to see the evidence.",
-        shifted,
-        [text, type_, ("shift", "shift", ".2f"), *counts],
+    rows = {row["text"]: row for row in table.filter(pc.field("text").isin(list(examples))).to_pylist()}
+    details = {text: _panels(rows[text], quotes, names) for text, quotes in examples.items()}
+    by_count = table.take(
+        pc.array_sort_indices(pc.add(table["count_a"], table["count_b"]), order="descending")
     )
-    introduction = (
-        "These are at least twice as common in this corpus as in the other, for its size. Keyness says how "
-        "sure that is: it is the log-likelihood ratio, and is negative for the first corpus."
-    )
-    frequency = [
-        section(f"more-in-{side}", f"Used more in {name}", introduction, rows, keyness_columns(names))
-        for side, name, rows in zip("ab", names, more, strict=True)
-    ]
+    everything = _section("all", "All", "The commonest come first.", by_count, names)
     sizes = [f"{store.stats(layout.TOKENS)['tokens']:,} tokens" for store in stores]
     subtitle = f"{sizes[0]} against {sizes[1]}. {' '.join(findings(table, names))}"
-    return Document(f"{names[0]} and {names[1]}: what differs", subtitle, [meaning, *frequency])
+    sections = [*leading_sections(table, names), everything]
+    return Page(f"{names[0]} and {names[1]}: what differs", subtitle, sections, _SCOPE, details)
+
+
+def leading_sections(table: pa.Table, names: Sequence[str]) -> list[Section]:
+    """Those that have any rows."""
+    shifted, more_in_a, more_in_b = Leading.of(table)
+    lists = [
+        ("shifted", "Used differently", _SHIFTED, shifted),
+        ("more-in-a", f"Used more in {names[0]}", _MORE_USED, more_in_a),
+        ("more-in-b", f"Used more in {names[1]}", _MORE_USED, more_in_b),
+    ]
+    return [_section(name, title, text, rows, names) for name, title, text, rows in lists if len(rows)]
+
+
+def _section(name: str, title: str, introduction: str, table: pa.Table, names: Sequence[str]) -> Section:
+    columns = [*keyness_columns(names), _SHIFT]
+    rows = table.select([key for _, key, _ in columns]).to_pylist()
+    return Section(name, title, introduction, [Listing("", columns, rows, _EXPORT, name=name, filter="type")])
 
 
 def corpus_names(stores: Sequence[RunStore]) -> list[str]:
@@ -84,9 +88,11 @@ def _are(number: int) -> str:
 
 
 def _panels(row: Row, examples: Sequence[Sequence[Row]], names: Sequence[str]) -> list[Panel]:
-    panels = []
-    for name, side, quotes in zip(names, "ab", examples, strict=True):
-        contexts = row[f"contexts_{side}"] if row["shifted"] else []
-        lead = "It stands more often near:" if contexts else ""
-        panels.append(Panel(f"In {name}: {row[f'count_{side}']:,} times", lead, contexts, quotes))
-    return panels
+    def panel(area: Literal["left", "right"], index: int) -> Panel:
+        contexts = row[f"contexts_{'ab'[index]}"] if row["shifted"] else []
+        text = (
+            "It stands more often near:" if contexts else "" if examples[index] else "It does not occur here."
+        )
+        return Panel(area, f"In {names[index]}", text, phrases=contexts, examples=examples[index])
+
+    return [panel("left", 0), panel("right", 1)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # A heading, a row's key, and a format specification. Columns with an empty one are text, set flush left.
 Column = tuple[str, str, str]
 Row = Mapping[str, Any]
+Part = TypeVar("Part")
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#767676"
@@ -22,10 +23,6 @@ BLUE, RED, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#767676"
 
 def cell(value: Any, spec: str = "") -> str:
     return "–" if value is None or value != value else format(value, spec)
-
-
-def quoted(texts: Sequence[str]) -> str:
-    return ", ".join(f"“{text}”" for text in texts)
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Points:
-    """Named points. Where several fall together, hovering names the first."""
+    """Points that are named by normalised phrases. Where several fall together, the first is named."""
 
     x: np.ndarray
     y: np.ndarray
@@ -68,52 +65,73 @@ class Figure:
     charts: Sequence[Chart]
 
 
-@dataclass(frozen=True)
-class Panel:
-    """A part of what a reader sees on choosing a row."""
-
-    title: str
-    text: str = ""
-    # One that names a row of the listing leads to it.
-    words: Sequence[str] = ()
-    # Rows like those of ``find_examples``.
-    examples: Sequence[Row] = ()
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Listing(Table):
-    """A long table that readers search and sort. The first column is the one searched."""
+    """A long table that readers filter, sort and download."""
 
-    # The key of a column with a few values, to filter by.
+    name: str  # In addresses, and of the downloaded file.
+    # Whether the first column holds normalised words and phrases, each of which opens its own view.
+    opens_phrases: bool = True
+    # The keys of a column with a few values to filter by, and of one to draw as bars.
     filter: str | None = None
-    # By a row's place, the most wanted first: what choosing it shows, and where it lies on a map of side 1.
-    details: Mapping[int, Sequence[Panel]] = field(default_factory=dict)
-    places: Mapping[int, Sequence[float]] = field(default_factory=dict)
+    bars: str | None = None
+    # Columns past so many are only in a phrase's own view and in the download.
+    shown_columns: int | None = None
     # How many more rows there are than ``rows`` holds.
     more: int = 0
 
 
 @dataclass(frozen=True)
+class TermMap:
+    terms: Sequence[str]
+    types: Sequence[str]
+    positions: np.ndarray  # A row of two coordinates from 0 to 1 for each term.
+
+
+class Link(TypedDict):
+    text: str
+    view: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A part of a phrase's view, or of another answer of the server."""
+
+    area: Literal["top", "left", "right"]
+    title: str = ""
+    text: str = ""
+    verdict: str | None = None
+    figures: Table | None = None  # With one row.
+    phrases: Sequence[str] = ()
+    examples: Sequence[Row] = ()  # Rows of ``find_examples``.
+    # Sentences, in pieces: the text, the term that it is if any, and whether to mark it.
+    passage: Sequence[Sequence[tuple[str, str | None, bool]]] = ()
+    table: Listing | None = None
+    links: Sequence[Link] = ()
+
+
+@dataclass(frozen=True)
 class Section:
-    name: str  # Of its anchor.
+    name: str  # In its address.
     title: str
     introduction: str = ""
-    parts: Sequence[Figure | Table] = ()
-    # Sentences for the summary at the top or, if they are a paper's matter, for the section's own head.
+    parts: Sequence[Figure | Table | TermMap] = ()
     findings: Sequence[str] = ()
     paper: str = ""
 
 
 @dataclass(frozen=True)
-class Document:
+class Page:
     title: str
     subtitle: str
-    sections: Sequence[Section] = field(default_factory=list)
-    # What to do next: a command for each task.
-    steps: Mapping[str, str] = field(default_factory=dict)
+    sections: Sequence[Section]
+    # What a search can find, for a reader who found nothing. Without it the page has no search box.
+    scope: str = ""
+    # By normalised phrase: what its view shows, the most wanted first; and its usual spelling.
+    details: Mapping[str, Sequence[Panel]] = field(default_factory=dict)
+    spellings: Mapping[str, str] = field(default_factory=dict)
 
-    def parts(self) -> list[Figure | Table]:
-        return [part for section in self.sections for part in section.parts]
 
-    def figures(self) -> list[Figure]:
-        return [part for part in self.parts() if isinstance(part, Figure)]
+def parts_of(sections: Sequence[Section], kind: type[Part]) -> list[Part]:
+    return [part for section in sections for part in section.parts if isinstance(part, kind)]

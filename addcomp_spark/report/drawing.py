@@ -24,7 +24,7 @@ WIDTH, HEIGHT = 400, 320
 _PAGE_DPI, _PRINT_DPI = 200, 300
 _INCHES = WIDTH / 100, HEIGHT / 100
 # Points that share a square of this side, in CSS pixels, cannot be told apart with a mouse.
-_LEAST_CELL = 2.0
+_MIN_CELL = 2.0
 _STYLE = {
     "text.parse_math": False,  # A corpus may have words with dollar signs.
     "font.size": 8.5,
@@ -43,12 +43,12 @@ _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf"
 @dataclass(frozen=True)
 class Picture:
     png: bytes
-    # The points that hovering finds: their indices among the chart's points, and their CSS pixels.
+    # The points that can be chosen: their indices among the chart's points, and their CSS pixels.
     chosen: np.ndarray
     pixels: np.ndarray
 
 
-def picture(chart: Chart, most_points: int) -> Picture:
+def picture(chart: Chart, max_points: int) -> Picture:
     with _style():
         figure = mpl.Figure(_INCHES, dpi=_PAGE_DPI, layout="constrained")
         canvas, axes = FigureCanvasAgg(figure), figure.subplots()
@@ -58,19 +58,19 @@ def picture(chart: Chart, most_points: int) -> Picture:
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     image.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(stream, "png")
     pixels = np.empty((0, 2)) if chart.points is None else _pixels(chart.points, axes)
-    chosen = thin(pixels, most_points)
+    chosen = thin(pixels, max_points)
     return Picture(stream.getvalue(), chosen, pixels[chosen])
 
 
-def thin(pixels: np.ndarray, most: int) -> np.ndarray:
+def thin(pixels: np.ndarray, limit: int) -> np.ndarray:
     """The first point in each square of the finest grid that leaves at most so many. Outliers all stay."""
-    known, side = np.flatnonzero(np.isfinite(pixels).all(axis=1)), _LEAST_CELL
-    if len(known) <= most:
+    known, side = np.flatnonzero(np.isfinite(pixels).all(axis=1)), _MIN_CELL
+    if len(known) <= limit:
         return known
     while True:
         x, y = ((pixels[known] - pixels[known].min(axis=0)) // side).astype(np.int64).T
         first = np.unique(x << 32 | y, return_index=True)[1]
-        if len(first) <= max(1, most):
+        if len(first) <= max(1, limit):
             return known[np.sort(first)]
         side *= 1.2
 

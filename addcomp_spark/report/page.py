@@ -1,10 +1,11 @@
-"""A document as one HTML file that needs nothing else."""
+"""A page as HTML that needs no other file."""
 
 from __future__ import annotations
 
 import base64
 import hashlib
 import re
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -14,69 +15,82 @@ from markupsafe import Markup, escape
 
 from addcomp_spark import __version__, progress
 from addcomp_spark.report import drawing
-from addcomp_spark.report.content import Chart, Document, Figure, Listing
-from addcomp_spark.report.payload import as_script, listing_payload, shortened
+from addcomp_spark.report.content import Chart, Figure, Page, Table, parts_of
+from addcomp_spark.report.panels import can_be_listed
+from addcomp_spark.report.payload import as_script, page_data, table_data
 
-# These keep the page under 10 MB however many phrases there are, and however long.
-HOVER_BYTES = 1_500_000
-ROW_BYTES = 3_000_000
-DETAIL_BYTES = 3_000_000
-_POINTS_A_CHART = 5000
-_STYLES = "page.css", "listing.css"
-_SCRIPTS = "charts.js", "map.js", "details.js", "listing.js"
+_MAX_POINT_BYTES = 1_000_000
+_MAX_POINTS_PER_CHART = 5000
+_BYTES_PER_POINT = 28  # Besides its name.
+_SCRIPTS = "common.js", "search.js", "table.js", "panels.js", "charts.js", "map.js", "sources.js", "views.js"
 
 
-def render(document: Document, fingerprint: str) -> bytes:
-    """``fingerprint`` goes into the page's head, where it tells what the page was made from."""
-    charts = [chart for figure in document.figures() for chart in figure.charts]
-    share = HOVER_BYTES // max(1, sum(chart.points is not None for chart in charts))
+def render(page: Page, fingerprint: str = "", *, is_live: bool = False, fields: Sequence[Any] = ()) -> bytes:
+    """``fingerprint`` goes into the page's head, where it tells what the page was made from.
+
+    A live page asks the server for a phrase's details, and has a filter on the documents' ``fields``.
+    """
+    charts = [chart for figure in parts_of(page.sections, Figure) for chart in figure.charts]
+    max_bytes = _MAX_POINT_BYTES // max(1, sum(chart.points is not None for chart in charts))
     drawn: dict[int, dict[str, Any]] = {}
+    points = []
     for number, chart in enumerate(charts):
-        drawn[id(chart)] = _chart(chart, share)
+        picture = drawing.picture(chart, _max_points(chart, max_bytes))
+        points.append(_named_points(chart, picture))
+        is_thinned = chart.points is not None and len(picture.chosen) < np.isfinite(chart.points.y).sum()
+        png = base64.b64encode(picture.png).decode()
+        drawn[id(chart)] = {"number": number, "png": png, "is_thinned": is_thinned}
         progress.advance(number + 1, len(charts))
-    listings = [part for part in document.parts() if isinstance(part, Listing)]
-    detailed = max(1, sum(bool(listing.details) for listing in listings))
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.tests |= {"figure": lambda x: isinstance(x, Figure), "long": lambda x: isinstance(x, Listing)}
-    environment.filters |= {
-        "drawn": lambda chart: drawn[id(chart)],
-        "listed": lambda each: listing_payload(each, ROW_BYTES // len(listings), DETAIL_BYTES // detailed),
-        "with_code": _with_code,
-    }
-    style, script = "\n".join(map(_asset, _STYLES)), "\n".join(map(_asset, _SCRIPTS))
-    return (
-        environment.from_string(_asset("page.html"))
-        .render(
-            document=document,
-            fingerprint=fingerprint,
-            version=__version__,
-            size={"width": drawing.WIDTH, "height": drawing.HEIGHT},
-            style=Markup(style),
-            script=Markup(script),
-            hashes={"style": _hash(style), "script": _hash(script)},
-        )
-        .encode()
+    environment.filters |= {"drawn": lambda chart: drawn[id(chart)], "with_code": _with_code}
+    style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
+    html = environment.from_string(_asset("page.html")).render(
+        page=page,
+        is_live=is_live,
+        fields=fields,
+        data=as_script(page_data(page, is_live=is_live) | {"charts": points}),
+        fingerprint=fingerprint,
+        version=__version__,
+        size={"width": drawing.WIDTH, "height": drawing.HEIGHT},
+        style=Markup(style),
+        script=Markup(script),
+        hashes={"style": _hash(style), "script": _hash(script)},
     )
+    return html.encode()
 
 
-def _chart(chart: Chart, most_bytes: int) -> dict[str, Any]:
-    points = chart.points
-    sample = [] if points is None else points.names[:: max(1, len(points.x) // 500)].to_pylist()
-    bytes_a_point = 32 + len(as_script(list(map(shortened, sample))).encode()) // max(1, len(sample))
-    picture = drawing.picture(chart, min(_POINTS_A_CHART, most_bytes // bytes_a_point))
-    drawn = {"png": base64.b64encode(picture.png).decode(), "points": None, "is_thinned": False}
-    if points is None:
-        return drawn
-    chosen = picture.chosen
-    hover = {
-        "names": list(map(shortened, points.names.take(chosen).to_pylist())),
-        "pixels": picture.pixels.round(1).T.tolist(),
-        "values": [[float(f"{value:.4g}") for value in axis[chosen]] for axis in (points.x, points.y)],
-        "labels": [chart.x_label, chart.y_label],
-    }
-    return drawn | {"points": as_script(hover), "is_thinned": len(chosen) < np.isfinite(points.y).sum()}
+def _max_points(chart: Chart, max_bytes: int) -> int:
+    if chart.points is None:
+        return 0
+    sample = chart.points.names[:: max(1, len(chart.points.x) // 500)].to_pylist()
+    name_bytes = len(as_script(sample).encode()) // max(1, len(sample))
+    return min(_MAX_POINTS_PER_CHART, max_bytes // (_BYTES_PER_POINT + name_bytes))
+
+
+def _named_points(chart: Chart, picture: drawing.Picture) -> dict[str, Any]:
+    """A table of the points that can be chosen, with their ``pixels``."""
+    if chart.points is None:
+        return {"rows": []}
+    names = chart.points.names.take(picture.chosen).to_pylist()
+    is_listed = np.array(list(map(can_be_listed, names)), bool)
+    values = (axis[picture.chosen].tolist() for axis in (chart.points.x, chart.points.y))
+    labels = chart.x_label, chart.y_label
+    keys = "phrase", *labels
+    rows = [dict(zip(keys, row, strict=True)) for row in zip(names, *values, strict=True)]
+    columns = [("phrase", "phrase", "")]
+    for label, axis in zip(labels, (chart.points.x, chart.points.y), strict=True):
+        columns.append((f"{label} ({chart.title})", label, _spec(axis)))
+    table = Table("", columns, [row for row, keep in zip(rows, is_listed, strict=True) if keep])
+    return table_data(table) | {"pixels": picture.pixels[is_listed].round().astype(int).T.tolist()}
+
+
+def _spec(values: np.ndarray) -> str:
+    """No decimals for counts and ranks, and more for small shares."""
+    if not np.any(values % 1):
+        return ",.0f"
+    return ".6f" if np.nanmedian(np.abs(values)) < 0.01 else ".2f"
 
 
 def _with_code(text: str) -> Markup:
@@ -85,7 +99,7 @@ def _with_code(text: str) -> Markup:
 
 
 def _asset(name: str) -> str:
-    return files("addcomp_spark.report").joinpath(name).read_text("utf-8")
+    return files("addcomp_spark.report.web").joinpath(name).read_text("utf-8")
 
 
 def _hash(text: str) -> str:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import __version__, progress
 from addcomp_spark.errors import InputError, name_list
-from addcomp_spark.report.content import Document, Figure
-from addcomp_spark.report.outline import figures_of, run_document
+from addcomp_spark.report.content import Figure, Page
+from addcomp_spark.report.outline import figures_of, report_page
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
@@ -45,7 +45,7 @@ def write_report(
     folder = None if figures is None else locate(figures, spark)
     if folder and (entry := folder.stat()) and not entry.is_folder:
         raise InputError(f"{folder} is a file. --figures takes a folder.")
-    write_page(file, "Writing the report", [store], lambda: run_document(store))
+    write_page(file, "Writing the report", [store], lambda: report_page(store))
     written = write_figures(figures_of(store), folder, formats) if folder else []
     return {"report": str(file), "figures": list(map(str, written))}
 
@@ -54,7 +54,7 @@ def write_page(
     file: Location,
     title: str,
     stores: Sequence[RunStore],
-    make: Callable[[], Document],
+    make: Callable[[], Page],
     key: object = None,
     *,
     is_stale: bool = False,

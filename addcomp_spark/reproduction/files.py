@@ -6,32 +6,32 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from addcomp_spark.report.content import Document, Figure, Table
+from addcomp_spark.report.content import Figure, Page, Table
 from addcomp_spark.report.write import FIGURE_FORMATS, write_figures, write_page
-from addcomp_spark.reproduction.outline import Reproduction, missing, paper_document
+from addcomp_spark.reproduction.outline import Reproduction, missing, paper_page
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.exports import FORMULA
 from addcomp_spark.storage.location import Location
 
 
 def write_comparison(results: Reproduction) -> dict[str, Any]:
-    page, folder = results.surface.root / layout.PAPER_PAGE, results.surface.root / layout.PAPER
+    file, folder = results.surface.root / layout.PAPER_PAGE, results.surface.root / layout.PAPER
 
-    def make() -> Document:
+    def make() -> Page:
         """The page is written after the files, so they are current whenever the page is."""
-        _write_files(document := paper_document(results), folder)
-        return document
+        _write_files(page := paper_page(results), folder)
+        return page
 
     stores = [results.surface, results.lemmas]
-    write_page(page, "Writing the comparison", stores, make, results.scores, is_stale=not folder.exists())
-    return {"page": str(page), "folder": str(folder), "missing": missing(results.datasets)}
+    write_page(file, "Writing the comparison", stores, make, results.scores, is_stale=not folder.exists())
+    return {"page": str(file), "folder": str(folder), "missing": missing(results.datasets)}
 
 
-def _write_files(document: Document, folder: Location) -> None:
-    named = [(section.name, part) for section in document.sections for part in section.parts]
+def _write_files(page: Page, folder: Location) -> None:
+    named = [(section.name, part) for section in page.sections for part in section.parts]
     figures = [replace(part, name=name) for name, part in named if isinstance(part, Figure)]
     write_figures(figures, folder, FIGURE_FORMATS)
-    for section in document.sections:
+    for section in page.sections:
         if tables := [part for part in section.parts if isinstance(part, Table)]:
             (folder / f"{section.name}.csv").write_bytes(_csv(tables[0]))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from addcomp_spark.report.content import Document, Figure, Row, Section, Table
+from addcomp_spark.report.content import Figure, Page, Row, Section, Table
 from addcomp_spark.report.sections import bias, claims, corpus, diagnostics, embeddings
 from addcomp_spark.reproduction import plan, side_by_side
 from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, DatasetFile, remedy
@@ -51,7 +51,7 @@ def missing(datasets: Mapping[str, DatasetFile]) -> dict[str, str]:
     return {item: remedy(*names) for item, names in lacking.items() if not datasets.keys() & names}
 
 
-def paper_document(results: Reproduction) -> Document:
+def paper_page(results: Reproduction) -> Page:
     made, absent = dict(_items(results)), missing(results.datasets)
     sections = []
     for item, finding in _PAPER.items():
@@ -65,7 +65,7 @@ def paper_document(results: Reproduction) -> Document:
         introduction = f"The paper finds {finding}{basis}{lack}"
         sections.append(Section(f"{kind}-{int(number):02}", item, introduction, made.get(item, ())))
     subtitle = f"Surface forms: {corpus.describe(results.surface)} Lemmas: {corpus.describe(results.lemmas)}"
-    return Document(f"The paper, reproduced on {results.surface.root.name}", subtitle, sections)
+    return Page(f"The paper, reproduced on {results.surface.root.name}", subtitle, sections)
 
 
 def _items(results: Reproduction) -> Iterator[tuple[str, Parts]]:

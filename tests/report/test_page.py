@@ -6,10 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
-from addcomp_spark.report.content import Chart, Document, Figure, Listing, Panel, Points, Section, Table
+from addcomp_spark.report.content import Chart, Figure, Listing, Page, Panel, Points, Section, Table
 from addcomp_spark.report.drawing import figure_file, picture, thin
 from addcomp_spark.report.page import render
+from tests.report.browsing import texts
 
 HOSTILE = [
     "</script><script>alert(1)</script>",
@@ -24,73 +26,61 @@ def scatter(names, x, y, title="chart"):
     return Figure("dots", title, "", [Chart(title, "x", "y", points=Points(x, y, pa.array(names)))])
 
 
-def write(folder, *parts, text="text"):
+def write(folder, *parts, text="text", details=None):
     file = folder / "page.html"
-    file.write_bytes(render(Document(text, text, [Section("one", text, text, parts, [text])]), "0"))
+    file.write_bytes(
+        render(Page(text, text, [Section("one", text, text, parts, [text])], text, details or {}))
+    )
     return file
 
 
-def column(page, number=1):
-    return page.locator(f".listing td:nth-child({number})").all_text_contents()
-
-
-@pytest.mark.parametrize("width", [1280, 320])
-def test_hovering_over_a_drawn_point_names_it(open_page, tmp_path, width):
-    place = np.arange(len(HOSTILE), dtype=float)
-    page = open_page(write(tmp_path, scatter(HOSTILE, place, place**2)))
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_drawn_point_opens_its_phrase_by_pointer_and_by_keys(open_page, tmp_path, width):
+    x = np.arange(len(HOSTILE), dtype=float)
+    page = open_page(write(tmp_path, scatter(HOSTILE, x, x**2)))
     page.set_viewport_size({"width": width, "height": 900})
     image = page.locator(".chart img")
     pixels = np.asarray(Image.open(io.BytesIO(image.screenshot())).convert("RGB")).astype(int)
     ys, xs = np.nonzero(pixels[..., 2] - pixels[..., 0] > 60)  # The points are all that is blue.
-    box, named = image.bounding_box(), []
-    for spot in np.argsort(xs)[[0, -1]]:
-        page.mouse.move(box["x"] + int(xs[spot]), box["y"] + int(ys[spot]))
-        named.append(page.locator("#tip").inner_text())
-    assert named == [f"{HOSTILE[0]}\nx 0, y 0", f"{HOSTILE[-1]}\nx 3, y 9"]
-    page.mouse.move(box["x"] + 2, box["y"] + 2)
-    assert page.locator("#tip").is_hidden()
-
-
-def test_the_listing_is_searched_sorted_and_extended(open_page, tmp_path):
-    rows = [{"phrase": f"Word {n}", "count": 50 * n, "bias": None if n == 9 else n / 4} for n in range(40)]
-    page = open_page(write(tmp_path, Listing("all", COLUMNS, rows)))
-    assert len(column(page)) == 15
-    page.get_by_role("button", name="Show more").click()
-    assert len(column(page)) == 40
-    page.get_by_role("searchbox").fill("  word  3")
-    assert column(page) == ["Word 3", *(f"Word {n}" for n in range(30, 40))]
-    page.get_by_role("searchbox").fill("9")
-    page.get_by_role("button", name="count").click()
-    assert column(page, 2) == ["1,950", "1,450", "950", "450"]
-    for expected in (["9.75", "7.25", "4.75", "–"], ["4.75", "7.25", "9.75", "–"]):
-        page.get_by_role("button", name="bias").click()
-        assert column(page, 3) == expected
+    box = image.bounding_box()
+    page.mouse.click(box["x"] + int(xs.min()), box["y"] + int(ys[xs.argmin()]))
+    expect(page.locator("#answer h2")).to_have_text(HOSTILE[0])
+    page.go_back()
+    page.locator(".marker").press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.locator("#answer h2")).to_have_text(HOSTILE[1])
+    assert texts(page, ".figures :is(dt, dd)") == ["x (chart)", "1", "y (chart)", "1"]
 
 
 def test_corpus_text_is_shown_as_text(open_page, tmp_path):
     rows, text = [{"phrase": phrase, "count": 1, "bias": np.nan} for phrase in HOSTILE], " ".join(HOSTILE)
     figure = scatter(HOSTILE, np.arange(4), np.arange(4), text)
-    parts = figure, Listing(text, COLUMNS, rows), Table(text, COLUMNS, rows, text)
+    parts = figure, Listing(text, COLUMNS, rows, name="all"), Table(text, COLUMNS, rows, text)
     page = open_page(write(tmp_path, *parts, text=text))
-    assert page.locator("td:first-child").all_text_contents() == HOSTILE * 2
-    assert {*page.locator("h1, #one h2, h3, h4, dd").all_text_contents(), page.title()} == {text}
+    assert texts(page, "td:first-child") == HOSTILE * 2
+    assert set(texts(page, "h1, h2, h3, h4, .findings")) == {text}
     assert page.locator("img").count() == 1
     assert figure_file(figure, "pdf").startswith(b"%PDF")
 
 
-def test_264_000_long_phrases_stay_under_10_mb(open_page, tmp_path):
-    rng, size = np.random.default_rng(0), 264_000
+def test_many_long_phrases_stay_under_10_mb_and_those_with_details_stay_listed(open_page, tmp_path):
+    rng, size = np.random.default_rng(0), 50_000
     names = [f"достопримечательность{number} необыкновенная" for number in range(size)]
     figure = scatter(names, rng.random(size), rng.standard_normal(size))
-    rows = [{"phrase": name, "count": 1000, "bias": 1 / 3} for name in names]
-    example = {"before": "я" * 5000, "match": "я", "after": "<" * 5000, "file": None, "document": None}
-    details = dict.fromkeys(range(size), (Panel("uses", examples=[example] * 4),))
-    listing = Listing("all", COLUMNS, rows, "Export the rest.", details=details)
-    file = write(tmp_path, *[figure] * 3, listing, listing)
+    rows = [{"phrase": name, "count": count, "bias": 1 / 3} for count, name in enumerate(names)]
+    example = dict.fromkeys(("file", "document", "id", "title")) | {
+        "before": "я" * 5000,
+        "match": "я",
+        "after": "<" * 5000,
+    }
+    details = dict.fromkeys(names[:-1000:-1], (Panel("left", examples=[example] * 4),))
+    listings = [Listing("", COLUMNS, rows, "Export the rest.", name=name) for name in "ab"]
+    file = write(tmp_path, *listings, figure, details=details)
     assert file.stat().st_size < 10_000_000
-    text = open_page(file).inner_text("main")
-    assert "of 264,000 rows. Export the rest." in text
-    assert "names are thinned" in text
+    page = open_page(file)
+    assert "of 50,000. Export the rest." in page.inner_text("main")
+    page.get_by_role("button", name="count").first.click()
+    expect(page.locator("td a:not(.brief)").first).to_have_text(names[-1])
 
 
 def test_thinning_keeps_outliers_and_the_first_of_a_crowd():

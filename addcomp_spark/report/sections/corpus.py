@@ -1,12 +1,16 @@
 """What was read and counted."""
 
+from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
-from addcomp_spark.report.content import Section, Table
+from addcomp_spark.report.content import Listing, Section, Table
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.overview import overview
 from addcomp_spark.storage.store import RunStore
 
 _SKIPPED_SHOWN = 20
+_MAX_WORDS = 50_000
 
 
 def describe(store: RunStore) -> str:
@@ -17,14 +21,20 @@ def describe(store: RunStore) -> str:
     )
 
 
+def words_section(store: RunStore) -> Section:
+    lexicon = store.table(layout.LEXICON)
+    rows = lexicon.select(["word", "count"])[:_MAX_WORDS].to_pylist()
+    columns = [("word", "word", ""), ("count", "count", ",")]
+    listing = Listing("", columns, rows, name="words", more=len(lexicon) - len(rows))
+    return Section("words", "Words", "The words of the lexicon, the commonest first.", [listing])
+
+
 def section(store: RunStore) -> Section:
     info = overview(store)
     findings = []
     if not any(kind["targets"] for kind in info["kinds"] if "ordered" in kind["kind"]):
         findings.append("The run has no bigrams: none is frequent enough, or their kinds were not counted.")
-    if info["skipped"]:
-        findings.append(f"Files that were skipped: {len(info['skipped']):,}.")
-    tables = [kinds_table(info), settings_table(info), skipped_table(info)]
+    tables = [kinds_table(info), settings_table(info), _without_folders(skipped_table(info))]
     return Section("corpus", "Corpus", parts=[table for table in tables if table.rows], findings=findings)
 
 
@@ -45,3 +55,8 @@ def skipped_table(info: dict[str, Any]) -> Table:
     note = "`addcomp info RUN --json` lists them all." * (len(rows) > _SKIPPED_SHOWN)
     columns = [("file", "file", ""), ("reason", "reason", "")]
     return Table(f"Skipped: {len(rows):,}", columns, rows[:_SKIPPED_SHOWN], note)
+
+
+def _without_folders(skipped: Table) -> Table:
+    """A page is for sharing, so it does not tell where the corpus is kept."""
+    return replace(skipped, rows=[{**row, "file": PurePosixPath(row["file"]).name} for row in skipped.rows])

@@ -33,7 +33,7 @@ LEGEND = (
 )
 _BIAS_COLUMNS: list[Column] = [(name, name, ".2f") for name in ("bound", "bias")]
 # More than a page has room for.
-_MOST_LISTED = 150_000
+_MAX_ROWS = 60_000
 # For each table of evidence: its title, what its bands divide, and the format of each figure.
 _EVIDENCE = {
     "noise": (
@@ -68,13 +68,13 @@ def section(store: RunStore) -> Section | None:
     command = f"addcomp phrases RUN --kind {evidence['kind']} --transform {evidence['transform']}"
     listing = _listing(table, [*COLUMNS, *_BIAS_COLUMNS], f"`{command} --to FILE.csv` exports every row.")
     return Section(
-        "phrases",
-        "Phrases",
+        "pairs",
+        "Pairs",
         "Every frequent pair of neighbouring words, be it a term or not. Those come first whose words stick "
         "together (NPMI, from 0 for chance to 1 for always) and keep other company there than elsewhere. "
         "The advice says which vector better predicts text that it was not made from. "
         f"{LEGEND}",
-        [listing, _figure(table), *evidence_tables(evidence)],
+        [listing, _figure(table)],
         [
             f"For {evidence['store']:,} of {evidence['phrases']:,} phrases, a vector of their own predicts "
             "new text better than the average of their words' does.",
@@ -102,12 +102,12 @@ def _from_bias(store: RunStore) -> Section | None:
         f"The strongest collocations come first (F = {bias.setting(summary)}). "
         "`addcomp phrases RUN` adds which of them need a vector of their own."
     )
-    return Section("phrases", "Phrases", introduction, [listing])
+    return Section("pairs", "Pairs", introduction, [listing])
 
 
 def _listing(table: pa.Table, columns: list[Column], note: str) -> Listing:
-    rows = table.select([key for _, key, _ in columns])[:_MOST_LISTED].to_pylist()
-    return Listing("All pairs", columns, rows, note, more=len(table) - len(rows))
+    rows = table.select([key for _, key, _ in columns])[:_MAX_ROWS].to_pylist()
+    return Listing("", columns, rows, note, name="pairs", more=len(table) - len(rows))
 
 
 def _figure(table: pa.Table) -> Figure:

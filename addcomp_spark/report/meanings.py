@@ -1,0 +1,42 @@
+"""What a run's model says about many phrases at once: their neighbours, and their positions on a map."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model, stored_model
+from addcomp_spark.model.model import Model
+from addcomp_spark.report.panels import SHOWN_NEIGHBOURS
+from addcomp_spark.storage.store import RunStore
+
+_PERPLEXITY = 15
+
+
+def run_model(store: RunStore) -> Model | None:
+    """None if the run has no embedding that gives terms vectors of their own."""
+    names = [name for name in embedding_names(store) if has_model(store, name)]
+    return Model(stored_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0])) if names else None
+
+
+def nearest(model: Model, phrases: Sequence[str], *, composed: bool = False) -> dict[str, list[str]]:
+    """The neighbours of each phrase, without the phrase itself or a part of it."""
+    vectors = model.encode(phrases, composed=composed)
+    known = np.flatnonzero(vectors.any(axis=1))
+    found = {}
+    for index, rows in zip(known, model.similar(list(vectors[known]), 2 * SHOWN_NEIGHBOURS), strict=True):
+        phrase = phrases[index]
+        found[phrase] = [row["text"] for row in rows if f" {row['text']} " not in f" {phrase} "]
+    return found
+
+
+def map_positions(model: Model, phrases: Sequence[str]) -> np.ndarray:
+    """A row of two coordinates from 0 to 1 for each phrase, by t-SNE."""
+    from sklearn.manifold import TSNE  # It is slow to import.
+
+    tsne = TSNE(perplexity=min(_PERPLEXITY, len(phrases) / 4), max_iter=500, init="random", random_state=0)
+    with threadpool_limits(1):  # More threads would make the map depend on their number.
+        positions = tsne.fit_transform(model.encode(phrases))
+    return (positions - positions.min(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1e-9)
