@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model, stored_model
+from addcomp_spark.embeddings.loading import open_model
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model
 from addcomp_spark.model.model import Model
 from addcomp_spark.report.panels import SHOWN_NEIGHBOURS
 from addcomp_spark.storage.store import RunStore
@@ -18,18 +19,15 @@ _PERPLEXITY = 15
 def run_model(store: RunStore) -> Model | None:
     """None if the run has no embedding that gives terms vectors of their own."""
     names = [name for name in embedding_names(store) if has_model(store, name)]
-    return Model(stored_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0])) if names else None
+    return open_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0]) if names else None
 
 
 def nearest(model: Model, phrases: Sequence[str], *, composed: bool = False) -> dict[str, list[str]]:
-    """The neighbours of each phrase, without the phrase itself or a part of it."""
+    """The neighbours of each phrase that has a vector, as `addcomp similar` gives them."""
     vectors = model.encode(phrases, composed=composed)
-    known = np.flatnonzero(vectors.any(axis=1))
-    found = {}
-    for index, rows in zip(known, model.similar(list(vectors[known]), 2 * SHOWN_NEIGHBOURS), strict=True):
-        phrase = phrases[index]
-        found[phrase] = [row["text"] for row in rows if f" {row['text']} " not in f" {phrase} "]
-    return found
+    known = [phrase for phrase, vector in zip(phrases, vectors, strict=True) if vector.any()]
+    found = model.similar(known, SHOWN_NEIGHBOURS, composed=composed) if known else []
+    return {phrase: [row["text"] for row in rows] for phrase, rows in zip(known, found, strict=True)}
 
 
 def map_positions(model: Model, phrases: Sequence[str]) -> np.ndarray:
