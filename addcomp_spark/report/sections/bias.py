@@ -117,7 +117,7 @@ def order_table(summaries: Sequence[Row]) -> Table:
 
 def ordinary_figure(store: RunStore, summaries: Sequence[Row]) -> Figure:
     charts = [
-        bias_chart(f"F = {setting(summary)}", _frequent(store, summary))
+        bias_chart(f"F = {setting(summary)}", in_usual_order(store, _frequent(store, summary)))
         for summary in summaries
         if summary["scheme"] == "ordinary"
     ]
@@ -144,6 +144,22 @@ def bias_chart(title: str, table: pa.Table, column: str = "bias") -> Chart:
         axes.set(xlim=(0, 1.27), ylim=(0, max(1.6, 1.03 * biases.max())))
 
     return Chart(title, "bound", column.replace("_", " "), draw, Points(bounds, biases, phrase_names(table)))
+
+
+def in_usual_order(store: RunStore, pairs: pa.Table) -> pa.Table:
+    """Unordered pairs, with s and t swapped wherever "t s" is the more frequent."""
+    if not store.has(layout.targets("ordered")):
+        return pairs
+    ordered = store.table(layout.targets("ordered"))
+    known = phrase_names(ordered).combine_chunks()
+    swapped = pairs.rename_columns({"s": "t", "t": "s"}).select(pairs.column_names)
+    forward, backward = (
+        ordered["count"].take(pc.index_in(phrase_names(each), known)).fill_null(0)
+        for each in (pairs, swapped)
+    )
+    is_swapped = pc.greater(backward, forward)
+    columns = {name: pc.if_else(is_swapped, swapped[name], pairs[name]) for name in pairs.column_names}
+    return pa.table(columns)
 
 
 def phrase_names(table: pa.Table) -> pa.ChunkedArray:
