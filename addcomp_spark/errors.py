@@ -1,13 +1,44 @@
 """The one exception that means "the user can fix this"."""
 
+import re
+import sys
 from collections.abc import Collection, Iterable, Sequence
 from numbers import Real
 
 _ITEMS_SHOWN = 5
+# A whole command or a user's text, in quotes, or else a flag that Python has as a keyword.
+_QUOTED_OR_FLAG = re.compile(
+    r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|"""
+    r"(?<![^\s(])--(?!conf|jars|master|memory|packages|remote)([a-z][a-z-]+)"
+)
+_SWITCHES = {"overwrite", "update", "verify", "lemmas", "keep_case", "natural", "composed", "as_written"}
 
 
 class InputError(ValueError):
-    """Bad usage or bad input. The message gives the cause and the remedy; commands exit with status 2."""
+    """Bad usage or bad input. The message gives the cause and the remedy; commands exit with status 2.
+
+    Write options as flags, such as --overwrite. A caller in Python reads them as keywords.
+    """
+
+    shows_flags = False
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        # A task's error travels as text, and is raised again on the driver.
+        if InputError.shows_flags or "pyspark.worker" in sys.modules:
+            return message
+        return _QUOTED_OR_FLAG.sub(_as_keyword, message)
+
+
+class ReplacedError(InputError):
+    """Another command has replaced a stage while this one was reading it."""
+
+
+def _as_keyword(match: re.Match[str]) -> str:
+    if not match[1]:
+        return match[0]
+    keyword = match[1].replace("-", "_")
+    return f"{keyword}=True" if keyword in _SWITCHES else keyword
 
 
 def require_choice(what: str, value: str, choices: Collection[str]) -> str:

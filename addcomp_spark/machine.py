@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -15,9 +16,9 @@ BYTES_PER_TASK = GIB
 WORKING_SHARE = 0.25
 # What the libraries and an idle local Spark take.
 _IDLE_BYTES = 2 * GIB
-_LEAST_HELD_SHARE = 0.15
+_MIN_HELD_SHARE = 0.15
 MEMORY_VARIABLE = "ADDCOMP_MEMORY"
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def cores() -> int:
@@ -31,18 +32,30 @@ def memory() -> int:
     """Bytes for the whole process tree: what the user allows, or else half of the machine or container."""
     if allowed := os.environ.get(MEMORY_VARIABLE):
         return parse_size(allowed)
-    limits = [Path(file).read_text().strip() for file in _CGROUP_LIMITS if os.access(file, os.R_OK)]
-    return min([psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())]) // 2
+    return min([psutil.virtual_memory().total, *_cgroup_limits()]) // 2
+
+
+def _cgroup_limits() -> Iterator[int]:
+    """Those of this process's control group and of each group above it, in cgroups of version 2 or 1."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else []:
+        _, controllers, own = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        mount, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")
+        group = Path(own.lstrip("/"))
+        for file in (_CGROUP_ROOT / mount / folder / name for folder in (group, *group.parents)):
+            if os.access(file, os.R_OK) and (limit := file.read_text().strip()).isdigit():
+                yield int(limit)
 
 
 def memory_to_hold() -> float:
     """Bytes for a matrix that the driver holds throughout a stage."""
-    return max(memory() * (1 - WORKING_SHARE) - _IDLE_BYTES, memory() * _LEAST_HELD_SHARE)
+    return max(memory() * (1 - WORKING_SHARE) - _IDLE_BYTES, memory() * _MIN_HELD_SHARE)
 
 
 def is_memory_tight() -> bool:
     """Whether an idle Spark would take some of what ``memory_to_hold`` allows."""
-    return memory() * (1 - WORKING_SHARE - _LEAST_HELD_SHARE) < _IDLE_BYTES
+    return memory() * (1 - WORKING_SHARE - _MIN_HELD_SHARE) < _IDLE_BYTES
 
 
 def release_memory() -> None:

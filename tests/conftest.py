@@ -7,7 +7,14 @@ import pytest
 import addcomp_spark
 from addcomp_spark.cli.main import main
 from addcomp_spark.engine.session import configured, get_session
+from addcomp_spark.errors import InputError
 from tests.support import MIN_COUNT, topical_documents, write_corpus
+
+
+@pytest.fixture(autouse=True)
+def messages_as_written(monkeypatch):
+    """With flags, so that a test can be found from the message in the source."""
+    monkeypatch.setattr(InputError, "shows_flags", True)
 
 
 @pytest.fixture(scope="session")

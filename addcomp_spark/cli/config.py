@@ -1,7 +1,6 @@
 """Settings files, which are Java properties as Spark's ``spark-defaults.conf`` is."""
 
 import argparse
-import re
 from collections.abc import Iterable
 
 import javaproperties
@@ -28,9 +27,9 @@ def spark_settings(config: dict[str, str], args: argparse.Namespace) -> dict[str
         if not (equals and key.startswith("spark.")):
             raise InputError(f"--conf takes a Spark setting, such as spark.driver.memory=4g, not {conf!r}.")
         flags[key] = value
-    places = {"spark.master": args.master, "spark.remote": args.remote}
-    flags |= {key: url for key, url in places.items() if url}
-    replaced = places if places.keys() & flags else {}
+    urls = {"spark.master": args.master, "spark.remote": args.remote}
+    flags |= {key: url for key, url in urls.items() if url}
+    replaced = urls if urls.keys() & flags else {}
     from_file = {
         key: value for key, value in config.items() if key.startswith("spark.") and key not in replaced
     }
@@ -61,5 +60,6 @@ def as_flags(
 
 
 def options_of(parser: argparse.ArgumentParser) -> dict[str, bool]:
-    """Whether each option is a switch, which the usage shows with no value after it."""
-    return {name: bool(end) for name, end in re.findall(r"--([\w-]+)(\]|\)|\s+\|)?", parser.format_usage())}
+    """Whether each option is a switch."""
+    flags = ((flag, action) for action in parser._actions for flag in action.option_strings)
+    return {flag[2:]: action.nargs == 0 for flag, action in flags if action.dest != "help"}

@@ -13,33 +13,47 @@ from addcomp_spark.cli.config import as_flags, read_config, spark_settings
 from addcomp_spark.cli.display import showing_progress
 from addcomp_spark.cli.terminal import visible
 from addcomp_spark.engine.session import configured, provisional
-from addcomp_spark.errors import InputError
+from addcomp_spark.engine.submitted import separate_stderr
+from addcomp_spark.errors import InputError, ReplacedError
 
-COMMANDS = {
-    "run": "count, find terms, measure bias, embed and write the report",
-    "count": "count the contexts of words and bigrams",
-    "terms": "list the corpus's names, terms and idioms, or explain one",
-    "segment": "merge those terms in any text",
-    "add-phrases": "count more phrases into a finished run",
-    "bias": "measure each bigram's composition bias against its bound",
-    "phrases": "list the phrases that need a vector of their own, or explain one",
-    "examples": "show sentences that hold a word or a phrase",
-    "collocates": "list the words and terms that go with a word or a phrase",
-    "compare": "list what two corpora use differently, or one more than the other",
-    "report": "write one HTML page on a run, and its figures as files",
-    "diagnose": "test the theory's assumptions on a run's corpus",
-    "embed": "learn short vectors for words, terms and any text",
-    "similar": "list the words and terms nearest to any text",
-    "analogy": "answer: A is to B as C is to what?",
-    "evaluate": "score vectors on similarity, analogy and compositionality sets",
-    "compositions": "fit learned compositions, and score them beside addition",
-    "export": "write a model to ship, or vectors for other tools",
-    "simulate": "draw from a Pitman-Yor process, or write a synthetic corpus",
-    "explain": "split a paraphrase's or an analogy's error into its terms",
-    "reproduce": "make every figure and table of the paper from a corpus",
-    "info": "show a run's settings, sizes and stages",
-    "tokens": "write the stored corpus as tokenised text",
+COMMANDS_BY_TASK = {
+    "Build a run from a corpus": {
+        "run": "count, find terms, measure bias, embed and write the report",
+        "count": "count the contexts of words and bigrams",
+        "add-phrases": "count more phrases into a finished run",
+        "bias": "measure each bigram's composition bias against its bound",
+        "embed": "learn short vectors for words, terms and any text",
+        "info": "show a run's settings, sizes and stages",
+        "report": "write one HTML page on a run, and its figures as files",
+    },
+    "Phrases and terms": {
+        "phrases": "list the phrases that need a vector of their own, or explain one",
+        "terms": "list the corpus's names, terms and idioms, or explain one",
+        "segment": "merge those terms in any text",
+    },
+    "Explore the corpus": {
+        "examples": "show sentences that hold a word or a phrase",
+        "collocates": "list the words and terms that go with a word or a phrase",
+        "compare": "list what two corpora use differently, or one more than the other",
+    },
+    "Use the vectors": {
+        "similar": "list the words and terms nearest to any text",
+        "analogy": "answer: A is to B as C is to what?",
+        "evaluate": "score vectors on similarity, analogy and compositionality sets",
+        "compositions": "fit learned compositions, and score them beside addition",
+        "export": "write a model to ship, or vectors for other tools",
+        "tokens": "write the stored corpus as tokenised text",
+    },
+    "Test the theory": {
+        "diagnose": "test the theory's assumptions on a run's corpus",
+        "explain": "split a paraphrase's or an analogy's error into its terms",
+        "simulate": "draw from a Pitman-Yor process, or write a synthetic corpus",
+        "reproduce": "make every figure and table of the paper from a corpus",
+    },
 }
+COMMANDS = [command for commands in COMMANDS_BY_TASK.values() for command in commands]
+# They print only once they have read everything, so they can start again if an update overtakes them.
+_QUERIES = {"phrases", "terms", "examples", "collocates", "trend", "compare", "search", "similar", "analogy"}
 _PATH_ERRORS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError)
 
 
@@ -52,9 +66,18 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    showed_flags, InputError.shows_flags = InputError.shows_flags, True
+    try:
+        with separate_stderr():
+            return _exit_status(list(sys.argv[1:] if argv is None else argv))
+    finally:
+        InputError.shows_flags = showed_flags
+
+
+def _exit_status(argv: list[str]) -> int:
     try:
         with _interruptible():
-            _run(list(sys.argv[1:] if argv is None else argv))
+            _run(argv)
         sys.stdout.flush()
     except (InputError, *_PATH_ERRORS) as error:
         return _fail(error, 2)
@@ -100,15 +123,22 @@ def _run(argv: list[str]) -> None:
         machine.parse_size(args.memory)
         os.environ[machine.MEMORY_VARIABLE] = args.memory
     with showing_progress(quiet=args.quiet), configured(spark_settings(config, args)):
-        args.execute(args)
+        try:
+            args.execute(args)
+        except ReplacedError:
+            if argv[0] not in _QUERIES:
+                raise
+            args.execute(args)
 
 
 def _chooser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:<12} {summary}" for name, summary in COMMANDS.items())
+    listing = []
+    for task, commands in COMMANDS_BY_TASK.items():
+        listing += [f"{task}:", *(f"  {name:<12} {summary}" for name, summary in commands.items()), ""]
     parser = _Parser(
         prog="addcomp",
         description="What does a phrase mean in your corpus, and is its vector the sum of its words'?",
-        epilog=f"commands:\n{listing}",
+        epilog="\n".join(listing),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"addcomp-spark {__version__}")

@@ -55,5 +55,5 @@ if __name__ == "__main__":  # For scripts/, which check before any dependency is
     try:
         check_java()
     except InputError as error:
-        print(error, file=sys.stderr)
+        print(error.args[0], file=sys.stderr)
         sys.exit(2)

@@ -105,6 +105,8 @@ def _requesting(settings: Mapping[str, str]) -> Iterator[None]:
         raise InputError("Both a master and a Spark Connect server are named. Give --master or --remote.")
     outer = dict(_requested)
     _requested.update(settings)
+    # Spark's launcher would refuse to choose between the two.
+    overruled = os.environ.pop("SPARK_REMOTE", None) if "spark.master" in settings else None
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # We use none.
@@ -112,11 +114,11 @@ def _requesting(settings: Mapping[str, str]) -> Iterator[None]:
     finally:
         _requested.clear()
         _requested.update(outer)
+        if overruled is not None:
+            os.environ["SPARK_REMOTE"] = overruled
 
 
 def _remote_url() -> str | None:
-    if "spark.master" in _requested:
-        return None
     return _requested.get("spark.remote") or os.environ.get("SPARK_REMOTE") or None
 
 

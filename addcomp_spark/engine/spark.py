@@ -22,7 +22,7 @@ from addcomp_spark.engine.session import (
 )
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
-from addcomp_spark.errors import InputError
+from addcomp_spark.errors import InputError, ReplacedError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -103,6 +103,8 @@ class SparkEngine:
             text = "".join(traceback.format_exception_only(error))  # ``str`` fails if the JVM has gone.
             if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):
                 raise InputError(found[1]) from None
+            if found := re.search(r"\.ReplacedError: (.*)$", text, re.MULTILINE):
+                raise ReplacedError(found[1]) from None
             if "No space left on device" in text:
                 raise OSError(errno.ENOSPC, "No space left on device") from None
             if found := re.search(r"^(?:FileNotFoundError|PermissionError): (.*)$", text, re.MULTILINE):

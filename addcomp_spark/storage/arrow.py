@@ -72,12 +72,6 @@ class ArrowLocation(RemoteLocation):
     def _upload(self, local: str) -> None:
         fs.copy_files(local, self._path, destination_filesystem=self._system)
 
-    def create_exclusively(self) -> bool:
-        if self.exists():
-            return False
-        self.write_bytes(b"")
-        return True
-
     def make_folder(self) -> None:
         """An object store needs none."""
 

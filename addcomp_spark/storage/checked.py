@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO
 
-from addcomp_spark.errors import InputError
+from addcomp_spark.errors import InputError, ReplacedError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checksums import PIECE_BYTES, Checksum
 from addcomp_spark.storage.location import Location
@@ -19,10 +19,6 @@ REMEDY = (
     "Restore it from a backup, or delete it and repeat the command that made it: "
     "that repairs the run and keeps the rest. `addcomp info RUN --verify` checks every file."
 )
-
-
-class ReplacedError(InputError):
-    """A commit has overtaken a reader."""
 
 
 @dataclass(frozen=True)

@@ -80,12 +80,6 @@ class HadoopLocation(RemoteLocation):
             self._client.upload(local, system.create(draft, True))
             self._client.replace(draft, path)
 
-    def create_exclusively(self) -> bool:
-        with suppress(FileExistsError), self._access() as (system, path):
-            system.create(path, False).close()
-            return True
-        return False
-
     def make_folder(self) -> None:
         if not self.is_object_store:
             with self._access() as (system, path):

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import glob
-import os
 import shutil
-import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from stat import S_ISDIR
 from typing import BinaryIO
+
+from addcomp_spark.storage.drafts import DraftFile, draft_name
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,6 @@ class Location(ABC):
         """Write a file, in a folder that exists. It takes the place of an older one whole or not at all."""
 
     @abstractmethod
-    def create_exclusively(self) -> bool:
-        """Make an empty file unless one is there. On an object store, two at one instant may both succeed."""
-
-    @abstractmethod
     def make_folder(self) -> None: ...
 
     @abstractmethod
@@ -104,7 +100,7 @@ class Location(ABC):
 
     def draft(self) -> Location:
         """A hidden, unique name beside this one."""
-        return self.parent / f".{self.name[:100]}.{uuid.uuid4().hex}.tmp"
+        return self.parent / draft_name(self.name)
 
 
 @dataclass(frozen=True)
@@ -149,22 +145,10 @@ class LocalLocation(Location):
 
     @contextmanager
     def create(self) -> Iterator[BinaryIO]:
-        draft = Path(str(self.draft()))
-        try:
-            with draft.open("wb") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
+        with DraftFile.beside(self.path) as draft:
+            yield draft.stream
+            draft.sync()
             draft.replace(self.path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-    def create_exclusively(self) -> bool:
-        try:
-            self.path.touch(exist_ok=False)
-        except FileExistsError:
-            return False
-        return True
 
     def make_folder(self) -> None:
         self.path.mkdir(parents=True, exist_ok=True)

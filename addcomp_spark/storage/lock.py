@@ -7,8 +7,10 @@ import os
 import socket
 import threading
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
@@ -52,32 +54,43 @@ def _kernel_lock(root: LocalLocation) -> Iterator[Lock]:
 class _Lease(Lock):
     """Numbered claims in a folder, of which the highest holds the lock.
 
-    Only one process can create a given number, so two that find the same dead holder cannot both win. A
-    holder that was only stalled finds the higher number before it next writes the manifest.
+    A contender writes its claim and only then lists the others. So of two that find the same dead holder, at
+    least one sees the other and withdraws, with no need of an atomic create. A holder that was only stalled
+    finds the higher number before it next writes the manifest.
     """
 
     def __init__(self, folder: Location, number: int) -> None:
         self.folder, self.number = folder, number
-        self.claim, self.state = folder / str(number), folder / f"{number}.state"
+        self.claim, self.state = folder / f"{number}.{uuid.uuid4().hex}.claim", folder / f"{number}.state"
 
     @staticmethod
     def latest(folder: Location) -> _Lease:
-        names = [entry.location.name for entry in folder.children()]
-        return _Lease(folder, max((int(name) for name in names if name.isdigit()), default=0))
+        return _Lease(folder, max(_claims(folder).values(), default=0))
+
+    def acquire(self) -> None:
+        self.claim.write_bytes(b"")
+        others = {claim: number for claim, number in _claims(self.folder).items() if claim != self.claim}
+        if any(number >= self.number for number in others.values()):
+            self.claim.delete()
+            raise _busy(self.folder.parent)
+        self.publish(held=True)
+        for claim, number in others.items():
+            claim.delete()
+            (self.folder / f"{number}.state").delete()
 
     def confirm(self) -> None:
         if _Lease.latest(self.folder).number != self.number:
             raise _busy(self.folder.parent)
 
     def publish(self, *, held: bool) -> None:
-        holder = {"host": socket.gethostname(), "pid": os.getpid(), "time": time.time(), "held": held}
+        holder = {"host": _process_table(), "pid": os.getpid(), "time": time.time(), "held": held}
         self.state.write_bytes(json.dumps(holder).encode())
 
     def is_held(self) -> bool:
         holder = self._holder()
         if self.number == 0 or holder.get("held") is False:
             return False
-        if holder.get("host") == socket.gethostname() and not psutil.pid_exists(holder["pid"]):
+        if holder.get("host") == _process_table() and not psutil.pid_exists(holder["pid"]):
             return False
         # Watching for a change, rather than reading the time, needs no agreement between clocks.
         with progress.step("Checking whether another command is writing to the run"):
@@ -94,17 +107,27 @@ class _Lease(Lock):
             return {}
 
 
+def _claims(folder: Location) -> dict[Location, int]:
+    files = [entry.location for entry in folder.children() if entry.location.name.endswith(".claim")]
+    return {file: int(file.name.partition(".")[0]) for file in files}
+
+
+def _process_table() -> str:
+    """What a process id is unique in. Containers may share a host name, but not this."""
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip() + os.readlink("/proc/self/ns/pid")
+    except OSError:
+        return socket.gethostname()
+
+
 @contextmanager
 def _lease(folder: Location) -> Iterator[Lock]:
     folder.make_folder()
     previous = _Lease.latest(folder)
-    lease = _Lease(folder, previous.number + 1)
-    if previous.is_held() or not lease.claim.create_exclusively():
+    if previous.is_held():
         raise _busy(folder.parent)
-    lease.confirm()
-    lease.publish(held=True)
-    previous.claim.delete()
-    previous.state.delete()
+    lease = _Lease(folder, previous.number + 1)
+    lease.acquire()
     released = threading.Event()
 
     def beat() -> None:

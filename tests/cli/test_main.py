@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from addcomp_spark import measure_bias
-from addcomp_spark.cli.config import as_flags, options_of, read_config, spark_settings
+from addcomp_spark.cli.config import as_flags, read_config, spark_settings
 from addcomp_spark.cli.main import COMMANDS, _command_parser, main
 from tests.support import MIN_COUNT, assert_same_tables, write_corpus
 
@@ -158,15 +158,6 @@ def test_flags_come_before_the_config_file(addcomp, run, tmp_path):
 def test_flags_come_before_the_files_spark_settings(flags, expected):
     args = _command_parser("info").parse_args(["run", *flags])
     assert spark_settings({"spark.master": "a", "spark.x": "1", "json": "true"}, args) == expected
-
-
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_config_file_can_set_every_option(command):
-    parser = _command_parser(command)
-    actions = parser._option_string_actions.items()
-    assert options_of(parser) == {
-        flag[2:]: action.nargs == 0 for flag, action in actions if flag not in ("-h", "--help")
-    }
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from addcomp_spark import open_run
-from addcomp_spark.storage.checked import ReplacedError
+from addcomp_spark.errors import ReplacedError
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import LocalLocation
 from addcomp_spark.storage.store import RunStore, Stage

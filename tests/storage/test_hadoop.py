@@ -1,6 +1,8 @@
 """Runs on a file system that only Hadoop can resolve."""
 
 import json
+import socket
+import sys
 import uuid
 
 import pytest
@@ -63,6 +65,22 @@ def test_a_live_lease_keeps_others_out(mount, monkeypatch):
     with lock.lock_run(locate(mount)), pytest.raises(InputError, match="Another command"):  # noqa: SIM117
         with lock.lock_run(locate(mount)):
             pass
+
+
+def test_of_two_that_claim_a_free_lease_at_once_only_one_wins(tmp_path):
+    first, second = (lock._Lease(locate(tmp_path), 1) for _ in range(2))
+    first.acquire()
+    with pytest.raises(InputError, match="Another command"):
+        second.acquire()
+    first.confirm()
+
+
+def test_a_holder_in_a_container_with_this_host_name_is_not_taken_for_dead(tmp_path, monkeypatch):
+    lease, beats = lock._Lease(locate(tmp_path), 1), iter(range(9))
+    holder = {"host": socket.gethostname(), "pid": 2**22 + 1, "held": True}
+    monkeypatch.setattr(lock, "HEARTBEAT_SECONDS", 0)
+    monkeypatch.setattr(lease, "_holder", lambda: holder | {"time": next(beats)})
+    assert lease.is_held() == (sys.platform == "linux")
 
 
 def test_a_silent_holder_is_replaced_and_learns_of_it(mount, tmp_path, monkeypatch):
