@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from addcomp_spark.report.content import Column, Panel
+from addcomp_spark.text.identifiers import holds_identifier
 
 SHOWN_NEIGHBOURS = 8
 FIGURES: list[Column] = [
@@ -26,7 +27,8 @@ _MAX_PHRASE_LENGTH = 200
 
 
 def can_be_listed(phrase: str) -> bool:
-    return len(phrase) <= _MAX_PHRASE_LENGTH
+    """Addresses and long ids may be private, and a page is for sharing."""
+    return len(phrase) <= _MAX_PHRASE_LENGTH and not holds_identifier(phrase)
 
 
 def neighbour_panels(own: Sequence[str], composed: Sequence[str] = ()) -> list[Panel]:

@@ -6,7 +6,6 @@ import json
 import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from markupsafe import Markup
@@ -14,6 +13,7 @@ from markupsafe import Markup
 from addcomp_spark.exploring.quoting import source_of
 from addcomp_spark.report.content import Link, Listing, Page, Panel, Row, Table, TermMap, parts_of
 from addcomp_spark.report.panels import LEGEND, can_be_listed
+from addcomp_spark.text.identifiers import is_identifier
 
 Item = TypeVar("Item")
 
@@ -25,7 +25,11 @@ _MAX_QUOTED_LENGTH = 200
 
 
 def page_data(page: Page, *, is_live: bool) -> dict[str, Any]:
-    details = [(phrase, list(map(panel_data, panels))) for phrase, panels in page.details.items()]
+    details = [
+        (phrase, list(map(panel_data, panels)))
+        for phrase, panels in page.details.items()
+        if can_be_listed(phrase)
+    ]
     kept = dict(_first_that_fit(details, MAX_DETAIL_BYTES))
     listings, spellings = [], {}
     free_bytes = MAX_SERVED_ROW_BYTES if is_live else MAX_ROW_BYTES
@@ -53,7 +57,9 @@ def page_data(page: Page, *, is_live: bool) -> dict[str, Any]:
 
 def panel_data(panel: Panel, *, is_live: bool = False) -> dict[str, Any]:
     """Empty parts are left out."""
-    data = vars(replace(panel, examples=())) | {
+    data = vars(panel) | {
+        "phrases": list(filter(can_be_listed, panel.phrases)),
+        "examples": None,
         "figures": panel.figures and table_data(panel.figures),
         "table": panel.table and table_data(panel.table),
         "quotes": [_quote(row, is_live) for row in panel.examples],
@@ -110,12 +116,18 @@ def _value(value: Any, digits: int | None) -> Any:
 def _quote(row: Row, is_live: bool) -> list[Any]:
     """The text before the phrase, the phrase, the text after it, and its document."""
     before, match, after, source = row["before"], row["match"], row["after"], source_of(row)
+    if not is_live:
+        before, after = _without_identifiers(before), _without_identifiers(after)
     if len(before) > _MAX_QUOTED_LENGTH:
         before = f"…{before[-_MAX_QUOTED_LENGTH:]}"
     after, source = _shortened(after), _shortened(source)
     if not is_live:
         return [before, match, after, source]
     return [before, match, after, Link(text=source, view="document", parameters={"q": match})]
+
+
+def _without_identifiers(text: str) -> str:
+    return " ".join("[…]" if is_identifier(word) else word for word in text.split(" "))
 
 
 def _shortened(text: str) -> str:

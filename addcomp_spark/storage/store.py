@@ -23,7 +23,7 @@ from addcomp_spark.storage.writer import Writer
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-__all__ = ["RunStore", "Stage", "Stats"]
+__all__ = ["ReadOnlyStore", "RunStore", "Stage", "Stats"]
 
 
 class RunStore(RunContents):
@@ -35,6 +35,8 @@ class RunStore(RunContents):
 
     @staticmethod
     def open(path: PathLike, spark: SparkSession | None = None) -> RunStore:
+        if isinstance(path, ReadOnlyStore):
+            return path
         root = locate(path, spark)
         return RunStore(root, manifest_of_run(root), SparkEngine(spark))
 
@@ -152,3 +154,17 @@ class RunStore(RunContents):
                 if writer:
                     writer.save()
         self._has_checked_manifest = True
+
+
+class ReadOnlyStore(RunStore):
+    """A run that is never locked or written. Pass it in place of a run's path, and it stays that way."""
+
+    def __fspath__(self) -> str:
+        return str(self.root)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        yield None
+
+    def _require_writer(self) -> Writer:
+        raise InputError("The run lacks a stage for this, and is open only for reading.")

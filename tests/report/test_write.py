@@ -87,16 +87,19 @@ def test_a_comparison_has_one_search_and_the_evidence_from_both_corpora(open_pag
     look_up(page, "senate")
 
 
-def test_a_page_names_no_folder_above_the_corpus(documents, tmp_path):
+def test_a_page_names_no_folder_above_the_corpus_and_no_address(documents, tmp_path):
     folder = tmp_path / "private-folder" / "corpus"
     folder.mkdir(parents=True)
-    write_corpus(folder / "text.txt", documents[:20])
+    write_corpus(folder / "text.txt", [*documents[:20], [["mail", "ann@secret.org", "now"]] * 30])
     Image.new("RGB", (9, 9)).save(folder / "photo.png")
-    count_corpus(folder, tmp_path / "run", kinds="word")
+    count_corpus(folder, tmp_path / "run", format="tokens")
+    measure_bias(tmp_path / "run")
     write_report(tmp_path / "run")
     html = (tmp_path / "run/report.html").read_text()
     assert "photo.png" in html
+    assert '"mail"," […] now"' in html
     assert "private-folder" not in html
+    assert "secret" not in html
 
 
 def test_figures_come_in_each_format(addcomp, run, tmp_path):

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES, PASS_MARK
 from addcomp_spark.report.content import BLUE, GREY, RED, Chart, Figure, Points, Row, Section, Table
+from addcomp_spark.report.panels import can_be_listed
 from addcomp_spark.report.sections import claims
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore, Stats
@@ -112,6 +113,7 @@ def _tails(read: Read, figures: Stats) -> Parts:
     examples = [
         Chart(word, "rank", _RATIO, partial(draw_example, table), log="xy")
         for word, table in _groups(read("examples"), "word")
+        if can_be_listed(word)
     ]
     caption = (
         "A ratio says how much likelier a context is beside a target than anywhere. These are the mean and "
@@ -135,6 +137,7 @@ def chi_square_table(rows: Sequence[Row], title: str = "χ² tests of single con
     shown = [
         {**row, "p": f"{row['p_value']:.4f}" if row["p_value"] >= PASS_MARK else f"< {PASS_MARK}"}
         for row in rows
+        if can_be_listed(row["word"])
     ]
     note = f"How many words have a ratio in each range. A context passes if p is at least {PASS_MARK}."
     return Table(title, columns, shown, note)
