@@ -1,10 +1,15 @@
+import io
+import threading
+
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from addcomp_spark import InputError
 from addcomp_spark.storage.checksums import PIECE_BYTES
-from addcomp_spark.storage.files import open_stored, write_table
+from addcomp_spark.storage.files import open_stored, read_table, write_table
+from addcomp_spark.storage.locate import locate
+from addcomp_spark.storage.location import LocalLocation
 from addcomp_spark.storage.store import RunStore, Stage
 from tests.storage.toy import delete, flip, truncate, values
 
@@ -60,3 +65,18 @@ def test_a_partial_read_checks_just_the_pieces_that_it_touches(root):
     assert np.array_equal(read(2), numbers[2])
     with pytest.raises(InputError, match="damaged"):
         read(0)
+
+
+def test_arrows_threads_never_hold_pythons_objects(tmp_path, monkeypatch):
+    """One that lets go of them while Python exits aborts the process."""
+    write_table(locate(tmp_path / "table"), pa.table({name: range(9) for name in "abcdefgh"}))
+    threads = set()
+
+    class Watched(io.FileIO):
+        def read(self, size=-1):
+            threads.add(threading.current_thread())
+            return super().read(size)
+
+    monkeypatch.setattr(LocalLocation, "open", lambda self: Watched(self.path))
+    assert len(read_table(locate(tmp_path / "table"))) == 9
+    assert threads == {threading.current_thread()}
