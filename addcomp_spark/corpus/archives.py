@@ -1,4 +1,4 @@
-"""Zip and tar archives, as the files that they hold.
+"""Zip and tar archives as the files that they hold, and workbooks as their sheets.
 
 A packed tar can be read only from its start. So an archive is unpacked once, into a single scratch file, and
 each member is a range of that file's bytes. No member's name is ever used as a path.
@@ -12,21 +12,21 @@ import re
 import shutil
 import tarfile
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, NamedTuple, Self, cast
 
-from addcomp_spark.corpus.compression import Damaged, Readable, compression_of, open_unpacked, reading
+from addcomp_spark.corpus import decoding
+from addcomp_spark.corpus.compression import Damaged, Readable, compression_of, ending_of, reading, unpacking
 from addcomp_spark.corpus.formats.base import Malformed, Unsuitable
-from addcomp_spark.storage.location import Location
+from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS, sheets
+from addcomp_spark.storage.location import LocalLocation, Location
 
-ZIP = b"PK\x03\x04"
-_ZIP_ENTRY = b"PK\x01\x02"
+PARQUET, PDF = b"PAR1\x15", b"%PDF-"
+_ZIP, _ZIP_ENTRY = b"PK\x03\x04", b"PK\x01\x02"
 _TAR = re.compile(rb".{257}ustar[\0 ]", re.DOTALL)
-# Word, Excel, OpenDocument and EPUB files are zip archives with one of these members.
+# PowerPoint, OpenDocument and EPUB files are zip archives with one of these members.
 _OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}
-
-# Where each member's bytes start, and how many they are.
-Ranges = dict[str, tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -48,71 +48,125 @@ class Member:
         return cast(BinaryIO, io.BufferedReader(_ByteRange(self.holder.open(), self.offset, self.size)))
 
 
+class Sheet(Member):
+    """Its bytes are CSV."""
+
+
+class _Entry(NamedTuple):
+    path: str
+    size: int
+    content: IO[bytes]
+    # Where its bytes are in the archive, if they can be read from there.
+    offset: int | None = None
+
+
 def is_archive(file: Readable, head: bytes) -> bool:
-    if not head.startswith(ZIP):
-        return bool(_TAR.match(head))
-    with reading(file) as stream:
-        if _OFFICE_MEMBERS.intersection(_open_zip(stream).namelist()):
-            raise Unsuitable("is an office document. Save it as text or as CSV")
-    return True
+    is_workbook = ending_of(file.name) in WORKBOOK_ENDINGS and not isinstance(file, Sheet)
+    return is_workbook or head.startswith(_ZIP) or bool(_TAR.match(head))
 
 
-def unpack(archive: Readable, scratch: Location) -> list[Member]:
-    """The files in the archive, by name. ``scratch`` is a free name for a file that tasks can read."""
-    with open_unpacked(archive) as content:
-        is_zip = content.read(len(ZIP)) == ZIP
-    holder: Readable = archive
-    if is_zip:
-        holder, ranges = scratch, _unpack_zip(archive, scratch)
-    else:
-        if compression_of(archive):
-            with open_unpacked(archive) as content, scratch.create() as copy:
+def unpack(archive: Readable, scratch: Location, encoding: str | None) -> list[Member]:
+    """The files in the archive. ``scratch`` is a free name for a file that tasks can read."""
+    kind = Sheet if ending_of(archive.name) in WORKBOOK_ENDINGS else Member
+    members, offset = {}, 0
+    with reading(archive) as stream, scratch.create() as copy:
+        entries: Iterator[_Entry]
+        if kind is Sheet:
+            entries = (_Entry(name, len(table), io.BytesIO(table)) for name, table in sheets(archive))
+        elif _is_zip(archive):
+            large = (entry for entry in _zip_entries(stream) if entry.size > decoding.HEAD_BYTES)
+            texts = (
+                e for e in large if _may_hold_text(e.path, e.content.read(decoding.HEAD_BYTES), encoding)
+            )
+            _require_room(scratch, sum(entry.size for entry in texts))
+            entries = _zip_entries(stream)
+        else:
+            entries = _tar_entries(stream)
+        for path, size, content, own_offset in entries:
+            if own_offset is not None:
+                members[path] = kind(archive, path, archive, own_offset, size)
+                continue
+            head = content.read(decoding.HEAD_BYTES)
+            copy.write(head)  # Of what is not text, this is enough for it to be examined and skipped.
+            if len(head) < size and _may_hold_text(path, head, encoding):
+                _require_room(scratch, size)
                 shutil.copyfileobj(content, copy)
-            holder = scratch
-        ranges = _list_tar(holder)
-    return [Member(archive, path.removeprefix("./"), holder, *ranges[path]) for path in sorted(ranges)]
+            members[path] = kind(archive, path, scratch, offset, content.tell())
+            offset += content.tell()
+    return list(members.values())
 
 
-def _open_zip(stream: BinaryIO) -> zipfile.ZipFile:
+def _may_hold_text(path: str, head: bytes, encoding: str | None) -> bool:
+    is_document = ending_of(path) in ("pdf", *WORKBOOK_ENDINGS)
+    is_container = head.startswith((PARQUET, PDF, _ZIP)) or _TAR.match(head) or compression_of(head)
+    text = decoding.decoded(head, decoding.encoding_of(head, encoding))
+    return bool(is_document or is_container) or decoding.is_text(text)
+
+
+def _require_room(scratch: Location, size: int) -> None:
+    """Half of the room is left, since the run needs about as much again."""
+    if isinstance(scratch, LocalLocation) and 2 * size > (
+        free := shutil.disk_usage(scratch.path.parent).free
+    ):
+        raise Malformed(
+            f"needs {2 * size >> 20:,} MiB to be unpacked and read, and the run's disk has {free >> 20:,}. "
+            "Make room, or choose another --out"
+        )
+
+
+def _is_zip(archive: Readable) -> bool:
+    with reading(archive) as stream:
+        content, compression = unpacking(stream)
+        is_zip = content.read(len(_ZIP)) == _ZIP
+    if is_zip and compression:  # It is read from its end.
+        raise Malformed(f"is a zip file inside {compression}. Unpack it")
+    return is_zip
+
+
+def _zip_entries(stream: BinaryIO) -> Iterator[_Entry]:
     try:
-        return zipfile.ZipFile(stream)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise Damaged(error) from None
-
-
-def _unpack_zip(archive: Readable, scratch: Location) -> Ranges:
-    ranges, offset = {}, 0
-    with reading(archive) as stream, _open_zip(stream) as zipped, scratch.create() as copy:
+        zipped = zipfile.ZipFile(stream)
+        if _OFFICE_MEMBERS.intersection(zipped.namelist()):
+            raise Unsuitable("is an office document. Save it as .docx, .xlsx or PDF")
         for member in zipped.infolist():
             # zipfile lets an entry with a damaged length swallow the next ones.
             if member.header_offset < 0 or _ZIP_ENTRY in member.comment:
                 raise Damaged("its directory is faulty")
-            try:
-                shutil.copyfileobj(content := zipped.open(member), copy)
-            except (zipfile.BadZipFile, ValueError) as error:
-                raise Damaged(error) from None
-            except RuntimeError:
-                raise Malformed("is encrypted, or packed by a rare method. Unpack it first") from None
+            content = zipped.open(member)
             if not member.filename.endswith("/"):
-                ranges[member.filename.replace("\\", "/")] = offset, content.tell()
-            offset += content.tell()
-    return ranges
+                yield _Entry(member.filename.replace("\\", "/"), member.file_size, content)
+    except RuntimeError:
+        raise Malformed("is encrypted, or packed by a rare method. Unpack it first") from None
+    except ValueError as error:
+        raise Damaged(error) from None
 
 
-def _list_tar(tar: Readable) -> Ranges:
+def _tar_entries(stream: BinaryIO) -> Iterator[_Entry]:
     """Links are left out, since what they lead to counts once."""
-    with tar.open() as stream:
+    content, compression = unpacking(stream)
+    mode: Any = "r|" if compression else "r:"
+    # Escapes keep apart the names that are not UTF-8. Reading past zeros finds tars that were joined.
+    with tarfile.open(
+        None, mode, content, tarinfo=_Header, errors="backslashreplace", ignore_zeros=True
+    ) as tar:
+        for member in tar:
+            end = tar.offset
+            if member.isfile():
+                offset = None if compression or member.issparse() else member.offset_data
+                yield _Entry(member.name.removeprefix("./"), member.size, tar.extractfile(member), offset)
+        if tar.offset == end:
+            raise Damaged("no end of a tar archive")
+
+
+class _Header(tarfile.TarInfo):
+    """tarfile passes over a damaged header in silence."""
+
+    @classmethod
+    def fromtarfile(cls, tar: tarfile.TarFile) -> Self:
         try:
-            with tarfile.open(fileobj=stream, mode="r:", errors="replace") as opened:
-                members = opened.getmembers()
-        except tarfile.TarError as error:
-            raise Malformed(f"is truncated or damaged ({error}). Copy or download it again") from None
-        # tarfile takes a missing or damaged header for the end, which is marked by blocks of zeros.
-        stream.seek(opened.offset)
-        end = stream.read(tarfile.RECORDSIZE + 2 * tarfile.BLOCKSIZE)
-    if len(end) < tarfile.BLOCKSIZE or any(end):
-        raise Malformed("is truncated or damaged (no end of a tar archive). Copy or download it again")
-    return {member.name: (member.offset_data, member.size) for member in members if member.isfile()}
+            return super().fromtarfile(tar)
+        except (tarfile.InvalidHeaderError, tarfile.TruncatedHeaderError) as error:  # type: ignore[attr-defined]
+            raise Damaged(error) from None
 
 
 class _ByteRange(io.RawIOBase):

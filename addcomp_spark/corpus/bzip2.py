@@ -47,11 +47,11 @@ def _marks(stream: BinaryIO, offset: int) -> Iterator[tuple[int, int]]:
     while data := _read(stream, offset, _READ_BYTES + 6):
         found = []
         for mark, bit, middle in _SHIFTED:
-            place = 0
-            while 0 < (place := data.find(middle, place + 1)) <= _READ_BYTES:
-                window = int.from_bytes(data[place - 1 : place + 6].ljust(7, b"\0"))
+            index = 0
+            while 0 < (index := data.find(middle, index + 1)) <= _READ_BYTES:
+                window = int.from_bytes(data[index - 1 : index + 6].ljust(7, b"\0"))
                 if window >> 8 - bit & (1 << _MARK_BITS) - 1 == mark:
-                    found.append((8 * (offset + place - 1) + bit, mark))
+                    found.append((8 * (offset + index - 1) + bit, mark))
         yield from sorted(found)
         offset += _READ_BYTES
 

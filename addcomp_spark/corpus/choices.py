@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from addcomp_spark.corpus.archives import Member
+from addcomp_spark.corpus.formats.pdf import Pdf
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.sources import Source
 from addcomp_spark.errors import InputError, some_of
@@ -46,16 +46,12 @@ def announce(sources: Sequence[Source], options: CorpusOptions) -> None:
     for choice, count in choices.items():
         is_for_all = count == len(sources)
         log.info("%s", choice if is_for_all else f"In {_files(count)}, {choice[0].lower()}{choice[1:]}")
+    if scans := [
+        source.file for source in sources if isinstance(source.format, Pdf) and source.format.has_scans
+    ]:
+        log.warning("Some pages are pictures, whose text needs OCR, in %s", some_of(scans))
     if options.text_column and not any(source.format.has_columns for source in sources):
         log.warning("--text-column has no effect: no file was read as a table")
-
-
-def warn_of_copies(sources: Sequence[Source]) -> None:
-    """People unpack an archive beside itself."""
-    outside = {(source.file.name, source.size) for source in sources if not isinstance(source.file, Member)}
-    members = [source.file for source in sources if isinstance(source.file, Member)]
-    if copies := [member for member in members if (member.name, member.size) in outside]:
-        log.warning("These seem to be unpacked beside their archive, and so count twice: %s", some_of(copies))
 
 
 def _files(count: int) -> str:

@@ -13,13 +13,13 @@ from itertools import count, groupby
 from operator import itemgetter
 from typing import BinaryIO
 
-from addcomp_spark.corpus import bzip2
+from addcomp_spark.corpus import bzip2, decoding
 from addcomp_spark.corpus.compression import PIECE_BYTES, reading, unpacked
 from addcomp_spark.corpus.decoding import read_lines, recoded
-from addcomp_spark.corpus.formats.base import Format, Malformed
+from addcomp_spark.corpus.formats.base import Format
+from addcomp_spark.corpus.formats.converted import Converted
 from addcomp_spark.corpus.sources import Source
 
-LONGEST_RECORD = 1 << 30
 _LAST_BYTES = 200
 
 Numbered = Iterator[tuple[int, bytes]]
@@ -39,7 +39,7 @@ def chunk_at(source: Source, number: int, chunk_bytes: int) -> bytes:
     step = -(-source.size // segment_count(source, chunk_bytes))
     with reading(source.file) as stream:
         pieces = (_bzip2_pieces if source.compression else _plain_pieces)(stream, number, step)
-        return _joined(_own(_checking_end(pieces, source.format), source.format.boundaries, number))
+        return _joined(_own(_checking_end(pieces, source.format), source.format.boundaries, number), source)
 
 
 def chunks_in_turn(source: Source, chunk_bytes: int, first: int = 0, stride: int = 1) -> Numbered:
@@ -48,10 +48,12 @@ def chunks_in_turn(source: Source, chunk_bytes: int, first: int = 0, stride: int
     assigned = _assigned(pieces, source.format.boundaries, chunk_bytes)
     for number, group in groupby(_checking_end(assigned, source.format), itemgetter(0)):
         if number % stride == first:
-            yield number, _joined(piece for _, piece in group)
+            yield number, _joined((piece for _, piece in group), source)
 
 
 def _pieces_from_start(source: Source, size: int) -> Iterator[bytes]:
+    if isinstance(source.format, Converted):
+        return source.format.lines(source.file, source.encoding)
     if source.format.is_sequential:
         return source.format.records(read_lines(source.file, source.encoding))
     return unpacked(source.file, size) if source.is_native else recoded(source.file, source.encoding, size)
@@ -106,13 +108,10 @@ def _cut(piece: bytes, boundaries: Sequence[re.Pattern[bytes]]) -> int | None:
     return next((match.end() for boundary in boundaries if (match := boundary.search(piece))), None)
 
 
-def _joined(pieces: Iterable[bytes]) -> bytes:
+def _joined(pieces: Iterable[bytes], source: Source) -> bytes:
     held, size = [], 0
     for piece in pieces:
         held.append(piece)
-        if (size := size + len(piece)) > LONGEST_RECORD:
-            raise Malformed(
-                f"has a line or record of more than {LONGEST_RECORD >> 20:,} MiB, which is the limit. "
-                "Break it into lines, or check --format"
-            )
+        if (size := size + len(piece)) > decoding.MAX_LINE_BYTES:
+            raise decoding.refuse_long_line(source.file)
     return b"".join(held)

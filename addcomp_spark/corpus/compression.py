@@ -2,8 +2,11 @@
 
 import errno
 import gzip
+import io
 import lzma
 import re
+import tarfile
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,10 +28,10 @@ _SIGNATURES = {
     "xz": rb"\xfd7zXZ\x00",
     "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
-# Not Python's bz2 and lzma, which take a damaged second stream for the end of the file.
+# Not Python's bz2 and lzma, nor xopen, which take a damaged second stream for the end of the file.
 _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     "gzip": gzip.open,
-    "bzip2": lambda stream: pa.CompressedInputStream(stream, "bz2"),
+    "bzip2": lambda stream: io.BufferedReader(pa.CompressedInputStream(stream, "bz2")),
     "xz": xz.open,
     # The window of `zstd --long=31`.
     "zstd": lambda stream: pyzstd.open(stream, level_or_option={pyzstd.DParameter.windowLogMax: 31}),
@@ -55,15 +58,21 @@ class Damaged(Exception):
     """Packed bytes do not unpack. ``reading`` adds the file's name and the remedy."""
 
 
-def ending_of(file: Readable) -> str:
+def ending_of(name: str) -> str:
     """In lower case, without its stop or that of its compression: `csv` for Notes.CSV.gz."""
-    _, stop, ending = re.sub(f"{SUFFIX}$", "", file.name.lower()).rpartition(".")
+    _, stop, ending = re.sub(f"{SUFFIX}$", "", name.lower()).rpartition(".")
     return ending if stop else ""
 
 
-def compression_of(file: Readable) -> str | None:
-    with reading(file) as stream:
-        return _compression(stream)
+def read_whole(file: Readable, max_bytes: int) -> bytes:
+    content = io.BytesIO()
+    for piece in unpacked(file):
+        content.write(piece)
+        if content.tell() > max_bytes:
+            raise InputError(
+                f"{file} has more than {max_bytes >> 20} MiB, the limit for its format. Divide it."
+            )
+    return content.getvalue()
 
 
 def unpacked(file: Readable, size: int = PIECE_BYTES) -> Iterator[bytes]:
@@ -76,8 +85,14 @@ def unpacked(file: Readable, size: int = PIECE_BYTES) -> Iterator[bytes]:
 @contextmanager
 def open_unpacked(file: Readable) -> Iterator[BinaryIO]:
     with reading(file) as stream:
-        compression = _compression(stream)
-        yield _UNPACKERS[compression](stream) if compression else stream
+        yield unpacking(stream)[0]
+
+
+def unpacking(stream: BinaryIO) -> tuple[BinaryIO, str | None]:
+    """The stream's content, and the name of its compression."""
+    compression = compression_of(stream.read(SIGNATURE_BYTES))
+    stream.seek(0)
+    return _UNPACKERS[compression](stream) if compression else stream, compression
 
 
 @contextmanager
@@ -98,14 +113,13 @@ def reading(file: Readable) -> Iterator[BinaryIO]:
         raise InputError(f"{file} is truncated or damaged ({error}). Copy or download it again.") from None
 
 
-def _compression(stream: BinaryIO) -> str | None:
-    start = stream.read(SIGNATURE_BYTES)
-    stream.seek(0)
+def compression_of(start: bytes) -> str | None:
     return next((name for name, signature in _SIGNATURES.items() if re.match(signature, start)), None)
 
 
 def _is_damage(error: Exception) -> bool:
     faults = Damaged, EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, xz.XZError, pyzstd.ZstdError
+    of_archives = zipfile.BadZipFile, tarfile.TarError
     # A damaged index leads to a seek before the file's start.
     is_bad_seek = getattr(error, "errno", None) == errno.EINVAL
-    return isinstance(error, faults) or is_bad_seek or str(error).startswith(_DAMAGE_MESSAGES)
+    return isinstance(error, faults + of_archives) or is_bad_seek or str(error).startswith(_DAMAGE_MESSAGES)

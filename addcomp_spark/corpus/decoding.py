@@ -2,11 +2,11 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, TextIO
 
-import charset_normalizer
 import pyarrow as pa
 from charset_normalizer.utils import identify_sig_or_bom
 
@@ -16,10 +16,13 @@ from addcomp_spark.storage.locate import PathLike, locate
 
 UTF8 = "utf-8"
 HEAD_BYTES = 1 << 16
+# A task holds a line several times over. This admits text8, which is one line of 100 MB.
+MAX_LINE_BYTES = 128 << 20
 # Stands for bytes that do not decode. As a lone surrogate, no valid text holds it.
 UNDECODED = "\udcff"
 
-_WITHOUT_MARK = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
+_WITHOUT_MARK = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _MARK_FAULTS = "addcomp-mark"
 codecs.register_error(_MARK_FAULTS, lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
 
@@ -37,23 +40,43 @@ def read_text(path: PathLike) -> str:
 def encoding_of(head: bytes, given: str | None = None) -> str:
     """The Unicode encoding that a file's first bytes show, or else the given encoding, or else UTF-8."""
     mark, _ = identify_sig_or_bom(head)
-    if mark in ("utf_16", "utf_32"):
+    if mark in ("utf_8", "utf_16", "utf_32"):
         return codecs.lookup(mark).name
-    sample = head if len(head) < HEAD_BYTES else _whole_characters(head)
-    candidates = ["ascii", "utf_8", *(name for name in _WITHOUT_MARK if _may_be_in(name, sample))]
-    found = charset_normalizer.from_bytes(
-        sample, cp_isolation=candidates, threshold=1, preemptive_behaviour=False
-    ).best()
-    if found and found.encoding != "ascii":
-        return codecs.lookup(found.encoding).name
+    if b"\0" in head:  # As in UTF-16 and UTF-32 without a mark, of which only the right one shows spaces.
+        sample = head[: len(head) // 4 * 4]
+        wide = [name for name in _WITHOUT_MARK if _is_spaced_text(sample.decode(name, "replace"))]
+        if wide:
+            return wide[0]
+    with suppress(UnicodeDecodeError):
+        if not codecs.utf_8_decode(head, "strict", len(head) < HEAD_BYTES)[0].isascii():
+            return UTF8
     # Python reads these two only after a byte-order mark.
     return f"{given}-le" if given in ("utf-16", "utf-32") else given or UTF8
+
+
+def is_text(text: str) -> bool:
+    """Random bytes hold 8% of control characters. Text may hold a stray one."""
+    return len(_CONTROLS.findall(text)) <= max(1, len(text) // 100)
 
 
 def read_lines(file: Readable, encoding: str) -> Iterator[str]:
     """The lines of a file of any size, with their line feeds. Faulty bytes become ``UNDECODED``."""
     with _open_text(file, encoding) as text:
-        yield from text
+        yield from limited_lines(text, file)
+
+
+def limited_lines(text: TextIO, name: object) -> Iterator[str]:
+    while line := text.readline(MAX_LINE_BYTES + 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise refuse_long_line(name)
+        yield line
+
+
+def refuse_long_line(name: object) -> InputError:
+    return InputError(
+        f"{name} has a line or record of more than {MAX_LINE_BYTES >> 20:,} MiB, which is the limit. "
+        "Break it into lines, or check --format."
+    )
 
 
 def recoded(file: Readable, encoding: str, size: int) -> Iterator[bytes]:
@@ -63,10 +86,9 @@ def recoded(file: Readable, encoding: str, size: int) -> Iterator[bytes]:
             yield piece.encode(UTF8, "surrogateescape")
 
 
-def decoded_head(head: bytes, encoding: str) -> str:
-    """Without a last character that is cut off. Faulty bytes become ``UNDECODED``."""
-    text = as_text(io.BytesIO(head), encoding).read()
-    return text.removesuffix(UNDECODED).replace("\ufeff", "").removesuffix("\x1a")
+def decoded(content: bytes, encoding: str) -> str:
+    """With line feeds. Faulty bytes become ``UNDECODED``."""
+    return as_text(io.BytesIO(content), encoding).read().replace("\ufeff", "").removesuffix("\x1a")
 
 
 def cleaned(lines: bytes) -> tuple[bytes, int]:
@@ -89,12 +111,16 @@ def describe_damage(file: Readable, encoding: str) -> str:
     return f"{file} has bytes that are not {encoding.upper()} in {lines}"
 
 
-def _may_be_in(wide_encoding: str, sample: bytes) -> bool:
-    """Almost any bytes are valid in it, in either byte order. But only its own text has spaces or lines."""
-    if b"\0" not in sample:  # Which spares most files the decoding.
-        return False
-    text = sample.decode(wide_encoding, "replace")
-    return " " in text or "\n" in text or text.isascii()
+def refuse_damage(file: Readable, encoding: str) -> InputError:
+    return InputError(
+        f"{describe_damage(file, encoding)}. Name its encoding, as in --encoding cp1252, or pass "
+        f"--encoding {encoding} to replace the faulty bytes and go on."
+    )
+
+
+def _is_spaced_text(text: str) -> bool:
+    """Almost any bytes decode as UTF-16, but only its own text has many spaces or lines."""
+    return is_text(text) and (text.isascii() or 200 * (text.count(" ") + text.count("\n")) > len(text))
 
 
 def _is_utf8(content: bytes) -> bool:
@@ -104,12 +130,6 @@ def _is_utf8(content: bytes) -> bool:
     except pa.ArrowInvalid:
         return False
     return True
-
-
-def _whole_characters(head: bytes) -> bytes:
-    """Up to a place that is between two characters in every Unicode encoding."""
-    ends = (end for end in range(len(head) // 4 * 4, 0, -4) if head[end - 1] in b"\0\n ")
-    return head[: next(ends, None)]
 
 
 @contextmanager

@@ -129,9 +129,17 @@ def _has_same_stamps(record: Record, files: Sequence[InputFile], options: Corpus
 
 
 def _give_no_text(record: Record, files: Sequence[InputFile], options: CorpusOptions) -> bool:
-    skipped = {(_name(path), record.settings["input"].get(path)) for path in record.stats["skipped"]}
+    """A file that the run skipped stays out of it, also if it has a new date, or could be read today."""
+    stamps, sizes = set(), set()
+    for path, cause in record.stats["skipped"].items():
+        stamp = record.settings["input"].get(path, "")
+        stamps.add((_name(path), stamp))
+        if "column" not in cause:  # A header can be mended without a change of size.
+            sizes.add((_name(path), stamp.partition(" ")[0]))
     return all(
-        (file.location.name, file.fingerprint) in skipped or isinstance(examine(file, options), str)
+        (file.location.name, file.fingerprint) in stamps
+        or (file.location.name, f"{file.size:,}") in sizes
+        or isinstance(examine(file, options), str)
         for file in files
     )
 

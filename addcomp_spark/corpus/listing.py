@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 _ABOUT_THE_CORPUS = re.compile(
     r"(?i:readme)([._-].*)?|(LICEN[CS]E|COPYING|CHANGELOG|CITATION|NOTICE)(\.\w+)?|(?i:licen[cs]e\.md)"
 )
+BOOKKEEPING = "another tool's bookkeeping"
 _BOOKKEEPING = re.compile(
-    r"_SUCCESS|_temporary|_(common_|spark_)?metadata|_(started|committed)_\d+|__MACOSX"
+    r"_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_\w+|\..*\.crc|__MACOSX|\.DS_Store|~\$.*"
     r"|(?i:desktop\.ini|thumbs\.db|(md5|sha\d+)sums(\.txt)?)"
 )
 
@@ -68,6 +69,11 @@ class Listing:
         else:
             self._take(entry, named=True)
 
+    def drop_uncommitted(self) -> None:
+        dropped = lakehouse.uncommitted([file.location for file in self._files.values()])
+        self._files = {key: file for key, file in self._files.items() if file.location not in dropped}
+        self.skipped |= dict.fromkeys(map(str, dropped), "not committed")
+
     def _add_matches(self, pattern: Location) -> None:
         matches = pattern.matches()
         if not matches and re.search(r"[*?]", str(pattern)):
@@ -109,6 +115,7 @@ def list_files(paths: Sequence[PathLike], run: Location | None, spark: SparkSess
     lakehouse.refuse_parts(locations)
     for location in locations:
         listing.add(location, alone=len(paths) == 1)
+    listing.drop_uncommitted()
     for file in listing.files:
         listing.skipped.pop(str(file.location), None)
     return listing
@@ -131,10 +138,10 @@ def _reason_to_skip(entry: Entry) -> str | None:
 
 
 def _reason_by_name(name: str, *, is_folder: bool) -> str | None:
+    if _BOOKKEEPING.fullmatch(name):
+        return BOOKKEEPING
     if name.startswith("."):
         return "hidden"
-    if _BOOKKEEPING.fullmatch(name):
-        return "another tool's bookkeeping"
     return "documentation" if not is_folder and _ABOUT_THE_CORPUS.fullmatch(name) else None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from addcomp_spark.corpus import chunks, decoding
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Malformed
 from addcomp_spark.corpus.formats.parquet import Parquet
-from addcomp_spark.corpus.sources import Source, blaming, refuse_damage
+from addcomp_spark.corpus.sources import Source, blaming
 
 PSEUDO_DOCUMENT_SENTENCES = 100
 
@@ -62,7 +62,7 @@ class Split:
         format_ = self.source.format
         chunk, damaged = decoding.cleaned(chunk)
         if damaged and format_.options.encoding is None:
-            raise refuse_damage(self.source.file, self.source.encoding)
+            raise decoding.refuse_damage(self.source.file, self.source.encoding)
         try:
             lines, labels, textless = format_.sentence_lines(chunk)
         except Malformed as error:

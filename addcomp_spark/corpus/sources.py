@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import xxhash
+from charset_normalizer.utils import any_specified_encoding
+
 from addcomp_spark.corpus import decoding
-from addcomp_spark.corpus.archives import ZIP, Member, is_archive
-from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, compression_of, unpacked
-from addcomp_spark.corpus.formats import find_format
+from addcomp_spark.corpus.archives import PARQUET, PDF, Member, Sheet, is_archive
+from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, reading, unpacking
+from addcomp_spark.corpus.formats import find_format, format_by_ending
 from addcomp_spark.corpus.formats.base import Format, Head, Malformed, Unsuitable, no_lemmas
+from addcomp_spark.corpus.formats.messages import Mail
+from addcomp_spark.corpus.formats.office import Excel, Word
 from addcomp_spark.corpus.formats.parquet import Parquet
+from addcomp_spark.corpus.formats.pdf import Pdf
+from addcomp_spark.corpus.formats.plain import Lines, Wrapped
 from addcomp_spark.corpus.listing import InputFile
 from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.wrapping import is_wrapped
+from addcomp_spark.engine.base import Result
 from addcomp_spark.errors import InputError
 from addcomp_spark.text.spacing import is_unspaced
 
 _USUAL_COMPRESSION_RATIO = 4
-_LONGEST_JSON_HEAD = 64 << 20
+_MAX_JSON_HEAD = 64 << 20
+_JSON_START = re.compile(rb'[^{]{0,20}\{[\s\0]*"')
 _JSON_RECORD_END = re.compile(rb'\}[\s\0,]+\{[\s\0]*"')
 _DUMP_INDEX = re.compile(r"-multistream-index\d*\.txt")
 _PACKED_NAME = re.compile(rf"({SUFFIX}|\.zip|\.tar|\.tgz|\.parquet)$", re.IGNORECASE)
-_PARQUET = b"PAR1\x15"
-_OTHER_ARCHIVE = re.compile(rb"7z\xbc\xaf|Rar!\x1a")
-_NOT_TEXT = re.compile(rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|\{\\rtf")
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a")
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,8 @@ class Source:
     is_native: bool
     format: Format
     is_unspaced: bool = False
+    # Of its first unpacked bytes, by which copies are found.
+    head_hash: int = 0
 
     @property
     def text_bytes(self) -> int:
@@ -50,17 +59,25 @@ class Source:
 
 @dataclass(frozen=True)
 class Archive:
-    """A zip or tar file, whose members are examined in their turn."""
+    """A zip or tar file or a workbook, whose members are examined in their turn."""
 
     file: Readable
 
 
 def examine(file: InputFile | Member, options: CorpusOptions) -> Source | Archive | str:
     """How to read the file, or why it is skipped."""
-    readable = file if isinstance(file, Member) else file.location
-    with blaming(readable):
+    return or_reason(file, lambda: _examine(readable(file), file.size, options))
+
+
+def readable(file: InputFile | Member) -> Readable:
+    return file if isinstance(file, Member) else file.location
+
+
+def or_reason(file: InputFile | Member, attempt: Callable[[], Result]) -> Result | str:
+    """The attempt's result, or why the file is skipped. One that the user named is refused instead."""
+    with blaming(readable(file)):
         try:
-            return _examine(readable, file.size, options)
+            return attempt()
         except Unsuitable as reason:
             if isinstance(file, InputFile) and file.named:
                 raise
@@ -79,65 +96,69 @@ def blaming(file: object) -> Iterator[None]:
         raise InputError(f"{file}{line} {error}.") from None
 
 
-def refuse_damage(file: Readable, encoding: str) -> InputError:
-    return InputError(
-        f"{decoding.describe_damage(file, encoding)}. Name its encoding, as in --encoding cp1252, or pass "
-        f"--encoding {encoding} to replace the faulty bytes and go on."
-    )
-
-
 def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Archive | str:
     if _DUMP_INDEX.search(file.name):
         return "is the index of a wiki's dump"
-    start, is_whole = _first_bytes(file)
+    start, is_whole, compression = _first_bytes(file)
     if not start:
         return "is empty"
-    compression = compression_of(file)
-    if compression and start.startswith((ZIP, _PARQUET)):  # These are read from their ends.
-        raise Malformed(f"is a zip or Parquet file inside {compression}. Unpack it")
-    if is_archive(file, start):
-        return "is an archive inside an archive. Unpack it" if isinstance(file, Member) else Archive(file)
-    if start.startswith(_PARQUET) or options.format == Parquet.name:
-        reader = _reader(Parquet, Head(file, "", is_whole), options)
-        return Source(file, size, None, decoding.UTF8, False, reader)
-    encoding = decoding.encoding_of(start, options.encoding)
-    text = decoding.decoded_head(start, encoding)
-    head = Head(file, text.replace(decoding.UNDECODED, "\ufffd"), is_whole)
-    if is_whole and not text.strip():
-        return "is empty"
-    _require_text(start, head, compression)
-    reader = _reader(find_format(head, options), head, options)
-    if options.encoding is None and decoding.UNDECODED in text:
-        raise refuse_damage(file, encoding)
-    is_native = encoding == decoding.UTF8 and (b"\n" in start or b"\r" not in start)
-    return Source(file, size, compression, encoding, is_native, reader, is_unspaced(head.text))
-
-
-def _reader(format_: type[Format], head: Head, options: CorpusOptions) -> Format:
-    reader = format_.for_file(head, options)
+    head, encoding = Head(file, "", is_whole), decoding.UTF8
+    format_ = _binary_format(file, start, options)
+    if format_ is Parquet and compression:  # It is read from its end.
+        raise Malformed(f"is a Parquet file inside {compression}. Unpack it")
+    if format_ is None:
+        if is_archive(file, start):
+            return Archive(file)
+        encoding = decoding.encoding_of(start, _declared_encoding(start) or options.encoding)
+        text = decoding.decoded(start, encoding).removesuffix(decoding.UNDECODED)  # It may be cut there.
+        if is_whole and not text.strip():
+            return "is empty"
+        head = Head(file, text.replace(decoding.UNDECODED, "\ufffd"), is_whole)
+        format_ = Excel if isinstance(file, Sheet) else find_format(head, options)
+        _require_text(start, head, compression)
+        if options.encoding is None and decoding.UNDECODED in text and format_ is not Mail:
+            raise decoding.refuse_damage(file, encoding)
+    reader = (format_ or (Wrapped if is_wrapped(head.text) else Lines)).for_file(head, options)
     if options.lemmas and not reader.has_lemmas:
         raise no_lemmas(options)
-    return reader
+    is_native = bool(head.text) and encoding == decoding.UTF8 and (b"\n" in start or b"\r" not in start)
+    head_hash = xxhash.xxh3_64_intdigest(start)
+    return Source(file, size, compression, encoding, is_native, reader, is_unspaced(head.text), head_hash)
 
 
-def _first_bytes(file: Readable) -> tuple[bytes, bool]:
-    """The head, and whether it is the whole file. JSON's is extended to hold its first record."""
-    pieces = unpacked(file, decoding.HEAD_BYTES)
-    head = [next(pieces, b"")]
-    is_json = re.match(rb'[^{]{0,20}\{[\s\0]*"', head[0])
-    for piece in pieces:
-        is_longest = len(head) * decoding.HEAD_BYTES > _LONGEST_JSON_HEAD
-        if not is_json or is_longest or _JSON_RECORD_END.search(head[-1]):
-            return b"".join(head), False
-        head.append(piece)
-    return b"".join(head), True
+def _binary_format(file: Readable, start: bytes, options: CorpusOptions) -> type[Format] | None:
+    if start.startswith(PARQUET) or options.format == Parquet.name:
+        return Parquet
+    if start.startswith(PDF):
+        return Pdf
+    by_ending = format_by_ending(file)
+    return next((kind for kind in (Pdf, Word) if kind is by_ending or kind.name == options.format), None)
+
+
+def _declared_encoding(start: bytes) -> str | None:
+    """That of an XML declaration or of HTML's <meta>. As in a browser, Latin-1 means Windows-1252."""
+    declared = any_specified_encoding(start[:2048]) if start.lstrip().startswith(b"<") else None
+    if declared in ("latin_1", "ascii"):
+        return "cp1252"
+    return None if not declared or declared.startswith("utf") else declared
+
+
+def _first_bytes(file: Readable) -> tuple[bytes, bool, str | None]:
+    """The head, whether it is the whole file, and the compression. JSON's head holds its first record."""
+    with reading(file) as stream:
+        content, compression = unpacking(stream)
+        head = [content.read(decoding.HEAD_BYTES)]
+        is_json = _JSON_START.match(head[0])
+        while piece := content.read(decoding.HEAD_BYTES):
+            is_longest = len(head) * decoding.HEAD_BYTES > _MAX_JSON_HEAD
+            if not is_json or is_longest or _JSON_RECORD_END.search(head[-1]):
+                break
+            head.append(piece)
+    return b"".join(head), not piece, compression
 
 
 def _require_text(start: bytes, head: Head, compression: str | None) -> None:
-    if _OTHER_ARCHIVE.match(start):
-        raise Unsuitable("is a 7z or RAR archive. Unpack it")
-    # Random bytes hold 8% of control characters. Text may hold a stray one.
-    is_binary = _NOT_TEXT.match(start) or len(_CONTROLS.findall(head.text)) > max(1, len(head.text) // 100)
+    is_binary = _PICTURE.match(start) or not decoding.is_text(head.text)
     belies_its_name = _PACKED_NAME.search(head.file.name) and not compression
     if belies_its_name and (is_binary or len(start) < SIGNATURE_BYTES):
         raise Malformed("is damaged: it does not start as its name says. Copy or download it again")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from addcomp_spark.corpus import chunks
+from addcomp_spark.corpus.formats.converted import Converted
 from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.passages import Passage, Split
 from addcomp_spark.corpus.sources import Source
@@ -15,8 +16,8 @@ from addcomp_spark.text.rules import Tokenization
 # Plain text of this size makes a block of about blocks.BLOCK_TOKENS.
 CHUNK_BYTES = 16 << 20
 # A small corpus is cut finer, to reach several cores, but a chunk must be worth starting a task for.
-_FEWEST_CHUNKS = 16
-_LEAST_WORK = 8 << 20
+_MIN_CHUNKS = 16
+_MIN_WORK = 8 << 20
 # About a minute of one core, in bytes of format `tokens`.
 _TASK_WORK = 2 << 30
 _TASKS_PER_CORE = 3
@@ -67,13 +68,13 @@ def plan_tasks(sources: Sequence[Source], cores: int) -> list[list[Batch]]:
             else:
                 batches.append(Batch([split]))
                 filling[kind] = batches[-1], split.work
-    wanted = max(min(cores * _TASKS_PER_CORE, -(-total // (4 * _LEAST_WORK))), cores, total // _TASK_WORK)
+    wanted = max(min(cores * _TASKS_PER_CORE, -(-total // (4 * _MIN_WORK))), cores, total // _TASK_WORK)
     return _balanced(batches, min(len(batches), -(-wanted // cores) * cores))
 
 
 def _splits(index: int, source: Source, total: int, cores: int) -> Iterator[Split]:
     slowness = source.format.slowness
-    chunk_bytes = min(CHUNK_BYTES, max(_LEAST_WORK, total // _FEWEST_CHUNKS) // slowness)
+    chunk_bytes = min(CHUNK_BYTES, max(_MIN_WORK, total // _MIN_CHUNKS) // slowness)
     segments = chunks.segment_count(source, chunk_bytes)
     parts: Sequence[tuple[int | None, int]] = [(None, source.text_bytes)]
     if isinstance(source.format, Parquet):
@@ -84,6 +85,10 @@ def _splits(index: int, source: Source, total: int, cores: int) -> Iterator[Spli
         return
     for part, size in parts:
         stride = max(1, min(size // chunk_bytes, round(cores * size * slowness / total)))
+        if isinstance(
+            source.format, Converted
+        ):  # Its time goes into the conversion, which each turn repeats.
+            stride = 1
         for turn in range(stride):
             yield Split(index, source, chunk_bytes, size * slowness // stride, part, turn, stride)
 

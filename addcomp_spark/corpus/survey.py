@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from uuid import uuid4
 
-from addcomp_spark.corpus import archives, choices
-from addcomp_spark.corpus.archives import Member
+from addcomp_spark.corpus import archives, choices, copies
+from addcomp_spark.corpus.archives import Member, Sheet
+from addcomp_spark.corpus.compression import ending_of
+from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS
 from addcomp_spark.corpus.formats.plain import Lines, Tokens, Wrapped
-from addcomp_spark.corpus.listing import InputFile, Listing, reason_to_skip_member
+from addcomp_spark.corpus.listing import BOOKKEEPING, InputFile, Listing, reason_to_skip_member
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.sources import Archive, Source, blaming, examine
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.corpus.sources import Archive, Source, examine, or_reason, readable
+from addcomp_spark.engine.base import Engine, Item, Result
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
-from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.location import LocalLocation, Location
 from addcomp_spark.text.rules import Tokenization
 
-# Up to this many files are examined on the driver, which finds faults before Spark has started.
-_FILES_ON_DRIVER = 200
-
-Finding = Source | Archive | str
+# The driver examines this many local files in less time than Spark takes to start.
+_FILES_ON_DRIVER = 60_000
+# A remote file, a document or an archive takes as long as this many of those.
+_SLOW_FILE = 300
+_MAX_NESTING = 3
 
 
 @dataclass(frozen=True)
@@ -47,15 +51,13 @@ def survey_corpus(
     listing: Listing, options: CorpusOptions, engine: Engine, scratch: Location, plain_is_tokens: bool = False
 ) -> Survey:
     """Archives are unpacked into the folder ``scratch``, which must last until the sources are read."""
-    findings: dict[str, Finding] = dict(listing.skipped)
-    files = listing.files
-    for number, (file, found) in enumerate(zip(files, _examine_all(files, options, engine), strict=True)):
-        if isinstance(found, Archive):
-            scratch.make_folder()
-            findings |= _examine_archive(found, options, engine, scratch / str(number))
-        else:
-            findings[str(file.location)] = found
-    sources = [found for found in findings.values() if isinstance(found, Source)]
+    findings = listing.skipped | _examine_all(listing.files, options, engine, scratch)
+    sources = [found for _, found in sorted(findings.items()) if isinstance(found, Source)]
+    groups = copies.possible_copies(sources)
+    sizes = (source.size for group in groups for source in group)
+    for found in _map(copies.copies_among, groups, engine, cost=sum(sizes) >> 14):
+        findings |= {copy: f"is a copy of {original}" for copy, original in found.items()}
+    sources = [source for source in sources if isinstance(findings[str(source.file)], Source)]
     skipped = {path: why for path, why in sorted(findings.items()) if isinstance(why, str)}
     if not sources:
         raise InputError(_nothing_to_read(skipped))
@@ -65,34 +67,62 @@ def survey_corpus(
         sources = [replace(s, format=tokens) if isinstance(s.format, Lines | Wrapped) else s for s in sources]
     choices.check_spacing(sources, options)
     choices.announce(sources, options)
-    choices.warn_of_copies(sources)
-    if causes:
-        log.warning("Skipped %s", some_of([f"{path} ({why})" for path, why in causes.items()]))
+    if told := [f"{path} ({why})" for path, why in causes.items() if why != BOOKKEEPING]:
+        log.warning("Skipped %s", some_of(told))
     return Survey(sources, causes)
 
 
 def _examine_all(
-    files: Sequence[InputFile | Member], options: CorpusOptions, engine: Engine
-) -> list[Finding]:
-    def examine_group(group: Sequence[InputFile | Member]) -> list[Finding]:
-        return [examine(file, options) for file in group]
+    files: Sequence[InputFile | Member],
+    options: CorpusOptions,
+    engine: Engine,
+    scratch: Location,
+    depth: int = 0,
+) -> dict[str, Source | str]:
+    """What is found of each file, by its path. An archive gives way to its members."""
 
-    if len(files) <= _FILES_ON_DRIVER:
-        return examine_group(files)
-    size = -(-len(files) // engine.cores)
-    groups = [files[start : start + size] for start in range(0, len(files), size)]
-    return [found for group in engine.map(groups, examine_group) for found in group]
+    def examine_or_unpack(file: InputFile | Member) -> Source | str | list[Member]:
+        found = examine(file, options)
+        if not isinstance(found, Archive):
+            return found
+        if depth == _MAX_NESTING:
+            return f"is inside {_MAX_NESTING} archives. Unpack it"
+        scratch.make_folder()
+        return or_reason(file, lambda: archives.unpack(found.file, scratch / uuid4().hex, options.encoding))
+
+    findings: dict[str, Source | str] = {}
+    members = []
+    for file, found in zip(
+        files, _map(examine_or_unpack, files, engine, sum(map(_cost, files))), strict=True
+    ):
+        if not isinstance(found, list):
+            findings[str(readable(file))] = found
+            continue
+        for member in found:
+            if not isinstance(member, Sheet) and (
+                reason := reason_to_skip_member(str(member.archive), member.path)
+            ):
+                findings[str(member)] = reason
+            else:
+                members.append(member)
+    return findings | (_examine_all(members, options, engine, scratch, depth + 1) if members else {})
 
 
-def _examine_archive(
-    archive: Archive, options: CorpusOptions, engine: Engine, scratch: Location
-) -> dict[str, Finding]:
-    with blaming(archive.file):
-        members = archives.unpack(archive.file, scratch)
-    reasons = {str(member): reason_to_skip_member(str(archive.file), member.path) for member in members}
-    kept = [member for member in members if not reasons[str(member)]]
-    found = dict(zip(map(str, kept), _examine_all(kept, options, engine), strict=True))
-    return {path: reason or found[path] for path, reason in reasons.items()}
+def _cost(file: InputFile | Member) -> int:
+    is_local = isinstance(file.holder if isinstance(file, Member) else file.location, LocalLocation)
+    is_whole = ending_of(readable(file).name) in ("pdf", "docx", "zip", "tar", "tgz", *WORKBOOK_ENDINGS)
+    return 1 if is_local and not is_whole else _SLOW_FILE
+
+
+def _map(work: Callable[[Item], Result], items: Sequence[Item], engine: Engine, cost: int) -> list[Result]:
+    """On the driver if that is quick, which also finds faults before Spark has started."""
+    if cost <= _FILES_ON_DRIVER:
+        return [work(item) for item in items]
+    size = -(-len(items) // engine.cores)
+    groups = [items[start : start + size] for start in range(0, len(items), size)]
+    return [
+        result for done in engine.map(groups, lambda group: [work(item) for item in group]) for result in done
+    ]
 
 
 def _nothing_to_read(skipped: dict[str, str]) -> str:

@@ -43,9 +43,9 @@ def is_wrapped(text: str) -> bool:
 
 def _lines_run_on(line_ends: list[tuple[str, str]]) -> bool:
     """Each pair is a line and the one that follows it."""
-    width = sorted(len(line) for line, _ in line_ends)[(len(line_ends) - 1) * 9 // 10]
+    width = usual_width([line for line, _ in line_ends])
     unfinished = [(line, following.lstrip()) for line, following in line_ends if not _ends_sentence(line)]
-    continuations = [following for line, following in unfinished if _is_full(line, following, width)]
+    continuations = [following for line, following in unfinished if is_full(line, following, width)]
     in_lower_case = sum(not following[:1].isupper() for following in continuations)
     return (
         width <= _MAX_WIDTH
@@ -61,7 +61,11 @@ def _paragraphs_close(paragraphs: list[list[str]]) -> bool:
     return closed >= len(paragraphs) / 3
 
 
-def _is_full(line: str, following: str, width: int) -> bool:
+def usual_width(lines: list[str]) -> int:
+    return sorted(map(len, lines))[(len(lines) - 1) * 9 // 10] if lines else 0
+
+
+def is_full(line: str, following: str, width: int) -> bool:
     next_word = following.partition(" ")[0]
     return len(line) + len(next_word) >= 0.7 * width
 

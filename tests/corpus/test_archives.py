@@ -1,8 +1,11 @@
 import gzip
 import io
+import lzma
+import shutil
 import tarfile
 import zipfile
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -88,7 +91,7 @@ def test_no_flipped_byte_of_a_zip_changes_its_text(file, method):
 def test_what_cannot_be_read_in_an_archive_is_named(file):
     for members, cause in [
         ({"a/b.txt": b"caf\xe9 x"}, "corpus/a/b.txt has bytes that are not UTF-8"),
-        ({"inner.zip": as_zip({"a": b"a b"})}, "corpus/inner.zip is an archive inside an archive"),
+        ({"1": as_zip({"2": as_zip({"3": as_zip({"a": b"a b"})})})}, "corpus/1/2/3 is inside 3 archives"),
         ({"[Content_Types].xml": b"<Types/>"}, "corpus is an office document"),
         ({"t/_delta_log/0.json": b"{}"}, "corpus/t is a table of Delta"),
     ]:
@@ -96,11 +99,42 @@ def test_what_cannot_be_read_in_an_archive_is_named(file):
             sentences(file(as_zip(members)))
 
 
-def test_an_archive_beside_its_unpacked_copy_is_pointed_out(file, tmp_path, caplog):
-    file(as_zip({"a.txt": b"a b"}), "texts.zip")
-    file("a b", "texts/a.txt")
-    survey(tmp_path)
-    assert "count twice" in caplog.text
+def test_archives_may_be_nested_or_joined(file):
+    assert sentences(file(as_zip({"a.tgz": gzip.compress(as_tar({"a": b"a b"}))}))) == ["a b"]
+    assert sentences(file(as_tar({"a": b"a b"}) + as_tar({"b": b"c d"}))) == ["a b", "c d"]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_members_whose_names_are_not_utf8_are_all_read(file, pack):
+    names = [name.encode("cp1251").decode(errors="surrogateescape") for name in ("один.txt", "пять.txt")]
+    assert sorted(sentences(file(pack(as_tar(dict(zip(names, [b"a", b"b"], strict=True))))))) == ["a", "b"]
+
+
+def test_an_archive_beside_its_unpacked_copy_counts_once(file, tmp_path, caplog):
+    members = {"one/a.txt": b"a b", "two/a.txt": b"a b", "only.txt": b"c d"}
+    file(as_zip(members), "texts.zip")
+    file(gzip.compress(as_tar(members)), "texts.tgz")
+    file("a b", "one/a.txt")
+    file("a b", "two/a.txt")
+    assert sorted(sentences(tmp_path)) == ["a b", "a b", "c d"]
+    assert f"texts.tgz/one/a.txt (a copy of {tmp_path}/one/a.txt)" in caplog.text
+
+
+def test_a_packed_copy_counts_once_unless_it_differs(file, tmp_path):
+    text = b"a b\n" * 20_000
+    plain, packed = file(text, "x.txt"), file(lzma.compress(text), "x.txt.xz")
+    assert survey(tmp_path).skipped == {str(packed): f"a copy of {plain}"}
+    file(lzma.compress(text + b"c"), "x.txt.xz")
+    assert survey(tmp_path).skipped == {}
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar in gzip"])
+def test_only_text_is_unpacked_and_only_if_there_is_room(file, monkeypatch, kind):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1 << 20))
+    [source] = survey(file(ARCHIVERS[kind]({"zeros.txt": bytes(8 << 20), "a.txt": b"a b"}))).sources
+    assert source.file.holder.stat().size < 100_000
+    with pytest.raises(InputError, match="corpus needs 16 MiB to be unpacked"):
+        survey(file(ARCHIVERS[kind]({"a.txt": b"a b\n" * (2 << 20)})))
 
 
 @pytest.mark.parametrize("packer", PACKERS)

@@ -1,4 +1,5 @@
 import codecs
+import random
 
 import pytest
 
@@ -75,6 +76,16 @@ def test_the_head_may_end_inside_a_character(file, encoding, shift):
 
 def test_the_given_encoding_holds_for_a_file_that_starts_as_ascii(file):
     assert sentences(file(b"a b\n" * 20_000 + b"caf\xe9\n"), encoding="cp1252")[-1] == "café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_other_scripts_need_no_byte_order_mark(file, encoding):
+    assert sentences(file("Кошка спит.\n".encode(encoding))) == ["кошка спит"]
+
+
+def test_random_bytes_are_not_taken_for_utf16(file):
+    with pytest.raises(InputError, match="is not text"):
+        sentences(file(random.Random(0).randbytes(100_000)))
 
 
 def test_marks_inside_joined_files_are_dropped(file):

@@ -1,3 +1,4 @@
+import gzip
 import os
 import shutil
 
@@ -106,3 +107,11 @@ def test_a_run_that_took_its_text_for_tokens_goes_on_doing_so(file, tmp_path, mo
     assert RunStore.open(run).stats("tokens")["formats"] == {"tokens": 1}
     store(file("Other text."), run, overwrite=True)
     assert RunStore.open(run).stats("tokens")["formats"] == {"text": 1}
+
+
+def test_a_corpus_with_a_copy_in_it_is_known_again_under_new_dates(file, tmp_path):
+    file("a b", "in/x.txt")
+    packed = file(gzip.compress(b"a b"), "in/x.txt.gz")
+    before = store(tmp_path / "in", tmp_path / "run")
+    os.utime(packed, (0, 0))
+    assert store(tmp_path / "in", tmp_path / "run") == before

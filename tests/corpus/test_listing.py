@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -26,7 +27,7 @@ def test_folders_are_searched_and_strays_are_listed(file, tmp_path):
         "a/logo": (PNG, "not text"),
         "a/_SUCCESS": ("", "another tool's bookkeeping"),
         "a/void": (" \n", "empty"),
-        "index.html": ("<!DOCTYPE html><p>Hello</p>", "XML or HTML of an unknown kind"),
+        "feed": ('<?xml version="1.0"?><rss>Hello</rss>', "XML of an unknown kind"),
         "info.json": ('{"name": "my corpus"}', "has no column called 'text'"),
         "sizes.csv": ("file,size\na,1\n", "has no column called 'text'"),
     }
@@ -74,6 +75,7 @@ def test_what_cannot_be_a_corpus_is_refused_with_its_cause(file, tmp_path):
         ("_delta_log/0.json", "Delta"),
         (".hoodie/hoodie.properties", "Hudi"),
         ("metadata/v1.metadata.json", "Iceberg"),
+        ("_spark_metadata/0", "Structured Streaming"),
     ],
 )
 def test_tables_that_keep_deleted_rows_are_refused(file, tmp_path, log, kind):
@@ -89,3 +91,22 @@ def test_the_index_of_a_dump_is_skipped(file, tmp_path):
     index = file("616:10:Tea\n616:12:Hot dog\n", "enwiki-20240101-pages-articles-multistream-index.txt.bz2")
     for paths in ([tmp_path], [text, index]):
         assert survey(*paths).skipped == {str(index): "the index of a wiki's dump"}
+
+
+def test_only_the_files_that_databricks_committed_are_read(file, tmp_path):
+    names = [
+        f"part-00000-tid-{write}-ab-{attempt}-c000.txt" for write, attempt in [(1, 0), (2, 0), (2, 1), (3, 0)]
+    ]
+    for name, text in zip(names, ["replaced", "valid", "retried", "unfinished"], strict=True):
+        file(text, name)
+    file(json.dumps({"added": names[:1], "removed": []}), "_committed_1")
+    file(json.dumps({"added": names[1:2], "removed": names[:1]}), "_committed_2")
+    file("", "_started_3")
+    assert sentences(tmp_path) == sentences(tmp_path / "part-*") == ["valid"]
+
+
+def test_sparks_bookkeeping_gives_no_warning(file, tmp_path, caplog):
+    for name in ("part-00000", "_SUCCESS", "._SUCCESS.crc", ".part-00000.crc"):
+        file("a b", name)
+    assert sentences(tmp_path) == ["a b"]
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]

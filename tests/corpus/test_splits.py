@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from addcomp_spark.corpus import chunks
+from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus import survey as survey_module
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.errors import InputError
@@ -79,7 +79,9 @@ def test_text_without_documents_gets_pseudo_documents(file):
     assert list(map(len, documents(file("a b\n" * 250 + " \n" + "c\n"), format="tokens"))) == [250, 1]
 
 
-def test_a_record_beyond_the_limit_is_refused(file, monkeypatch):
-    monkeypatch.setattr(chunks, "LONGEST_RECORD", 1 << 20)
-    with pytest.raises(InputError, match="corpus has a line or record of more than 1 MiB"):
-        sentences(file("a " * 600_000))
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_a_record_beyond_the_limit_is_refused(file, monkeypatch, name):
+    assert 10**8 < decoding.MAX_LINE_BYTES < 2 * 10**8
+    monkeypatch.setattr(decoding, "MAX_LINE_BYTES", 1 << 20)
+    with pytest.raises(InputError, match=f"{name} has a line or record of more than 1 MiB"):
+        sentences(file("text\n" + "a " * 600_000, name))
