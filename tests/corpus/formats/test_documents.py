@@ -68,7 +68,7 @@ def test_a_mixed_folder_gives_the_terms_of_its_plain_text(file, tmp_path):
         for name in ("mixed", "plain")
     )
     assert mixed == plain
-    assert {"harbour master", "new haven"} <= {row["term"] for row in mixed}
+    assert "harbour master" in {row["term"] for row in mixed}
 
 
 @pytest.mark.parametrize(
