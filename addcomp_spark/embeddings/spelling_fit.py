@@ -11,12 +11,10 @@ from addcomp_spark import machine
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.quantized import QuantizedVectors
-from addcomp_spark.model.spelling import GRAM_LENGTHS, Spelling, marked, stems
+from addcomp_spark.model.spelling import GRAM_LENGTHS, TRAINING_WORDS, Spelling, marked, stems
 from addcomp_spark.vectors.stacking import spans
 
-# Rarer words are mostly names, whose spelling teaches little.
-_TRAINING_WORDS = 80_000
-_LEAST_WORDS_A_GRAM = 2
+_MIN_WORDS_PER_GRAM = 2
 _RIDGE = 0.5
 # Stopping this early scores better than solving exactly: n-grams learn families of words, not single ones.
 _STEPS = 2
@@ -26,7 +24,7 @@ _DIMENSIONS_AT_ONCE = 10
 
 def fit_spelling(words: pa.Array, vectors: np.ndarray) -> Spelling:
     """Ridge regression on the words, which come most frequent first and have the first of the ``vectors``."""
-    grams, features = _with_own_grams(words[:_TRAINING_WORDS])
+    grams, features = _with_own_grams(words[:TRAINING_WORDS])
     machine.release_memory()
     vectors = vectors[: features.shape[0]]
     solution = np.empty((len(grams), vectors.shape[1]), np.float32)
@@ -101,7 +99,7 @@ def _with_own_grams(words: pa.Array) -> tuple[pa.Array, csr_array]:
     owners, grams = _all_grams(words)
     distinct = grams.unique()
     uses = np.bincount(_features(owners, grams, len(words), distinct).indices, minlength=len(distinct))
-    common = distinct.take(np.argsort(-uses, kind="stable")[: np.count_nonzero(uses >= _LEAST_WORDS_A_GRAM)])
+    common = distinct.take(np.argsort(-uses, kind="stable")[: np.count_nonzero(uses >= _MIN_WORDS_PER_GRAM)])
     return common, _features(owners, grams, len(words), common)
 
 

@@ -1,5 +1,6 @@
 """Files of keys and vectors, for other tools: word2vec text or binary, a NumPy archive, or Parquet."""
 
+import zipfile
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -33,7 +34,15 @@ def _write_binary(stream: BinaryIO, keys: list[str], vectors: np.ndarray) -> Non
 
 
 def _write_npz(stream: BinaryIO, keys: list[str], vectors: np.ndarray) -> None:
-    np.savez(stream, allow_pickle=False, keys=np.array(keys), vectors=vectors)
+    """NumPy pads every key to the longest, so the keys are compressed, and padded one at a time."""
+    key_type = np.dtype(f"<U{max(map(len, keys), default=1)}")
+    header = {"descr": key_type.str, "fortran_order": False, "shape": (len(keys),)}
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("keys.npy", "w", force_zip64=True) as member:
+            np.lib.format.write_array_header_1_0(member, header)
+            member.writelines(np.array(key, key_type).tobytes() for key in keys)
+        with archive.open(zipfile.ZipInfo("vectors.npy"), "w", force_zip64=True) as member:  # Not compressed.
+            np.save(member, vectors)
 
 
 def _write_parquet(stream: BinaryIO, keys: list[str], vectors: np.ndarray) -> None:

@@ -12,6 +12,7 @@ from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.model.whole_terms import whole_terms
+from addcomp_spark.text.identifiers import holds_identifier
 from addcomp_spark.text.rules import Rules
 
 
@@ -96,7 +97,7 @@ class ModelData:
     ) -> ModelData:
         """With these terms added or replaced. ``sums`` has each one's vector times its weight in a text."""
         rest, (vectors, weights) = self.without(terms), to_unit(sums)
-        return replace(
+        added = replace(
             rest,
             terms=[*rest.terms, *terms],
             gains=np.append(rest.gains, gains).astype(np.float32),
@@ -104,3 +105,4 @@ class ModelData:
             weights=np.append(rest.weights, weights).astype(np.float32),
             vectors=rest.vectors.extended(vectors),
         )
+        return added.without(list(filter(holds_identifier, terms)))

@@ -12,13 +12,18 @@ import numpy as np
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.privacy import without_identifiers
 from addcomp_spark.model.quantized import BITS, QuantizedVectors
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.text.rules import Rules
 
-FORMAT, FORMAT_VERSION = "addcomp-model", 1
+FORMAT, FORMAT_VERSION = "addcomp-model", 2
 SUFFIX = ".addcomp"
 _HEADER = "model.json"
+_MAX_DIM = 1 << 16
+# Far above any weight, scale or gain, and far below what would overflow in a sum.
+_MAX_NUMBER = 1e6
+_RULE_TYPES = {"language": str, "lemmatize": str | None, "segmenter": str | None, "version": int}
 _TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1"}
 # What a file that is cut, damaged or of another kind raises, in the archive, the JSON or the checks.
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
@@ -34,6 +39,8 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
         "dim": data.vectors.dim,
         "bits": data.vectors.bits,
         "trusted_count": data.trusted_count,
+        "min_count": data.min_count,
+        "space": data.space,
     }
     texts = {_HEADER: header, "words.json": data.words, "terms.json": data.terms}
     texts["grams.json"] = data.spelling.grams
@@ -80,12 +87,28 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
             f"{name} is a model of format {header['format_version']}, and this release reads them up to "
             f"{FORMAT_VERSION}. Upgrade addcomp-spark."
         )
+    if header["format_version"] == 1:
+        return _read_format_1(archive, header)
+    return _read_members(archive, header)
+
+
+def _read_format_1(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData:
+    """It has no lexicon and no space, and may hold addresses and ids."""
+    return without_identifiers(
+        _read_members(archive, header | {"min_count": header["trusted_count"], "space": None})
+    )
+
+
+def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData:
     _check(header["bits"] in BITS, "bits is neither 8 nor 4")
-    rules, shape = Rules.from_json(header["rules"]), (_whole(header, "dim"), header["bits"])
+    _check(_whole(header, "dim") <= _MAX_DIM, f"dim is over {_MAX_DIM:,}")
+    _check(isinstance(header["space"], str | None), "space is no string")
+    shape = header["dim"], _whole(header, "bits")
     words, terms, grams = (_strings(archive, f"{kind}.json") for kind in ("words", "terms", "grams"))
+    _check(all(" " in term for term in terms), "terms.json has a term of one word")
     entries = len(words) + len(terms)
     return ModelData(
-        rules=rules,
+        rules=_rules(header["rules"]),
         words=words,
         terms=terms,
         gains=_array(archive, "gains.f32", len(terms)),
@@ -94,7 +117,25 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
         vectors=_vectors(archive, "vectors", entries, *shape),
         spelling=Spelling(grams, _vectors(archive, "gram_vectors", len(grams), *shape)),
         trusted_count=_whole(header, "trusted_count"),
+        min_count=_whole(header, "min_count"),
+        space=header["space"],
     )
+
+
+def _rules(fields: dict[str, Any]) -> Rules:
+    """They are tried once, so that a model fails as it loads and not in use."""
+    for key, kind in _RULE_TYPES.items():
+        _check(isinstance(fields[key], kind), f"rules.{key} is {fields[key]!r:.60}")
+    rules = Rules.from_json(fields)
+    try:
+        rules.words("Words 日本語")
+    except ImportError as error:
+        raise InputError(
+            f"This model's token rules need {error.name}. Run `pip install {error.name}`."
+        ) from error
+    except ValueError as error:
+        raise ValueError(f"rules.lemmatize or rules.language is unknown: {error}") from error
+    return rules
 
 
 def _vector_arrays(name: str, vectors: QuantizedVectors) -> dict[str, np.ndarray]:
@@ -122,7 +163,7 @@ def _array(archive: zipfile.ZipFile, name: str, size: int) -> np.ndarray:
     array = np.frombuffer(archive.read(name), _type_of(name))
     _check(len(array) == size, f"{name} has {len(array)} numbers, not {size}")
     if array.dtype.kind == "f":
-        _check(bool(np.all(np.isfinite(array) & (array >= 0))), f"{name} has a number out of range")
+        _check(bool(np.all((array >= 0) & (array <= _MAX_NUMBER))), f"{name} has a number out of range")
     return array
 
 

@@ -1,5 +1,6 @@
 """Vectors for words that a model has no entry for. Its format fixes the rules (docs/formats.md)."""
 
+import re
 from collections import Counter
 from functools import cached_property, lru_cache
 
@@ -8,12 +9,21 @@ import numpy as np
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.spelling import LONGEST_SPELT, edits1, stems
+from addcomp_spark.text.identifiers import is_identifier
 
 _CACHED_WORDS = 20_000
 # Almost any shorter word is one edit away from some other.
 _MIN_CORRECTED_LENGTH = 5
 _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
 _CORRECTION_WEIGHT = 1.2
+# Less than any known word has. A text of nothing else still gets a vector.
+_ID_WEIGHT = 0.01
+_DIGIT, _FOUR_LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}")
+
+
+def looks_like_id(word: str) -> bool:
+    """An address, a long id, or a code or number: a word with a digit and without four letters in a row."""
+    return bool(_DIGIT.search(word) and not _FOUR_LETTERS.search(word)) or is_identifier(word)
 
 
 class OovEncoder:
@@ -26,6 +36,7 @@ class OovEncoder:
         self.vector = lru_cache(_CACHED_WORDS)(self._vector)
 
     def _vector(self, word: str) -> np.ndarray:
+        """Its length is its weight in a text."""
         data = self._data
         assert data.spelling
         guess = data.spelling.vector(word)
@@ -33,7 +44,7 @@ class OovEncoder:
             guess += weight * data.vectors[row]
         if (meant := self._correction(word)) is not None:
             guess = unit(guess) + _CORRECTION_WEIGHT * data.vectors[meant]
-        return unit(guess)
+        return unit(guess) * (_ID_WEIGHT if looks_like_id(word) else 1)
 
     def _correction(self, word: str) -> int | None:
         """The row of the most frequent word that is one edit away."""

@@ -15,8 +15,11 @@ from addcomp_spark.model.quantized import QuantizedVectors
 # These are part of the format of a model (docs/formats.md).
 GRAM_LENGTHS = range(3, 7)
 LONGEST_SPELT = 64
-_SHORTEST_STEM = 3
+_MIN_STEM_LENGTH = 3
 _STEM_WEIGHT = 1.2
+
+# The n-grams are fitted to so many words. Rarer ones are mostly names, whose spelling teaches little.
+TRAINING_WORDS = 80_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
     Each comes as its row and a weight, which is more for a larger part of the word.
     """
     for from_start in (True, False):
-        for length in range(min(len(word) - 1, LONGEST_SPELT), _SHORTEST_STEM - 1, -1):
+        for length in range(min(len(word) - 1, LONGEST_SPELT), _MIN_STEM_LENGTH - 1, -1):
             row = rows.get(word[:length] if from_start else word[-length:], limit)
             if row < limit:
                 yield row, _STEM_WEIGHT * (length / len(word)) ** 2

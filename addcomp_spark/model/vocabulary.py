@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.oov import looks_like_id
 from addcomp_spark.model.requests import require_text
+from addcomp_spark.text.identifiers import is_identifier
 
 # A word or a phrase, as the ids of its words.
 WordIds = tuple[int, ...]
@@ -52,4 +54,9 @@ class Vocabulary:
         return tuple(self.ids[word] for word in words)
 
     def _is_joined_phrase(self, word: str) -> bool:
-        return "_" in word and word not in self.ids and len(self.normalize(word.replace("_", " "))) > 1
+        if "_" not in word or word in self.ids:
+            return False
+        parts = self.normalize(word.replace("_", " "))
+        if is_identifier(word) or len(parts) < 2:
+            return False
+        return all(part in self.ids for part in parts) or not looks_like_id(word)

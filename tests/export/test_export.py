@@ -7,7 +7,9 @@ from gensim.models import KeyedVectors
 
 from addcomp_spark import Model, open_embedding
 from addcomp_spark.export.embedding import ExportOptions, export_model
+from addcomp_spark.loading import standalone_model
 from addcomp_spark.storage.locate import locate
+from tests.model.made import made_contents
 
 
 def load(file):
@@ -77,3 +79,13 @@ def test_nothing_is_overwritten_unasked(addcomp, embedded_run, tmp_path):
 @pytest.mark.parametrize("name", ["vectors", "v.csv", "v.gz", "v.npz.gz"])
 def test_an_unknown_extension_is_refused(addcomp, embedded_run, tmp_path, name):
     assert ".bin (word2vec binary)" in addcomp("export", embedded_run, "--to", tmp_path / name, status=2).err
+
+
+def test_one_long_key_does_not_swell_an_npz_file(tmp_path):
+    data = made_contents(dim=200, extra_words=500)
+    long = replace(data, words=["語" * 2000, *data.words[1:]])
+    for name, each in (("short", data), ("long", long)):
+        standalone_model(each).export(tmp_path / f"{name}.npz")
+    assert (tmp_path / "long.npz").stat().st_size < 1.1 * (tmp_path / "short.npz").stat().st_size
+    with np.load(tmp_path / "long.npz") as archive:
+        assert (archive.files, archive["keys"].tolist()) == (["keys", "vectors"], long.words)

@@ -27,7 +27,7 @@ def test_narrow_numbers_keep_direction_and_length(bits, least_cosine):
 @pytest.mark.parametrize("bits", [8, 4])
 @pytest.mark.parametrize("dim", [1, 8, 33])
 def test_a_file_gives_back_what_was_written(tmp_path, bits, dim):
-    whole = made_contents(dim)
+    whole = replace(made_contents(dim), min_count=7, space="abc")
     contents = subset(whole, np.arange(len(whole.entries)), 20, bits)
     with saved(contents, tmp_path / "m.addcomp").open("rb") as stream:
         found = read_model(stream, "m")
@@ -36,6 +36,7 @@ def test_a_file_gives_back_what_was_written(tmp_path, bits, dim):
         whole.entries,
         whole.spelling.grams[:20],
     )
+    assert (found.min_count, found.space) == (7, "abc")
     for field in ("gains", "counts", "weights", "vectors"):
         np.testing.assert_array_equal(getattr(found, field)[:], getattr(contents, field)[:])
     np.testing.assert_array_equal(found.spelling.vectors[:], contents.spelling.vectors[:])
@@ -65,8 +66,14 @@ def with_header(**changes):
 @pytest.mark.parametrize(
     "member, change, message",
     [
-        (*with_header(format_version=2), "Upgrade"),
-        (*with_header(dim=10**12), "numbers"),
+        (*with_header(format_version=3), "Upgrade"),
+        (*with_header(dim=10**12), "dim is over"),
+        (*with_header(dim=34), "numbers"),
+        (*with_header(space=1), "space"),
+        (*with_header(rules=made_contents().rules.to_json() | {"language": 5}), "rules.language"),
+        (*with_header(rules=made_contents().rules.to_json() | {"lemmatize": "zz"}), "rules.lemmatize"),
+        ("terms.json", lambda data: '["a", "b c", "d e"]', "term of one word"),
+        ("vectors.scales.f32", lambda data: np.float32(3e38).tobytes() + data[4:], "out of range"),
         (*with_header(bits=3), "bits"),
         (*with_header(rules=[]), "damaged"),
         ("words.json", lambda data: "[1]", "no list of strings"),

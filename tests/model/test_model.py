@@ -24,6 +24,15 @@ def spelt(word):
     return unit(sum(vectors[grams.index(gram)] for gram in character_grams(word) if gram in grams))
 
 
+class Frame:
+    """As a DataFrame of pandas does, it iterates over the names of its columns."""
+
+    columns = ("text",)
+
+    def __iter__(self):
+        return iter(self.columns)
+
+
 def texts(rows):
     return [row["text"] for row in rows]
 
@@ -85,7 +94,10 @@ def test_a_query_may_be_a_vector_or_a_batch():
 @pytest.mark.parametrize(
     "call, message",
     [
-        (lambda: MODEL.encode(["tank", None]), "A text is a string"),
+        (lambda: MODEL.encode(["tank", None]), "index 1 is None"),
+        (lambda: MODEL.encode({"text": ["tank"]}), "one column of the dict"),
+        (lambda: MODEL.encode(Frame()), "one column of the Frame"),
+        (lambda: MODEL.similar(Frame()), "one column of the Frame"),
         (lambda: MODEL.encode(b"tank"), "Give a string"),
         (lambda: MODEL.similar("..."), "holds no word"),
         (lambda: MODEL.similar([1.0, 2.0]), "33 numbers"),
