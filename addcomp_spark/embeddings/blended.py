@@ -15,13 +15,15 @@ from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.summing import Cooccurrences, MatrixCounter
+from addcomp_spark.embeddings.alignment import rotation_to
 from addcomp_spark.embeddings.assembly import assemble
 from addcomp_spark.embeddings.blending import context_weights, flatten
+from addcomp_spark.embeddings.checkpoint import Checkpoint
 from addcomp_spark.embeddings.context_map import ContextMap, Estimates
 from addcomp_spark.embeddings.entries import Entries
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.stored import TERMS, Embedding
-from addcomp_spark.embeddings.weighted import fit_words
+from addcomp_spark.embeddings.weighted import fit_words, word_vectors
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
 from addcomp_spark.engine.placement import MEASURING, choose_engine
 from addcomp_spark.storage.location import Location
@@ -35,7 +37,7 @@ _BYTES_PER_NUMBER = 5
 def train_blended(task: Task) -> Factors:
     counts, entries = task.counts, Entries.of(task.counts, task.settings["dim"])
     _warn_of_memory(len(entries.words) + len(entries.terms), task.settings["dim"])
-    context_map, estimates = _from_contexts(task, entries)
+    fitted, context_map, estimates = _from_contexts(task, entries)
     model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
     lexicon = len(counts.lexicon)
     # Words outside the core count for nothing as contexts.
@@ -45,6 +47,7 @@ def train_blended(task: Task) -> Factors:
         contexts,
         tables={TERMS: weights},
         model=model,
+        checkpoint=fitted,
         project=lambda rows: ContextMap(contexts).estimate(rows).vectors,
     )
 
@@ -63,20 +66,24 @@ def _warn_of_memory(vectors: int, dim: int) -> None:
         )
 
 
-def _from_contexts(task: Task, entries: Entries) -> tuple[ContextMap, Estimates]:
-    """The map, and an estimate for every word and then for every term."""
+def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap, Estimates]:
+    """The trained core, the map, and an estimate for every word and then for every term."""
     counts = task.counts
     window, shares = WeightedWindow.of(entries.core, counts.window), entries.core.counts / counts.tokens
     with counts.store.scratch() as folder:
         of_core, *others = _count(counts, entries, window, folder)
-        core = flatten(fit_words(window, of_core, task.settings), shares)
+        fitted = fit_words(window, of_core, task.settings, task.checkpoint)
+        core = flatten(word_vectors(fitted, task.settings["dim"]), shares)
+        if task.reference:  # All other vectors follow from the core's, and so turn with them.
+            core = core @ rotation_to(task.reference.data, entries.core, core)
         context_map = ContextMap.fit(_core_counts(counts, len(core)), core, shares, context_weights(shares))
         engine = choose_engine(counts.store.engine, MEASURING, sum(matrix.cells for matrix in others))
         blocks = chain(
             [Estimates(core, np.zeros(len(core)))],
             chain.from_iterable(context_map.estimate_all(matrix, engine) for matrix in others),
         )
-        return context_map, Estimates.stacked(blocks, len(entries.words) + len(entries.terms), core.shape[1])
+        rows = len(entries.words) + len(entries.terms)
+        return fitted, context_map, Estimates.stacked(blocks, rows, core.shape[1])
 
 
 def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Location) -> list[StoredMatrix]:

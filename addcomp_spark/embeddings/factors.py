@@ -11,14 +11,19 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.counting.kinds import KINDS, SCHEMES, Scheme
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.checkpoint import Checkpoint
 from addcomp_spark.embeddings.recipes import Settings
 from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.model import Model
 
 
 @dataclass(frozen=True)
 class Task:
     counts: Counts
     settings: Settings
+    # The model whose space the vectors are to be in, and where its training ended if it is the same run's.
+    reference: Model | None = None
+    checkpoint: Checkpoint | None = None
 
     @property
     def scheme(self) -> Scheme:
@@ -61,5 +66,6 @@ class Factors:
     context_columns: dict[str, np.ndarray] = field(default_factory=dict)
     tables: dict[str, pa.Table] = field(default_factory=dict)
     model: ModelData | None = None
+    checkpoint: Checkpoint | None = None
     # From rows of counts to their vectors. A method that has this leaves the phrases out of ``targets``.
     project: Callable[[csr_array], np.ndarray] | None = None

@@ -43,11 +43,21 @@ def sgns_axes(row_weights: np.ndarray, column_weights: np.ndarray) -> tuple[Axis
 
 
 def fit_sgns(
-    counts: Tiles, objective: Objective, *, dim: int, epochs: int, seed: int, rate: float
+    counts: Tiles,
+    objective: Objective,
+    *,
+    dim: int,
+    epochs: int,
+    seed: int,
+    rate: float,
+    start: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The vectors of the rows and of the columns. With offsets they end in (offset, 1) and (1, offset)."""
+    """The vectors of the rows and of the columns. With offsets they end in (offset, 1) and (1, offset).
+
+    ``start`` has such vectors to go on from, with NaN for those that start at random.
+    """
     rng = np.random.default_rng(seed)
-    rows, columns = _start(counts, objective, dim, rng)
+    rows, columns = _start(counts, objective, dim, rng, start)
     rounds = counts.bands * math.ceil(epochs * max(1, _LEAST_STEPS / counts.bands))
     head, groups = math.ceil(HEAD / counts.bands), _groups(counts.shape)
 
@@ -92,7 +102,13 @@ class _Side:
         _adam(*state, gradient, self.penalties, self.is_free * np.float32(size))
 
 
-def _start(counts: Tiles, objective: Objective, dim: int, rng: np.random.Generator) -> tuple[_Side, _Side]:
+def _start(
+    counts: Tiles,
+    objective: Objective,
+    dim: int,
+    rng: np.random.Generator,
+    given: tuple[np.ndarray, np.ndarray] | None,
+) -> tuple[_Side, _Side]:
     row_sums, column_sums = counts.sums()
     noise = column_sums**_NOISE_EXPONENT
     noise *= objective.negatives / noise.sum()
@@ -104,6 +120,8 @@ def _start(counts: Tiles, objective: Objective, dim: int, rng: np.random.Generat
         u = np.column_stack([u, np.ones(len(u), np.float32), np.log(odds).astype(np.float32)])
     else:
         v[:, -1], u[:, -1] = 1, np.log(odds)
+    if given:
+        v, u = (np.where(np.isnan(old), new, old) for old, new in zip(given, (v, u), strict=True))
     entries = np.arange(v.shape[1])
     penalties = objective.penalty * (entries < dim)
     return (

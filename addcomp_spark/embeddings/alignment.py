@@ -1,0 +1,60 @@
+"""Putting new vectors into the space of older ones, so that vectors which users have stored stay valid.
+
+Training fixes vectors only up to a rotation. The one that fits the older vectors best is the solution of the
+orthogonal Procrustes problem (Schönemann 1966). It changes no cosine among the new vectors.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+import xxhash
+from scipy.linalg import orthogonal_procrustes
+
+from addcomp_spark.corpus.blocks import stored_blocks
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.errors import InputError
+from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.lengths import unit
+from addcomp_spark.model.model import Model
+from addcomp_spark.storage.store import RunStore
+
+_MAX_ANCHORS = 50_000
+# Two models are compared on up to so many passages of about a paragraph, from a few of the token blocks.
+_PASSAGES, _PASSAGE_TOKENS, _BLOCKS = 400, 60, 4
+
+
+def space_id(vectors: np.ndarray) -> str:
+    """A name for the space of vectors that were aligned to no others."""
+    return xxhash.xxh3_64_hexdigest(np.ascontiguousarray(vectors).tobytes())
+
+
+def rotation_to(reference: ModelData, lexicon: Lexicon, vectors: np.ndarray) -> np.ndarray:
+    """``vectors @ rotation`` is nearest to the reference on the words that both have, frequent ones first."""
+    words = lexicon.words[:_MAX_ANCHORS].to_pylist()
+    shared = np.array([index for index, word in enumerate(words) if word in reference.rows], int)
+    if not len(shared):
+        raise InputError("The vectors have no word in common with those that they are to be aligned to.")
+    rows = np.array([reference.rows[words[index]] for index in shared])
+    weights = np.sqrt(np.minimum(lexicon.counts[shared], reference.counts[rows]))
+    rotation, _ = orthogonal_procrustes(weights[:, None] * unit(vectors[shared]), reference.vectors[rows])
+    return rotation.astype(np.float32)
+
+
+def mean_cosine(store: RunStore, old: Model, new: Model) -> float | None:
+    """Between the two models' vectors for the same passages of the run's corpus."""
+    passages = _passages(store)
+    if not (old.data.spelling and new.data.spelling):  # Such a model refuses a word that it lacks.
+        passages = [[word for word in words if word in old and word in new] for words in passages]
+    texts = [" ".join(words) for words in passages]
+    first, second = old.encode_or_zeros(texts), new.encode_or_zeros(texts)
+    cosines = np.sum(first * second, axis=1)[first.any(axis=1) & second.any(axis=1)]
+    return float(cosines.mean()) if len(cosines) else None
+
+
+def _passages(store: RunStore) -> list[list[str]]:
+    blocks, passages = stored_blocks(store), []
+    chosen = np.unique(np.linspace(0, len(blocks) - 1, _BLOCKS).astype(int))
+    for block in (blocks[index].read() for index in chosen):
+        for start in np.unique(np.linspace(0, len(block.tokens) - 1, _PASSAGES // len(chosen)).astype(int)):
+            passages.append(block.words.take(block.tokens[start : start + _PASSAGE_TOKENS]).to_pylist())
+    return passages
