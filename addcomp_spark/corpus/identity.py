@@ -6,7 +6,7 @@ to be unchanged, so that repeating a command or moving the corpus reads nothing.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import PureWindowsPath
@@ -83,25 +83,39 @@ def describe_input(store: RunStore, files: Sequence[InputFile], options: CorpusO
     return stamps
 
 
-def _has_same_contents(store: RunStore, files: Sequence[InputFile], options: CorpusOptions) -> bool:
-    record = store.record(layout.TOKENS)
-    recorded = {path: Content(**content) for path, content in record.stats["contents"].items()}
+def find_unchanged(store: RunStore, files: Sequence[InputFile]) -> dict[str, tuple[str, Content]]:
+    """For each file that the run has read, by its path now: the path that it had then, and its content."""
+    stats = store.stats(layout.TOKENS)
+    recorded, restamped = (
+        {path: Content(**content) for path, content in stats.get(key, {}).items()}
+        for key in ("contents", "restamped")
+    )
     sizes = {content.size for content in recorded.values()}
     candidates = [file for file in files if file.size in sizes]
     is_large = not is_quick_to_hash(_entries(candidates))
-    found = _by_stamp(recorded, candidates) if is_large else {}
+    found = _by_stamp(restamped or recorded, candidates) if is_large else {}
     unknown = [file for file in candidates if str(file.location) not in found]
     found |= hash_contents(unknown, store.engine)
 
-    wanted = Counter(content.checksum for content in recorded.values())
-    texts = {path: content for path, content in found.items() if content.checksum in wanted}
-    if Counter(content.checksum for content in texts.values()) != wanted:
-        return False
-    if not _give_no_text(record, [file for file in files if str(file.location) not in texts], options):
-        return False
-    if is_large and any(str(file.location) in texts for file in unknown):
-        store.amend(layout.TOKENS, as_stats(texts))  # The next command will know the new stamps.
-    return True
+    # Equal files are paired by their paths if they can be, then by their names, and then in any way.
+    unchanged: dict[str, tuple[str, Content]] = {}
+    for key in (str, _name, lambda _: ""):
+        free = defaultdict(list)
+        for path in recorded.keys() - {old for old, _ in unchanged.values()}:
+            free[recorded[path].checksum, key(path)].append(path)
+        for path, content in found.items():
+            if path not in unchanged and (olds := free[content.checksum, key(path)]):
+                unchanged[path] = olds.pop(), content
+    if is_large and len(unchanged) == len(recorded) and any(str(f.location) in unchanged for f in unknown):
+        stamps = {path: asdict(content) for path, (_, content) in unchanged.items()}
+        store.amend(layout.TOKENS, {"restamped": stamps})  # The next command need not read them again.
+    return unchanged
+
+
+def _has_same_contents(store: RunStore, files: Sequence[InputFile], options: CorpusOptions) -> bool:
+    record, unchanged = store.record(layout.TOKENS), find_unchanged(store, files)
+    others = [file for file in files if str(file.location) not in unchanged]
+    return len(unchanged) == len(record.stats["contents"]) and _give_no_text(record, others, options)
 
 
 def _by_stamp(recorded: dict[str, Content], files: Sequence[InputFile]) -> dict[str, Content]:
@@ -120,7 +134,7 @@ def _by_stamp(recorded: dict[str, Content], files: Sequence[InputFile]) -> dict[
 
 
 def _has_same_stamps(record: Record, files: Sequence[InputFile], options: CorpusOptions) -> bool:
-    """Format 1 has no checksums, so names and stamps have to do. They survive a move, but not every copy."""
+    """Without checksums, names and stamps have to do. They survive a move, but not every copy."""
     read = (item for item in record.settings["input"].items() if item[0] not in record.stats["skipped"])
     wanted = Counter((_name(path), stamp) for path, stamp in read)
     keys = [(file.location.name, file.fingerprint) for file in files]

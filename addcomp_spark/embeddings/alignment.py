@@ -6,12 +6,17 @@ orthogonal Procrustes problem (Schönemann 1966). It changes no cosine among the
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
+import pyarrow as pa
 import xxhash
 from scipy.linalg import orthogonal_procrustes
 
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.embeddings.factors import Factors, Task
+from addcomp_spark.embeddings.stored import ROTATION, to_column
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
@@ -38,6 +43,20 @@ def rotation_to(reference: ModelData, lexicon: Lexicon, vectors: np.ndarray) -> 
     weights = np.sqrt(np.minimum(lexicon.counts[shared], reference.counts[rows]))
     rotation, _ = orthogonal_procrustes(weights[:, None] * unit(vectors[shared]), reference.vectors[rows])
     return rotation.astype(np.float32)
+
+
+def aligned(task: Task, factors: Factors) -> Factors:
+    """In the space of the task's reference. The method ``blended`` turns its vectors as it makes them."""
+    if not task.reference or factors.model:
+        return factors
+    words = np.mean([unit(factors.targets[kind]) for kind in task.word_kinds], axis=0)
+    rotation = rotation_to(task.reference.data, task.counts.lexicon, words)
+    targets = {kind: vectors @ rotation for kind, vectors in factors.targets.items()}
+    if (project := factors.project) is None:
+        return replace(factors, targets=targets, contexts=factors.contexts @ rotation)
+    # The SVD's contexts must stay its singular vectors, so its rotation is stored beside them.
+    tables = factors.tables | {ROTATION: pa.table({"vector": to_column(rotation)})}
+    return replace(factors, targets=targets, tables=tables, project=lambda rows: project(rows) @ rotation)
 
 
 def mean_cosine(store: RunStore, old: Model, new: Model) -> float | None:

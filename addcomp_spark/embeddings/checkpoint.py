@@ -12,8 +12,6 @@ from addcomp_spark.storage.checked import Readable
 from addcomp_spark.storage.files import read_arrays, write_arrays
 from addcomp_spark.storage.location import Location
 
-FILE = "_checkpoint.npz"
-
 
 @dataclass(frozen=True)
 class Checkpoint:

@@ -42,7 +42,7 @@ def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> M
     """``data`` is what the method ``blended`` made. The other methods have only their table of words."""
     dropped = stage_table(store, layout.DROPPED_TERMS)["term"].to_pylist()
     data = _word_data(store, embedding) if data is None else _with_kept_terms(store, data.without(dropped))
-    data = replace(data, min_count=Counts(store).min_count)
+    data = replace(data, min_count=Counts(store).min_count, space=embedding.space)
     return Model(data, with_column_from_text, bigrams=RunBigrams(store, embedding, data, dropped))
 
 

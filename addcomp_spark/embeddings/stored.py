@@ -23,7 +23,8 @@ from addcomp_spark.storage.store import RunStore
 DEFAULT_NAME = "default"
 # The folders of an embedding's stage.
 WORDS, PHRASES, CONTEXTS, SINGULAR_VALUES, BIAS = "words", "phrases", "contexts", "singular_values", "bias"
-TERMS, MODEL = "terms", f"model{SUFFIX}"
+ROTATION, TERMS, MODEL = "rotation", "terms", f"model{SUFFIX}"
+CHECKPOINT = "_checkpoint.npz"
 
 # From a folder's name to its table, or to None if the embedding has no such table.
 Tables = Callable[[str], pa.Table | None]
@@ -36,6 +37,7 @@ class Embedding:
     name: str
     settings: dict[str, Any]
     tables: Tables = field(repr=False)
+    space: str | None = None
 
     def contexts(self) -> np.ndarray:
         """The context factor, with a row for each column of the counts. For the SVD it is V."""
@@ -89,7 +91,7 @@ def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
     # A lexicon too small for the dimension that was asked for gets a lower one.
     settings = record.settings | {"dim": record.stats["dim"]}
     tables = partial(_read, store, stage_name(name), record.stats["tables"])
-    return Embedding(name, settings, cache(tables))
+    return Embedding(name, settings, cache(tables), record.stats["space"])
 
 
 def has_model(store: RunStore, name: str) -> bool:

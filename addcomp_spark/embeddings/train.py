@@ -6,6 +6,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.alignment import aligned, mean_cosine, space_id
 from addcomp_spark.embeddings.blended import project_blended, train_blended
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.glove import train_glove
@@ -24,11 +26,14 @@ from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, cho
 from addcomp_spark.embeddings.sgns import train_sgns
 from addcomp_spark.embeddings.stored import (
     BIAS,
+    CHECKPOINT,
     DEFAULT_NAME,
     MODEL,
+    ROTATION,
     Embedding,
     load_embedding,
     stage_name,
+    to_matrix,
     write_tables,
 )
 from addcomp_spark.embeddings.svd import project_offset, project_svd, train_svd
@@ -108,7 +113,9 @@ def retrain(store: RunStore, name: str | None, seed: int) -> Model:
 
 def project(embedding: Embedding, counts: csr_array) -> np.ndarray:
     """Vectors of length 1 for any rows of counts in the embedding's scheme, such as listed phrases."""
-    return to_unit(_PROJECTORS[embedding.settings["method"]](embedding, counts))[0]
+    vectors = to_unit(_PROJECTORS[embedding.settings["method"]](embedding, counts))[0]
+    rotation = embedding.tables(ROTATION)
+    return vectors if rotation is None else vectors @ to_matrix(rotation["vector"])
 
 
 def _terms_checksum(store: RunStore) -> str:
@@ -118,7 +125,7 @@ def _terms_checksum(store: RunStore) -> str:
 def _build(task: Task, folder: Location) -> Stats:
     task = _feasible(task)
     with _own_threads():
-        factors = _TRAINERS[task.settings["method"]](task)
+        factors = aligned(task, _TRAINERS[task.settings["method"]](task))
         tables = write_tables(folder, tabulate(task, factors))
     stats = {
         "dim": task.settings["dim"],
@@ -127,11 +134,19 @@ def _build(task: Task, folder: Location) -> Stats:
         "bias": summarize_bias(read_table(folder / BIAS / layout.part(0))) if BIAS in tables else None,
         "tables": tables,
     }
-    if (model := factors.model) is None:
-        return stats
-    with (folder / MODEL).create() as stream:
-        write_model(stream, model)
-    return stats | {"rare_words": len(model.words) - stats["words"], "terms": len(model.terms)}
+    stats["space"] = task.reference.data.space if task.reference else space_id(factors.contexts)
+    if factors.checkpoint:
+        factors.checkpoint.write(folder / CHECKPOINT)
+    if model := factors.model:
+        model = replace(model, space=stats["space"])
+        with (folder / MODEL).create() as stream:
+            write_model(stream, model)
+        stats |= {"rare_words": len(model.words) - stats["words"], "terms": len(model.terms)}
+    if task.reference:
+        embedding = Embedding("", task.settings, lambda table: read_table(folder / table / layout.part(0)))
+        new = model_of(task.counts.store, embedding, model)
+        stats["alignment"] = mean_cosine(task.counts.store, task.reference, new)
+    return stats
 
 
 def _own_threads() -> AbstractContextManager[object]:
@@ -152,4 +167,8 @@ def _feasible(task: Task) -> Task:
         progress.log.warning(
             "The lexicon has %d words, so vectors get %d dimensions, not %d", words, words - 1, dim
         )
-    return Task(counts, task.settings | {"dim": min(dim, words - 1)})
+    dim = min(dim, words - 1)
+    if task.reference and task.reference.dim != dim:
+        progress.log.warning("The earlier vectors have another dimension, so these are in a new space")
+        task = Task(counts, task.settings)
+    return replace(task, settings=task.settings | {"dim": dim})

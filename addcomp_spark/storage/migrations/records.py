@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pyarrow.compute as pc
+import xxhash
 
 from addcomp_spark.progress import log
 from addcomp_spark.storage import layout
@@ -25,6 +26,8 @@ def migrate(run: RunContents) -> None:
     if version <= 2:
         if run.has(layout.TOKENS) and "rules" not in run.stats(layout.TOKENS):
             run.stats(layout.TOKENS).update(_first_token_stats(run.record(layout.TOKENS)))
+        for name in run.stages(layout.EMBEDDINGS):
+            run.stats(name)["space"] = xxhash.xxh3_64_hexdigest(repr(run.record(name)).encode())
         if any((typed := _corrections(run)).values()):
             stages["corrections"] = Record({}, [], [], typed, 0, {})
 
