@@ -16,11 +16,13 @@ from addcomp_spark.counting.listed import can_be_target, store_listed
 from addcomp_spark.counting.phrase_lists import Phrases, listed_words, read_phrases
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import check_replacement, store_kinds, store_lexicon
+from addcomp_spark.documents.metadata import read_metadata
+from addcomp_spark.documents.stage import documents_stage, store_metadata
 from addcomp_spark.errors import name_list, require_at_least, some_of
 from addcomp_spark.phrases.ranking import ranked_kinds
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.edits import edit_terms
 from addcomp_spark.terms.theory import store_contexts
@@ -78,11 +80,15 @@ def count(
     if min_count is not None:
         require_at_least("--min-count", min_count, 1)
     listed = {} if counting.phrases is None else read_phrases(counting.phrases)
+    metadata = reading.metadata and read_metadata(locate(reading.metadata, spark), reading.id_column)
     with RunStore.creating(out, spark) as store:
         check = partial(check_replacement, store, min_count)
         store_corpus(store, corpus, reading, spark=spark, overwrite=overwrite, check=check)
         phrases = listed_words(listed, normalizer(store))
-        counts = store_lexicon(store, min_count, counting.window, overwrite=overwrite)
+        if metadata:
+            store_metadata(store, metadata)
+        also = [documents_stage(store)]
+        counts = store_lexicon(store, min_count, counting.window, also=also, overwrite=overwrite)
         store_kinds(counts, kinds, halves=halves, overwrite=overwrite)
         _store_phrases(counts, phrases)
     return Run(store.root)

@@ -19,7 +19,9 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"one of {', '.join(FORMAT_NAMES)} (default: auto, by each file's ending or signature)",
     )
-    add("--text-column", metavar="NAME", help="a table's column of text, such as body, messages.content or 2")
+    add("--text-column", metavar="NAME", help="a table's column of text, such as body, title,text or 2")
+    add("--id-column", metavar="NAME", help="the column of the documents' ids (default: id or _id)")
+    add("--metadata", metavar="FILE", help="a table of the documents' fields, by their ids or files' names")
     add("--lemmas", action="store_true", help="count the corpus's own lemmas (CoNLL-U, vertical, BNC)")
     add("--lemmatize", metavar="LANG", help="count dictionary forms in this language, such as en")
     add(

@@ -2,18 +2,23 @@
 
 Each block numbers its own words, rare ones too. So text is read once, before the lexicon is known, and any
 later threshold can be applied to it.
+
+A *section* is a record of the input, or part of one that is very long or is plain text. Counting treats
+sections as documents, and ``document_lengths`` gives theirs. documents/ joins them into whole records.
 """
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark.corpus import old_blocks
 from addcomp_spark.corpus.block_files import read_columns, write_columns
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Readable
@@ -21,16 +26,28 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.markup import BREAK
 
+_TOKEN_COLUMNS = "words", "word_of_spelling", "spelling_ids", "sentence_lengths", "document_lengths", "breaks"
+_RECORD_COLUMNS = "records", "fields", "record_ids", "sentence_lengths", "document_lengths"
+
 
 @dataclass(frozen=True)
 class TokenBlock:
-    """Whole sentences, none of them empty, in whole documents."""
+    """Whole sentences, none of them empty, in whole sections."""
 
     words: pa.Array  # distinct large_strings
-    tokens: np.ndarray  # int32 places in ``words``
+    tokens: np.ndarray  # int32 indices into ``words``
     sentence_lengths: np.ndarray  # int32 numbers of tokens
     document_lengths: np.ndarray  # int32 numbers of sentences
     breaks: np.ndarray  # for each token, whether a break parts it from the one before it in its sentence
+
+    @cached_property
+    def sentence_starts(self) -> np.ndarray:
+        """The position of each sentence's first token, and the position after the last token."""
+        return _starts(self.sentence_lengths)
+
+    @cached_property
+    def section_starts(self) -> np.ndarray:
+        return self.sentence_starts[_starts(self.document_lengths)]
 
     def keep_sentences(self, kept: np.ndarray) -> Self:
         """The block with only the sentences that a boolean mask marks. ``words`` stays as it is."""
@@ -44,11 +61,17 @@ class TokenBlock:
             breaks=self.breaks[tokens],
         )
 
+    def without_unused_words(self) -> Self:
+        words, tokens = _used(self.words, self.tokens)
+        return replace(self, words=words, tokens=tokens)
+
     def write(self, file: Location) -> None:
         write_columns(file, self._columns())
 
     def _columns(self) -> dict[str, Any]:
         columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        columns["spelling_ids"] = columns.pop("tokens")  # Without its text, each word is its own spelling.
+        columns["word_of_spelling"] = np.arange(len(self.words), dtype=np.int32)
         return columns | {"breaks": np.packbits(self.breaks)}
 
     def _kept_per_document(self, kept: np.ndarray) -> np.ndarray:
@@ -61,9 +84,12 @@ class Sentence(NamedTuple):
     spans: list[tuple[int, int]]  # each token's start and end in ``text``
 
 
-class Origin(NamedTuple):
-    file: str
-    label: str | None  # what the file calls the document, such as an article's title
+class BlockRecords(NamedTuple):
+    """A block's records without their text. The first two members are those of ``TextBlock``."""
+
+    records: pa.Table
+    fields: pa.Table
+    tokens: np.ndarray  # for each record
 
 
 @dataclass(frozen=True)
@@ -71,21 +97,24 @@ class TextBlock(TokenBlock):
     """A block with its text: each token's *spelling* as it was written, and the *gaps* between tokens."""
 
     spellings: pa.Array  # distinct large_strings
-    spelling_ids: np.ndarray  # for each token, a place in ``spellings``
+    spelling_ids: np.ndarray  # for each token, an index into ``spellings``
     gaps: pa.Array  # distinct large_strings. One between sentences holds a line end.
     gap_ids: np.ndarray  # for each token, the gap before it
     ending_ids: np.ndarray  # for each sentence, the gap after it
-    files: pa.Array  # for each origin
-    labels: pa.Array  # for each origin
-    origin_ids: np.ndarray  # for each document
+    # A row for each record, even an empty one: its ``file``, the ``chunk`` of the file that it was read in,
+    # whether it ``continues`` a record of an earlier chunk, and whether the format ``is_typed``.
+    records: pa.Table
+    fields: pa.Table  # for each record
+    record_ids: np.ndarray  # for each section
 
-    def sentence(self, number: int) -> Sentence:
-        """As it was written, less any markup."""
-        tokens = slice(self._sentence_starts[number], self._sentence_starts[number + 1])
+    def sentence(self, number: int, tokens: slice | None = None) -> Sentence:
+        """As it was written, less any markup. ``tokens`` selects part of it, by positions in the block."""
+        stop = self.sentence_starts[number + 1]
+        tokens = tokens or slice(self.sentence_starts[number], stop)
         spellings = self.spellings.take(self.spelling_ids[tokens]).to_pylist()
         first, *gaps = self.gaps.take(self.gap_ids[tokens]).to_pylist()
-        ending = self.gaps[self.ending_ids[number]].as_py()
-        gaps = [*map(_shown, gaps), _shown(ending.partition("\n")[0]).rstrip()]
+        ending_id = self.ending_ids[number] if tokens.stop == stop else self.gap_ids[tokens.stop]
+        gaps = [*map(_shown, gaps), _shown(self.gaps[ending_id].as_py().partition("\n")[0]).rstrip()]
         parts = [_shown(first.rpartition("\n")[2]).lstrip()]
         spans, start = [], len(parts[0])
         for spelling, gap in zip(spellings, gaps, strict=True):
@@ -94,9 +123,15 @@ class TextBlock(TokenBlock):
             start += len(spelling) + len(gap)
         return Sentence("".join(parts), spans)
 
-    def origin(self, document: int) -> Origin:
-        place = self.origin_ids[document]
-        return Origin(self.files[place].as_py(), self.labels[place].as_py())
+    def keep_records(self, kept: np.ndarray) -> Self:
+        """The block with only the records that a boolean mask marks."""
+        block = self.keep_sentences(np.repeat(kept[self.record_ids], self.document_lengths))
+        return replace(
+            block.without_unused_words(),
+            records=self.records.filter(kept),
+            fields=self.fields.filter(kept),
+            record_ids=(np.cumsum(kept, dtype=np.int32) - 1)[block.record_ids],
+        )
 
     def keep_sentences(self, kept: np.ndarray) -> Self:
         tokens = np.repeat(kept, self.sentence_lengths)
@@ -105,18 +140,20 @@ class TextBlock(TokenBlock):
             spelling_ids=self.spelling_ids[tokens],
             gap_ids=self.gap_ids[tokens],
             ending_ids=self.ending_ids[kept],
-            origin_ids=self.origin_ids[self._kept_per_document(kept) > 0],
+            record_ids=self.record_ids[self._kept_per_document(kept) > 0],
         )
 
-    @cached_property
-    def _sentence_starts(self) -> np.ndarray:
-        return np.concatenate([[0], np.cumsum(self.sentence_lengths)])
+    def without_unused_words(self) -> Self:
+        spellings, ids = _used(self.spellings, self.spelling_ids)
+        return replace(super().without_unused_words(), spellings=spellings, spelling_ids=ids)
 
     def _columns(self) -> dict[str, Any]:
         """A spelling is always the same word, so a small table stands in for ``tokens``."""
-        columns = super()._columns()
+        columns = super()._columns() | {"spelling_ids": self.spelling_ids}
         columns["word_of_spelling"] = np.zeros(len(self.spellings), np.int32)
-        columns["word_of_spelling"][self.spelling_ids] = columns.pop("tokens")
+        columns["word_of_spelling"][self.spelling_ids] = self.tokens
+        for name in "records", "fields":
+            columns[name] = columns[name].to_struct_array().combine_chunks()
         return columns
 
 
@@ -124,12 +161,42 @@ class TextBlock(TokenBlock):
 class StoredBlock:
     file: Readable
     tokens: int
+    # A boolean mask of the sections to read, if not all. ``tokens`` then counts only theirs.
+    sections: np.ndarray | None = field(default=None, kw_only=True, compare=False)
 
     def read(self) -> TokenBlock:
-        return TokenBlock(**_read_fields(self.file.read_bytes(), TokenBlock))
+        return TokenBlock(**self._read_members(TokenBlock, _TOKEN_COLUMNS))
 
     def read_text(self) -> TextBlock:
-        return TextBlock(**_read_fields(self.file.read_bytes(), TextBlock))
+        names = [*_TOKEN_COLUMNS, *(field.name for field in fields(TextBlock))]
+        return TextBlock(**self._read_members(TextBlock, names))
+
+    def read_records(self) -> BlockRecords:
+        """It decodes no tokens."""
+        columns = self._read_columns(_RECORD_COLUMNS)
+        section_starts = _starts(columns["sentence_lengths"])[_starts(columns["document_lengths"])]
+        tokens = np.bincount(columns["record_ids"], np.diff(section_starts), len(columns["records"]))
+        return BlockRecords(columns["records"], columns["fields"], tokens.astype(np.int64))
+
+    def read_record_ids(self) -> np.ndarray:
+        return self._read_columns(_RECORD_COLUMNS)["record_ids"]
+
+    def _read_members(self, kind: type[TokenBlock], names: Collection[str]) -> dict[str, Any]:
+        columns = self._read_columns(names)
+        columns["breaks"] = np.unpackbits(columns["breaks"], count=len(columns["spelling_ids"])).view(bool)
+        if self.sections is not None and not self.sections.all():
+            columns |= _of_sections(columns, self.sections)
+        columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
+        return {field.name: columns[field.name] for field in fields(kind)}
+
+    def _read_columns(self, names: Collection[str]) -> dict[str, Any]:
+        content = self.file.read_bytes()
+        columns = read_columns(content, names)
+        if "record_ids" in names:
+            if "record_ids" not in columns:
+                columns |= old_blocks.records_of(read_columns(content, old_blocks.COLUMNS))
+            columns |= {name: pa.Table.from_struct_array(columns[name]) for name in ("records", "fields")}
+        return columns
 
 
 def stored_blocks(store: RunStore) -> list[StoredBlock]:
@@ -145,11 +212,26 @@ def _shown(gap: str) -> str:
     return re.sub(" +", " ", gap.replace(BREAK, "")) or " "
 
 
-def _read_fields(content: bytes, kind: type[TokenBlock]) -> dict[str, Any]:
-    """The fields of this kind of block."""
-    names = [field.name for field in fields(kind)]
-    columns = read_columns(content, {*names, "spelling_ids", "word_of_spelling"})
-    if "tokens" not in columns:
-        columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
-    columns["breaks"] = np.unpackbits(columns["breaks"], count=len(columns["tokens"])).view(bool)
-    return {name: columns[name] for name in names if name in columns}
+def _starts(lengths: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(lengths)])
+
+
+def _used(strings: pa.Array, ids: np.ndarray) -> tuple[pa.Array, np.ndarray]:
+    used = np.zeros(len(strings), bool)
+    used[ids] = True
+    return strings.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[ids]
+
+
+def _of_sections(columns: dict[str, Any], kept: np.ndarray) -> dict[str, Any]:
+    """The columns that change when only some sections are kept. It copies only what it keeps."""
+    sections = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
+    sentences = _starts(columns["document_lengths"])[sections]
+    tokens = _starts(columns["sentence_lengths"])[sentences]
+    ranges = {"document_lengths": sections, "record_ids": sections}
+    ranges |= {"sentence_lengths": sentences, "ending_ids": sentences}
+    ranges |= {"spelling_ids": tokens, "gap_ids": tokens, "breaks": tokens}
+    return {
+        name: np.concatenate([column[:0], *(column[start:stop] for start, stop in ranges[name].tolist())])
+        for name, column in columns.items()
+        if name in ranges
+    }

@@ -1,11 +1,12 @@
-"""A DataFrame as a corpus. Spark writes its text column as Parquet, which is read like any other file."""
+"""A DataFrame as a corpus. Spark writes its text and fields as Parquet, which is read like any file."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from addcomp_spark.corpus.formats.columns import choose_column, find_column
+from addcomp_spark.corpus.fields import MAX_VALUE_CHARACTERS
+from addcomp_spark.corpus.formats.columns import choose_columns, find_column
 from addcomp_spark.corpus.formats.records import SAMPLE_RECORDS, Records
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.sources import blaming
@@ -16,9 +17,14 @@ if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame
     from pyspark.sql.types import DataType
 
+_SCALARS = {"boolean", "byte", "short", "integer", "long", "float", "double", "decimal", "date", "timestamp"}
 
-def text_of(frame: DataFrame, options: CorpusOptions) -> DataFrame:
-    """One column, ``text``: strings, or arrays of them. It is chosen as in a Parquet file."""
+
+def records_of(frame: DataFrame, options: CorpusOptions) -> tuple[DataFrame, tuple[str, ...]]:
+    """The columns of text and of scalars, with none nested, and the names of those of text.
+
+    The text is strings or arrays of them, and is chosen as in a Parquet file.
+    """
     from pyspark.sql import functions as F
 
     if options.format not in (AUTO, "text", "tokens"):
@@ -31,12 +37,22 @@ def text_of(frame: DataFrame, options: CorpusOptions) -> DataFrame:
         is_nested = any(len(path) > 1 for path, _ in paths.values())
         if is_nested and not options.text_column and not find_column(textual, None):
             sample = [row.asDict(recursive=True) for row in frame.take(SAMPLE_RECORDS)]
-            name = Records.for_sample(sample, list(paths), textual, options).column
+            texts = Records.for_sample(sample, list(paths), textual, options).columns
         else:
-            name = choose_column(list(paths), textual, options.text_column)
-    outer, *inner = paths[name][0]
-    column = F.col(f"`{outer.replace('`', '``')}`")
-    return frame.select(_inside(column, frame.schema[outer].dataType, inner).alias("text"))
+            texts = choose_columns(list(paths), textual, options)
+    columns = {}
+    for name, ((outer, *inner), _) in paths.items():
+        column = F.col(f"`{outer.replace('`', '``')}`")
+        columns[name] = _inside(column, frame.schema[outer].dataType, inner)
+    flat = frame.select([column.alias(name) for name, column in columns.items()])
+    kept = []
+    for field in flat.schema:
+        column, kind = F.col(f"`{field.name.replace('`', '``')}`"), field.dataType.typeName()
+        if field.name in texts or kind.removesuffix("_ntz") in _SCALARS:
+            kept.append(column)
+        elif kind == "string":
+            kept.append(F.substring(column, 1, MAX_VALUE_CHARACTERS).alias(field.name))
+    return flat.select(kept), texts
 
 
 def _leaves(kind: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], DataType]]:
@@ -60,17 +76,18 @@ def _inside(column: Column, kind: Any, path: list[str]) -> Column:
     return _inside(column.getField(path[0]), kind[path[0]].dataType, path[1:])
 
 
-def fingerprint(text: DataFrame) -> str:
+def fingerprint(records: DataFrame) -> str:
     """The same for the same rows, in any order and any partitions."""
     from pyspark.sql import functions as F
 
-    rows, total = text.agg(F.count("*"), F.sum(F.xxhash64("text").cast("decimal(38,0)"))).collect()[0]
+    rows, total = records.agg(F.count("*"), F.sum(F.xxhash64("*").cast("decimal(38,0)"))).collect()[0]
     if not rows:
         raise InputError("The corpus is empty: the DataFrame has no rows. Check its filters.")
-    return f"{rows:,} rows of {text.dtypes[0][1]} with checksum {int(total) % 2**64:016x}"
+    types = ", ".join(kind for _, kind in records.dtypes)
+    return f"{rows:,} rows of {types} with checksum {int(total) % 2**64:016x}"
 
 
-def write_parquet(text: DataFrame, folder: Location) -> None:
+def write_parquet(records: DataFrame, folder: Location) -> None:
     # Small row groups without dictionaries can be shared evenly among tasks, since their size shows.
     options = {"parquet.block.size": str(8 << 20), "parquet.enable.dictionary": "false"}
-    text.write.options(**options).parquet(folder.uri, compression="snappy")
+    records.write.options(**options).parquet(folder.uri, compression="snappy")

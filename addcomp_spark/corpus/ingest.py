@@ -75,7 +75,7 @@ def _ensure(
     stage = Stage(
         layout.TOKENS,
         "Reading the corpus",
-        {**asdict(options), "input": source},
+        {**asdict(replace(options, metadata=None)), "input": source},  # The metadata is a stage of its own.
         invariants=["blocks", "sentences", "documents", "tokenization" if is_verbatim else "rules"],
         outdates=[layout.REPORT],
     )
@@ -107,15 +107,16 @@ def _store_files(
 def _store_frame(
     store: RunStore, frame: DataFrame, options: CorpusOptions, overwrite: bool, check: Check
 ) -> None:
-    engine, text = SparkEngine(frame.sparkSession), frames.text_of(frame, options)
+    engine = SparkEngine(frame.sparkSession)
+    records, texts = frames.records_of(frame, options)
 
     def build(folder: Location) -> Stats:
         with store.scratch() as scratch:
-            frames.write_parquet(text, scratch / "rows")
+            frames.write_parquet(records, scratch / "rows")
             files = list_files([scratch / "rows"], None).files
-            found = (examine(file, replace(options, text_column="text")) for file in files)
+            found = (examine(file, replace(options, text_column=",".join(texts))) for file in files)
             survey = Survey([source for source in found if isinstance(source, Source)], {})
             stats = read_corpus(survey, options, folder, engine, check, name="DataFrame")
         return stats | {"files": 0, "formats": {"dataframe": 1}}
 
-    _ensure(store, options, {"DataFrame": frames.fingerprint(text)}, build, overwrite)
+    _ensure(store, options, {"DataFrame": frames.fingerprint(records)}, build, overwrite)

@@ -14,23 +14,20 @@ from addcomp_spark.text.rules import Rules, Tokenization
 
 # The most text that is cut at once, however long its lines are.
 SLICE_BYTES = 20 << 20
-LONGEST_DOCUMENT = 10_000  # sentences
+MAX_SECTION_SENTENCES = 10_000
 
 _SPACE = re.compile(rb"[ \n]")
 
 
-class Origins(NamedTuple):
-    """Each file and label holds from its byte of the lines onward."""
+class RecordStarts(NamedTuple):
+    """The byte of the lines at which each record starts, and the two tables of ``TextBlock``."""
 
-    offsets: list[int]
-    files: list[str]
-    labels: list[str | None]
-
-
-_NO_ORIGINS = Origins([0], [""], [None])
+    offsets: np.ndarray
+    records: pa.Table
+    fields: pa.Table
 
 
-def to_block(lines: bytes, rules: Rules, origins: Origins = _NO_ORIGINS) -> TextBlock:
+def to_block(lines: bytes, rules: Rules, records: RecordStarts) -> TextBlock:
     """The same as ``rules.tokens`` on each line, where an empty line ends a document."""
     text = np.frombuffer(lines, np.uint8)
     line_ends = np.append(np.flatnonzero(text == ord("\n")), len(text))
@@ -56,7 +53,7 @@ def to_block(lines: bytes, rules: Rules, origins: Origins = _NO_ORIGINS) -> Text
         is_blank = np.diff(line_ends, prepend=-1) == 1
     documents = _document_lengths(is_sentence, is_blank)
     first_line_ends = line_ends[is_sentence][np.cumsum(documents) - documents]
-    origin_ids = np.searchsorted(origins.offsets, first_line_ends) - 1
+    record_ids = np.searchsorted(records.offsets, first_line_ends) - 1
 
     words, word_of_spelling = words_of(spellings, rules)
     gap_is_break = np.array(["\n" not in gap and is_break(gap) for gap in gaps.to_pylist()])
@@ -73,9 +70,9 @@ def to_block(lines: bytes, rules: Rules, origins: Origins = _NO_ORIGINS) -> Text
         gaps=gaps,
         gap_ids=gap_ids[:-1],
         ending_ids=gap_ids[tokens_before[is_sentence]],
-        files=pa.array(origins.files, pa.large_utf8()),
-        labels=pa.array(origins.labels, pa.large_utf8()),
-        origin_ids=origin_ids.astype(np.int32),
+        records=records.records,
+        fields=records.fields,
+        record_ids=record_ids.astype(np.int32),
     )
 
 
@@ -109,7 +106,7 @@ def _merged(slices: list[pa.DictionaryArray]) -> tuple[pa.Array, np.ndarray]:
 def _document_lengths(is_sentence: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
     sizes = np.bincount(np.cumsum(is_blank)[is_sentence])
     sizes = sizes[sizes > 0]
-    parts = -(-sizes // LONGEST_DOCUMENT)
-    cut = np.full(parts.sum(), LONGEST_DOCUMENT, np.int32)
-    cut[np.cumsum(parts) - 1] = sizes - (parts - 1) * LONGEST_DOCUMENT
+    parts = -(-sizes // MAX_SECTION_SENTENCES)
+    cut = np.full(parts.sum(), MAX_SECTION_SENTENCES, np.int32)
+    cut[np.cumsum(parts) - 1] = sizes - (parts - 1) * MAX_SECTION_SENTENCES
     return cut

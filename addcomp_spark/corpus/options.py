@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from addcomp_spark.errors import InputError, require_at_least, require_choice
+from addcomp_spark.storage.locate import PathLike
 
 AUTO = "auto"
 # The names of corpus.formats, repeated here so that options can be checked without importing any parser.
@@ -21,6 +22,8 @@ class CorpusOptions:
 
     format: str = AUTO
     text_column: str | None = None
+    id_column: str | None = None
+    metadata: PathLike | None = None
     lemmas: bool = False
     lemmatize: str | None = None
     language: str = "en"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 import numpy as np
 
 from addcomp_spark.corpus import chunks, decoding
-from addcomp_spark.corpus.formats.base import BLANK_LINE, Malformed
+from addcomp_spark.corpus.formats.base import BLANK_LINE, Malformed, SentenceLines
 from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.sources import Source, blaming
 
@@ -18,15 +18,17 @@ PSEUDO_DOCUMENT_SENTENCES = 100
 
 @dataclass(frozen=True)
 class Passage:
-    """Sentence lines, with their place in the corpus."""
+    """One chunk of a file, as sentence lines."""
 
-    place: tuple[int, ...]
-    lines: bytes
+    # The file's index in the corpus, its row group if it has any, and the chunk's number.
+    position: tuple[int, int, int]
+    text: SentenceLines
     source: Source
     damaged_lines: int = 0
-    # What the file calls its documents, such as articles' titles: each from that byte of ``lines`` onward.
-    labels: Sequence[tuple[int, str]] = ()
-    textless_records: int = 0
+
+    @property
+    def lines(self) -> bytes:
+        return self.text.lines
 
 
 @dataclass(frozen=True)
@@ -64,14 +66,14 @@ class Split:
         if damaged and format_.options.encoding is None:
             raise decoding.refuse_damage(self.source.file, self.source.encoding)
         try:
-            lines, labels, textless = format_.sentence_lines(chunk)
+            text = format_.sentence_lines(chunk)
         except Malformed as error:
             if error.line:
                 error.line += sum(earlier.count(b"\n") for earlier in self._chunks_before(number))
             raise
-        if format_.may_lack_documents and not any(offset for offset, _ in labels):
-            lines = _with_documents(lines)
-        return Passage((self.index, number), lines, self.source, damaged, labels, textless)
+        if format_.may_lack_documents and not any(text.offsets):
+            text = text._replace(lines=_with_documents(text.lines))
+        return Passage((self.index, 0, number), text, self.source, damaged)
 
     def _chunks_before(self, number: int) -> Iterator[bytes]:
         if self.part is not None:
@@ -83,8 +85,7 @@ class Split:
         assert self.part is not None
         for number, batches in enumerate(parquet.chunks(self.source.file, self.part, self.chunk_bytes)):
             if number % self.stride == self.turn:
-                lines, labels, textless = parquet.chunk_lines(batches)
-                yield Passage((self.index, self.part, number), lines, self.source, 0, labels, textless)
+                yield Passage((self.index, self.part, number), parquet.chunk_lines(batches), self.source)
 
 
 def _with_documents(lines: bytes) -> bytes:

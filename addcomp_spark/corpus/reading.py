@@ -34,7 +34,7 @@ def read_corpus(
     tasks = plan_tasks(survey.sources, engine.cores)
     write = partial(write_blocks, folder=output, name=name)
     written = [block for task in engine.map(tasks, write) for block in task]
-    kept = sorted((block for block in written if block.tokens), key=lambda block: block.place)
+    kept = sorted((block for block in written if block.tokens), key=lambda block: block.position)
     if not kept:
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
         raise InputError(f"The corpus is empty: no words were read as {', '.join(survey.formats)}. {remedy}.")
@@ -47,6 +47,7 @@ def read_corpus(
     textless = (block.textless_records for block in written)
     return {
         "blocks": {name: block.tokens for name, block in blocks.items()},
+        "block_files": {name: block.sources for name, block in blocks.items()},
         "tokens": sum(block.tokens for block in kept),
         "sentences": sum(block.sentences for block in kept),
         "documents": sum(block.documents for block in kept),

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus.blocks import TextBlock
-from addcomp_spark.corpus.numbering import Origins, to_block
+from addcomp_spark.corpus.fields import concatenated, shortened
+from addcomp_spark.corpus.formats.columns import with_id_and_title
+from addcomp_spark.corpus.numbering import RecordStarts, to_block
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.passages import Passage
 from addcomp_spark.corpus.sampling import sample_sentences
@@ -25,8 +28,9 @@ _BETWEEN_PASSAGES = b"\n\n"
 class Written:
     """What the driver needs to know of a block."""
 
-    place: tuple[int, ...]
+    position: tuple[int, ...]
     file_name: str
+    sources: list[str]
     tokens: int
     sentences: int
     documents: int
@@ -39,7 +43,7 @@ class Written:
 
 
 def write_blocks(batches: Sequence[Batch], folder: TaskFolder, name: str | None = None) -> list[Written]:
-    """``name`` is every document's origin, for a corpus whose files are only temporary."""
+    """``name`` is every record's file, for a corpus whose files are only temporary."""
     return [_write(block, passages, folder) for block, passages in read_blocks(batches, name)]
 
 
@@ -51,7 +55,7 @@ def read_blocks(
             format_ = passages[0].source.format
             options = format_.options
             lines = _BETWEEN_PASSAGES.join(passage.lines for passage in passages)
-            block = to_block(lines, rules_for(format_.tokenization, options), _origins(passages, name))
+            block = to_block(lines, rules_for(format_.tokenization, options), _records(passages, name))
             yield sample_sentences(block, options.sample, options.seed), passages
 
 
@@ -77,17 +81,24 @@ def word_stats(
     }
 
 
-def _origins(passages: Sequence[Passage], name: str | None) -> Origins:
-    origins, start = Origins([], [], []), 0
+def _records(passages: Sequence[Passage], name: str | None) -> RecordStarts:
+    offsets: list[int] = []
+    rows, start = [], 0
     for passage in passages:
+        offsets += [start + offset for offset in passage.text.offsets]
+        start += len(passage.lines) + len(_BETWEEN_PASSAGES)
         # A file's name may hold bytes that are not UTF-8.
         file = name or str(passage.source.file).encode(errors="replace").decode()
-        labels = [(0, ""), *passage.labels]
-        origins.offsets.extend([start + offset for offset, _ in labels])
-        origins.files.extend([file] * len(labels))
-        origins.labels.extend([label or None for _, label in labels])
-        start += len(passage.lines) + len(_BETWEEN_PASSAGES)
-    return origins
+        _, group, number = passage.position
+        rows.append({"file": file, "chunk": group << 32 | number, "is_typed": passage.source.format.is_typed})
+    sizes = [len(passage.text.offsets) for passage in passages]
+    continues = np.zeros(len(offsets), bool)
+    firsts = np.cumsum(sizes) - sizes
+    continues[firsts[[passage.text.continues and passage.position[2] > 0 for passage in passages]]] = True
+    records = pa.Table.from_pylist(rows).take(np.repeat(np.arange(len(rows)), sizes))
+    id_column = passages[0].source.format.options.id_column
+    fields = shortened(concatenated([with_id_and_title(each.text.fields, id_column) for each in passages]))
+    return RecordStarts(np.array(offsets), records.append_column("continues", pa.array(continues)), fields)
 
 
 def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Written:
@@ -98,10 +109,11 @@ def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Wri
     textless: Counter[str] = Counter()
     for passage in passages:
         damaged[str(passage.source.file)] += passage.damaged_lines
-        textless[str(passage.source.file)] += passage.textless_records
+        textless[str(passage.source.file)] += passage.text.textless_records
     return Written(
-        place=passages[0].place,
+        position=passages[0].position,
         file_name=file.name,
+        sources=block.records["file"].unique().to_pylist(),
         tokens=len(block.tokens),
         sentences=len(block.sentence_lengths),
         documents=len(block.document_lengths),

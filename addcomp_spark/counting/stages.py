@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
@@ -27,21 +28,30 @@ def check_replacement(store: RunStore, min_count: int | None, blocks: list[Store
         scan(store, [WordCounter(threshold)], blocks)
 
 
-def store_lexicon(store: RunStore, min_count: int | None, window: int, *, overwrite: bool = False) -> Counts:
+def store_lexicon(
+    store: RunStore,
+    min_count: int | None,
+    window: int,
+    *,
+    also: Sequence[CountedStage] = (),
+    overwrite: bool = False,
+) -> Counts:
+    """The stages in ``also`` share the scan."""
     tokens = sum(block.tokens for block in stored_blocks(store))
     threshold = int(min_count or default_min_count(tokens))
     progress.log.info(
         "%s tokens, --min-count %d%s", f"{tokens:,}", threshold, "" if min_count else " (default)"
     )
 
-    def build(folder: Location) -> Stats:
-        [(lexicon, distinct)] = scan(store, [WordCounter(threshold)])
+    def finish(folder: Location, results: list[Any]) -> Stats:
+        [(lexicon, distinct)] = results
         write_table(folder / layout.part(0), lexicon.to_table())
         return {"words": len(lexicon), "distinct_words": distinct, "lexicon_tokens": lexicon.counts.sum()}
 
     settings = {"min_count": threshold, "window": window}
     stage = Stage(layout.LEXICON, "Building the lexicon", settings, [layout.TOKENS], outdates=[layout.REPORT])
-    store.ensure(stage, build, overwrite=overwrite)
+    counted = CountedStage(stage, lambda _: [WordCounter(threshold)], finish)
+    store_counted(store, [counted, *also], overwrite=overwrite)
     return Counts(store)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import Origin, StoredBlock, TextBlock, TokenBlock, stored_blocks
+from addcomp_spark.corpus.blocks import StoredBlock, TextBlock, TokenBlock, stored_blocks
 from addcomp_spark.exploring.search import BlockCounter, sentences_at
 from addcomp_spark.storage.store import RunStore
 
@@ -52,8 +52,9 @@ def _quote_block(occurrences: pa.Table, reach: int, stored: StoredBlock) -> pa.T
         left, right = spans[start - shown.start][0], spans[stop - 1 - shown.start][1]
         before = f"… {text[spans[0][0] : left]}" if shown.start > first else text[:left]
         match, after = text[left:right], text[right:] + (" …" if shown.stop < end else "")
-        origin = block.origin(document) if isinstance(block, TextBlock) else Origin("", None)
-        values = before + match + after, before, match, after, origin.file or None, origin.label
+        record = block.record_ids[document]
+        file, title = block.records["file"][record].as_py(), block.fields["title"][record].as_py()
+        values = before + match + after, before, match, after, file or None, title
         rows.append(dict(zip(SCHEMA.names, values, strict=True)))
     return pa.Table.from_pylist(rows, SCHEMA).append_column("row", own["row"])
 

@@ -18,6 +18,7 @@ REPORT = "report.html"
 LEMMAS_RUN, PAPER_PAGE, PAPER = "lemmas", "paper.html", "paper"
 
 TOKENS = "tokens"
+DOCUMENTS, METADATA = "documents", "metadata"
 LEXICON = "lexicon"
 TARGETS = "targets"
 COUNTS = "counts"
@@ -80,6 +81,10 @@ def halves(kind: str, batch: int) -> str:
 
 def phrases(kind: str, transform: str) -> str:
     return f"{PHRASES}/kind={kind}/transform={transform}"
+
+
+def index_part(number: int) -> str:
+    return f"_index/part-{number:05}.arrow"
 
 
 def part(number: int, prefix: str = "part") -> str:

@@ -7,9 +7,12 @@ import tempfile
 from functools import partial
 from itertools import islice
 
+import numpy as np
+import pyarrow as pa
 import pyzstd
 
 from addcomp_spark.corpus.listing import list_files
+from addcomp_spark.corpus.numbering import RecordStarts, to_block
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.corpus.survey import survey_corpus
@@ -30,6 +33,20 @@ def flipped(data, place):
     return data[:place] + bytes([data[place] ^ 0xFF]) + data[place + 1 :]
 
 
+def block_of(lines, rules, offsets=(0,)):
+    """With a record at each offset."""
+    records = pa.table({"file": ["a.txt"] * len(offsets)})
+    fields = pa.table({"id": range(len(offsets))})
+    return to_block(lines.encode(), rules, RecordStarts(np.array(offsets), records, fields))
+
+
+def labels(passage):
+    """Each record's title or else its id, with the byte at which it starts."""
+    rows = passage.text.fields.to_pylist()
+    named = [row.get("title") or row["id"] or "" for row in rows]
+    return list(zip(passage.text.offsets, named, strict=True))
+
+
 def survey(*paths, **options):
     scratch = locate(tempfile.mkdtemp(dir=_SCRATCH.name))
     return survey_corpus(list_files(paths, None), CorpusOptions(**options), ThreadEngine(1), scratch)
@@ -42,7 +59,7 @@ def passages(*paths, **options):
 
 def blocks(*paths, cores=2, **options):
     tasks = plan_tasks(survey(*paths, **options).sources, cores)
-    found = {passages[0].place: block for task in tasks for block, passages in read_blocks(task)}
+    found = {passages[0].position: block for task in tasks for block, passages in read_blocks(task)}
     return [found[place] for place in sorted(found)]
 
 

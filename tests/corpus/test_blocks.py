@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 from itertools import pairwise
 
@@ -6,16 +5,14 @@ import numpy as np
 
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.corpus.export import as_text, cut_at_breaks
-from addcomp_spark.corpus.numbering import Origins, to_block
 from addcomp_spark.corpus.sampling import sample_sentences
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.rules import Rules, Tokenization
-from tests.corpus.reading import blocks, documents_of
+from tests.corpus.reading import block_of, documents_of
 
 LINES = f"“Salt, {BREAK}pepper{BREAK}!”\n* * *\nSt. Louis{BREAK}is  BIG.\n\n(Salt pepper) — salt\n\nThe end"
-ORIGINS = Origins([0, LINES.encode().index(b"(Salt")], ["a.txt", "b.xml"], [None, "Salt"])
-BLOCK = to_block(LINES.encode(), Rules(Tokenization.RAW), ORIGINS)
+BLOCK = block_of(LINES, Rules(Tokenization.RAW), [0, LINES.encode().index(b"(Salt")])
 
 
 def written(block, folder):
@@ -45,33 +42,36 @@ def test_a_block_gives_its_text_on_request(tmp_path):
     assert texts(block) == ["“Salt, pepper!”", "St. Louis is  BIG.", "(Salt pepper) — salt", "The end"]
     assert block.sentence(1).spans == [(0, 3), (4, 9), (10, 12), (14, 17)]
     assert block.spellings.take(block.spelling_ids[:4]).to_pylist() == ["Salt", "pepper", "St.", "Louis"]
-    assert list(map(block.origin, range(3))) == [("a.txt", None), ("b.xml", "Salt"), ("b.xml", "Salt")]
+    assert block.record_ids.tolist() == [0, 1, 1]
+    assert block.sentence(1, slice(3, 5)).text == "Louis is"
 
 
-def test_kept_sentences_keep_their_text_and_origin():
-    block = BLOCK.keep_sentences(np.array([False, False, True, False]))
-    assert (texts(block), block.origin(0)) == (["(Salt pepper) — salt"], ("b.xml", "Salt"))
+def test_kept_records_keep_their_text_and_fields(tmp_path):
+    block = written(BLOCK.keep_records(np.array([False, True])), tmp_path).read_text()
+    assert texts(block) == ["(Salt pepper) — salt", "The end"]
+    assert (block.fields["id"].to_pylist(), block.record_ids.tolist()) == ([1], [0, 0])
+    assert block.words.to_pylist() == ["salt", "pepper", "the", "end"]
+
+
+def test_chosen_sections_are_read_alone(tmp_path):
+    stored = replace(written(BLOCK, tmp_path), sections=np.array([True, False, True]))
+    assert documents_of(stored.read()) == [["salt pepper", "st louis is big"], ["the end"]]
+    assert texts(stored.read_text())[1:] == ["St. Louis is  BIG.", "The end"]
 
 
 def test_a_sample_is_stored_with_its_text(tmp_path):
     lines = "\n".join(f"Word{number}, too." for number in range(50))
-    sample = sample_sentences(to_block(lines.encode(), Rules(Tokenization.RAW)), 0.3, seed=0)
+    sample = sample_sentences(block_of(lines, Rules(Tokenization.RAW)), 0.3, seed=0)
     block = written(sample, tmp_path).read_text()
     [sentences] = documents_of(block)
     assert 0 < len(sentences) < 50
     assert texts(block) == [f"W{sentence[1:]}.".replace(" ", ", ") for sentence in sentences]
 
 
-def test_each_document_knows_its_file_and_label(file):
-    articles = "".join(f'<doc id="1" title="{title}">\n{title}\n\nIt is.\n</doc>\n' for title in ("É", "B"))
-    paths = [file(articles, "a"), file(json.dumps({"text": "No label."}), "b.jsonl")]
-    found = [block.origin(n) for block in blocks(*paths) for n in range(len(block.document_lengths))]
-    assert found[:2] == [(str(paths[0]), "É"), (str(paths[0]), "B")]
-    assert [origin.file for origin in found[2:]] == [str(paths[1])]
-
-
 def test_exported_tokens_read_back_to_the_same_words_and_with_breaks_to_the_same_phrases():
-    plain, cut = (to_block(as_text(b), Rules(Tokenization.VERBATIM)) for b in (BLOCK, cut_at_breaks(BLOCK)))
+    plain, cut = (
+        block_of(as_text(b).decode(), Rules(Tokenization.VERBATIM)) for b in (BLOCK, cut_at_breaks(BLOCK))
+    )
     assert documents_of(plain) == documents_of(BLOCK)
     assert bigrams(cut) == bigrams(BLOCK) != bigrams(plain)
     assert [" ".join(sentences) for sentences in documents_of(cut)] == [

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from addcomp_spark.corpus import numbering
-from addcomp_spark.corpus.numbering import to_block
 from addcomp_spark.text.rules import Rules, Tokenization
-from tests.corpus.reading import blocks, documents_of, sentences
+from tests.corpus.reading import block_of, blocks, documents_of, sentences
 
 RAW, SEGMENTED, VERBATIM = Tokenization
 SIGNS = [
@@ -33,7 +32,7 @@ def random_cases(tokenization, monkeypatch):
             tokenization, rng.random() < 0.3, rng.choice([None, "en"]), rng.choice(["en", "fr", "tr"])
         )
         text = "".join(rng.choices(SIGNS, k=rng.randrange(80)))
-        yield rules, text, to_block(text.encode(), rules)
+        yield rules, text, block_of(text, rules)
 
 
 def plain_documents(text, rules):
@@ -66,7 +65,7 @@ def test_the_stored_text_gives_the_sentence_back(tokenization, monkeypatch):
 def test_white_space_is_pythons():
     characters = [chr(code) for code in range(sys.maxunicode + 1) if not 0xD800 <= code < 0xE000]
     text = "x".join(character for character in characters if character != "\n")
-    block = to_block(text.encode(), Rules(VERBATIM))
+    block = block_of(text, Rules(VERBATIM))
     assert block.words.take(block.tokens).to_pylist() == text.split()
 
 
@@ -97,12 +96,12 @@ def test_a_huge_token_is_a_token(file):
 
 
 def test_very_long_documents_are_cut():
-    block = to_block(b"a\n" * 20_001 + b"\nb", Rules(VERBATIM))
+    block = block_of("a\n" * 20_001 + "\nb", Rules(VERBATIM))
     assert block.document_lengths.tolist() == [10_000, 10_000, 1, 1]
 
 
 def test_the_short_cuts_for_plain_words_agree_with_the_rules_on_every_letter():
     letters = [chr(code) for code in range(0x20000) if chr(code).islower() or chr(code).isupper()]
     text = " ".join(f"a{letter}, {letter * 7}." for letter in letters)
-    block = to_block(text.encode(), Rules(RAW))
+    block = block_of(text, Rules(RAW))
     assert block.words.take(block.tokens).to_pylist() == Rules(RAW).words(text)

@@ -11,15 +11,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
+import pyarrow as pa
+
 from addcomp_spark.corpus.compression import Readable
+from addcomp_spark.corpus.fields import Fields, fields_table
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.rules import Tokenization
 
 LINE_END = re.compile(rb"\n")
 BLANK_LINE = re.compile(rb"\n[ \t\r]*\n")
-# The fields and attributes that name a document, best first.
-LABEL_NAMES = ("title", "id", "url")
-_LONGEST_LABEL = 200
 
 
 class Unsuitable(Exception):
@@ -35,16 +35,21 @@ class Malformed(Exception):
 
 
 class Document(NamedTuple):
+    """With neither a title nor fields, it is mere text: it may continue the last chunk's, or be nothing."""
+
     # None for a record that lacks the text field.
     sentences: list[str] | None
-    # What the file calls it, such as an article's title.
-    label: str = ""
+    title: str = ""
+    fields: Fields | None = None
 
 
 class SentenceLines(NamedTuple):
     lines: bytes
-    # Each label holds from that byte of ``lines`` onward.
-    labels: list[tuple[int, str]]
+    # For each record: the byte of ``lines`` at which it starts, and a row of fields.
+    offsets: list[int]
+    fields: pa.Table
+    # Whether the first record is the rest of one from an earlier chunk, if there is such a chunk.
+    continues: bool = False
     textless_records: int = 0
 
 
@@ -71,6 +76,8 @@ class Format:
     has_lemmas: ClassVar[bool] = False
     # Whether --text-column applies to it.
     has_columns: ClassVar[bool] = False
+    # Whether its fields have types of their own. If not, numbers and dates are known by how they are written.
+    is_typed: ClassVar[bool] = False
     # Whether a file may be one long run of sentences, which is then cut into pseudo-documents.
     may_lack_documents: ClassVar[bool] = False
     # Whether records can be found only by reading from the start, through ``records``.
@@ -118,22 +125,23 @@ class Format:
 
 def as_sentence_lines(documents: Iterable[Document]) -> SentenceLines:
     texts: list[bytes] = []
-    labels: list[tuple[int, str]] = []
-    offset = textless = 0
-    for sentences, label in documents:
-        if sentences is None:
-            textless += 1
+    offsets: list[int] = []
+    records: list[Fields] = []
+    offset, textless, continues = 0, 0, False
+    for number, (sentences, title, fields) in enumerate(documents):
+        textless += sentences is None
         # JSON's escapes can spell half a surrogate pair, which UTF-8 cannot hold.
-        elif text := b"\n".join([each.encode("utf-8", "replace") for each in sentences if each]):
-            if label or labels:
-                labels.append((offset, _tidy(label)))
+        text = b"\n".join([each.encode("utf-8", "replace") for each in sentences or () if each])
+        if title:
+            fields = {**(fields or {}), "title": title}
+        if text or fields is not None:
+            continues |= number == 0 and fields is None
+            offsets.append(offset)
+            records.append(fields or {})
+        if text:
             texts.append(text)
             offset += len(text) + 2
-    return SentenceLines(b"\n\n".join(texts), labels, textless)
-
-
-def _tidy(label: str) -> str:
-    return " ".join(label.split())[:_LONGEST_LABEL].encode(errors="replace").decode()
+    return SentenceLines(b"\n\n".join(texts), offsets, fields_table(records), continues, textless)
 
 
 def no_lemmas(options: CorpusOptions) -> Malformed:

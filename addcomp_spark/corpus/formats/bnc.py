@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
-from addcomp_spark.corpus.formats.tags import as_punctuation, tag_label
+from addcomp_spark.corpus.formats.tags import as_punctuation, tag_fields
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.rules import Tokenization
@@ -34,7 +34,7 @@ class Bnc(Format):
         for document in chunk.split("</bncDoc>"):
             header, *parts = _SENTENCE_START.split(document)
             root = _ROOT.search(header)
-            yield Document(list(map(self._sentence, parts)), tag_label(root[0]) if root else "")
+            yield Document(list(map(self._sentence, parts)), fields=tag_fields(root[0]) if root else None)
 
     def _sentence(self, part: str) -> str:
         """``part`` runs from inside one <s> to the next."""

@@ -1,4 +1,4 @@
-"""What JSON Lines, CSV and Parquet share: each cell of the text column is a document."""
+"""What JSON Lines, CSV and Parquet share: each row is a document."""
 
 import re
 import shlex
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from addcomp_spark.corpus.fields import Fields
 from addcomp_spark.corpus.formats.base import Document, Format, Malformed
-from addcomp_spark.corpus.formats.columns import find_column
+from addcomp_spark.corpus.formats.columns import find_column, first_named
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
 from addcomp_spark.text.rules import Tokenization
@@ -26,8 +27,17 @@ Cells = Literal["strings", "lists of tokens", "lists of texts"]
 class Table(Format):
     has_columns = True
 
-    column: str = "text"
+    columns: tuple[str, ...] = ("text",)  # Those that hold the text.
     cells: Cells = "strings"
+
+    @property
+    def column(self) -> str:
+        return ",".join(self.columns)
+
+    @cached_property
+    def not_fields(self) -> set[str]:
+        """A title that is joined to the text is still the title."""
+        return set(self.columns) - {first_named(["title"], self.columns) if self.columns[1:] else None}
 
     @cached_property
     def tokenization(self) -> Tokenization:
@@ -45,13 +55,14 @@ class Table(Format):
             return f"{chosen}. Its {self.cells} are normalised ({flags} tokens takes them as written)"
         return f"{chosen}. Its {self.cells} are taken as written ({flags} text normalises them)"
 
-    def document(self, cell: Any, label: Any) -> Document:
-        if cell is None:
-            return Document(None)
-        lines = self._lines(cell)
+    def document(self, cells: Sequence[Any], fields: Fields) -> Document:
+        """``cells`` are those of the columns of text."""
+        if cells.count(None) == len(cells):
+            return Document(None, fields=fields)
+        lines = [line for cell in cells for line in self._lines(cell)]
         if self.tokenization is Tokenization.RAW:
             lines = split_sentences(lines, self.options.language)
-        return Document(lines, str(label) if isinstance(label, (str, int)) else "")
+        return Document(lines, fields=fields)
 
     def _lines(self, cell: Any) -> list[str]:
         """Paragraphs of raw text, or sentences of tokens."""
@@ -72,7 +83,7 @@ class Table(Format):
 
     def _text(self, value: Any) -> str:
         if isinstance(value, dict):
-            inner = f"{self.column}.{find_column(list(value), None) or next(iter(value), 'name')}"
+            inner = f"{self.columns[-1]}.{find_column(list(value), None) or next(iter(value), 'name')}"
             raise Malformed(f"has an object as its text. Name a field inside it, as in --text-column {inner}")
         if isinstance(value, bytes):
             return value.decode(self.options.encoding or "utf-8")

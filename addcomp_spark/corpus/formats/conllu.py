@@ -51,7 +51,7 @@ class Conllu(Format):
     def documents(self, chunk: str) -> Iterator[Document]:
         id_, form, lemma, upos = map(self._place, ("ID", "FORM", "LEMMA", "UPOS"))
         width, has_ids, wants_lemmas = len(self.columns), "ID" in self.columns, self.options.lemmas
-        label = ""
+        document: dict[str, str | None] | None = None
         sentences: list[list[str]] = [[]]
         for number, line in enumerate(chunk.split("\n"), 1):
             fields = line.lstrip(" ").split("\t")
@@ -66,8 +66,8 @@ class Conllu(Format):
                 else:
                     sentences[-1].append(fields[form])
             elif new_document := _NEW_DOCUMENT.match(line):
-                yield Document([" ".join(words) for words in sentences], label)
-                label, sentences = new_document[1], [[]]
+                yield Document([" ".join(words) for words in sentences], fields=document)
+                document, sentences = {"id": new_document[1].strip() or None}, [[]]
             elif not line.strip():
                 if not has_ids:  # Numbers are surer: editors drop and double blank lines.
                     sentences.append([])
@@ -77,7 +77,7 @@ class Conllu(Format):
                     "Mend it, or check --format",
                     line=number,
                 )
-        yield Document([" ".join(words) for words in sentences], label)
+        yield Document([" ".join(words) for words in sentences], fields=document)
 
     def _place(self, column: str) -> int:
         """A column that the file lacks is read from an empty field that is put last."""

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice, starmap
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import ClassVar, Self
 
-from addcomp_spark.corpus.compression import SUFFIX
 from addcomp_spark.corpus.formats.base import Document, Head, Malformed, Unsuitable
 from addcomp_spark.corpus.formats.cells import Table, refuse_printed_lists
-from addcomp_spark.corpus.formats.columns import choose_column, find_column, find_label
-from addcomp_spark.corpus.formats.headers import from_header, is_numbered_text, is_table, is_unnamed_table
+from addcomp_spark.corpus.formats.columns import choose_columns, find_column
+from addcomp_spark.corpus.formats.headers import from_header, is_numbered_text
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.tabular.rows import Row, UnclosedQuote, read_rows
 
 _SAMPLE_ROWS = 50
 _ROWS_A_PIECE = 256
-_TABLE_SUFFIX = re.compile(rf"\.[ct]sv({SUFFIX})?$", re.IGNORECASE)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -33,30 +30,31 @@ class Csv(Table):
     escape: ClassVar[str | None] = None
 
     delimiter: str = ","
-    # Empty if the column is given by its number. Rows up to and including this one hold no text.
-    header: tuple[str, ...] = ()
+    # Those of the header, or else the columns' numbers. Rows up to and including a header hold no text.
+    names: tuple[str, ...] = ()
+    has_header: bool = True
 
     @classmethod
     def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        _, rows = cls._sample(head, options)
-        return is_table(rows, options.text_column) or bool(_TABLE_SUFFIX.search(head.file.name))
+        """Whether it has the column that --text-column gives by name or by number."""
+        _, (names, *_) = cls._sample(head, options)
+        return len(names) > 1 and bool(find_column([*names, *_numbers(names)], options.text_column))
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
         delimiter, rows = cls._sample(head, options)
-        names, wanted = rows[0], options.text_column or ("2" if is_numbered_text(rows) else None)
-        if wanted and wanted.isdecimal() and 0 < int(wanted) <= len(names):
-            refuse_printed_lists(wanted, _column(rows, int(wanted) - 1), options)
-            return cls(options, wanted, delimiter=delimiter)
+        wanted = options.text_column or ("2" if is_numbered_text(rows) else None)
+        has_header = not (wanted and find_column(_numbers(rows[0]), wanted))
+        names = rows[0] if has_header else _numbers(rows[0])
         # A lone column must be named too, for its first row may be text.
         candidates = names if len(names) > 1 or find_column(names, wanted) else []
         try:
-            column = choose_column(names, candidates, wanted)
+            columns = choose_columns(names, candidates, replace(options, text_column=wanted))
         except Unsuitable as error:
             advice = "If that is no header, give the column's number; if it is no table, pass --format text"
             raise Unsuitable(f"{error}. {advice}") from None
-        refuse_printed_lists(column, _column(rows[1:], names.index(column)), options)
-        return cls(options, column, delimiter=delimiter, header=tuple(names))
+        refuse_printed_lists(columns[-1], _column(rows[has_header:], names.index(columns[-1])), options)
+        return cls(options, columns, delimiter=delimiter, names=tuple(names), has_header=has_header)
 
     @classmethod
     def _sample(cls, head: Head, options: CorpusOptions) -> tuple[str, list[list[str]]]:
@@ -87,21 +85,21 @@ class Csv(Table):
             ) from None
 
     def records(self, lines: Iterator[str]) -> Iterator[bytes]:
-        """Each row's text and label, as a line of JSON."""
-        as_json = _ENCODER.encode  # It is several times as quick on a string as on a list.
-        records = (f"[{as_json(text)},{as_json(label)}]\n" for text, label in self._texts_and_labels(lines))
+        """Each row as a line of JSON."""
+        records = (f"{_ENCODER.encode(cells)}\n" for cells in self._body(lines))
         while text := "".join(islice(records, _ROWS_A_PIECE)):
             yield text.encode(errors="surrogateescape")
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        records = json.loads("[" + chunk.strip().replace("\n", ",") + "]")
-        return starmap(self.document, records)
+        texts = [self.names.index(column) for column in self.columns]
+        fields = {n.strip(): i for i, n in enumerate(self.names) if n.strip() and n not in self.not_fields}
+        for cells in json.loads("[" + chunk.strip().replace("\n", ",") + "]"):
+            cells += [None] * (len(self.names) - len(cells))
+            values = {name: (cells[index] or "").strip() or None for name, index in fields.items()}
+            yield self.document([cells[index] for index in texts], values)
 
-    def _texts_and_labels(self, lines: Iterator[str]) -> Iterator[tuple[str | None, str]]:
-        header = list(self.header)
-        place = header.index(self.column) if header else int(self.column) - 1
-        label_name = find_label(header, self.column)
-        label_place = header.index(label_name) if label_name else None
+    def _body(self, lines: Iterator[str]) -> Iterator[list[str]]:
+        header = list(self.names) if self.has_header else []
         in_body, last_width = not header, len(header)
         last_line = deque([""], maxlen=1)
         for number, cells in self._rows(_noting(lines, last_line), self.delimiter):
@@ -111,31 +109,32 @@ class Csv(Table):
             if cells == header:  # It comes again in files that were joined with `cat`.
                 in_body = True
             elif in_body and "".join(cells).strip():
-                label = cells[label_place] if label_place is not None and label_place < len(cells) else ""
-                yield self._text_of(cells, place, number), label
+                yield cells if len(cells) <= len(self.names) else self._shortened(cells, number)
         if last_width < len(header) and _is_unended(last_line[0]):
             raise Malformed(
                 f"seems truncated: its last row has {last_width} of {len(header)} fields, and no line "
                 "end. Copy it again, or end that line if the row is whole"
             )
 
-    def _text_of(self, cells: list[str], place: int, number: int) -> str | None:
-        width = len(self.header)
-        if place >= len(cells):
-            return None
-        is_last = place == width - 1 if self.header else self.options.text_column is None
-        if is_last:  # Missing quotes do no harm in the last column.
-            return self.delimiter.join(cells[place:])
-        if width and "".join(cells[width:]).strip():
+    def _shortened(self, cells: list[str], line: int) -> list[str]:
+        """A row with too many cells. Missing quotes do no harm if the text is in the last column."""
+        width = len(self.names)
+        if self.names[-1] in self.columns and (self.has_header or self.options.text_column is None):
+            return [*cells[: width - 1], self.delimiter.join(cells[width - 1 :])]
+        if self.has_header and "".join(cells[width:]).strip():
             raise Malformed(
-                f"has {len(cells)} fields in line {number:,}, and {width} in its header. "
+                f"has {len(cells)} fields in line {line:,}, and {width} in its header. "
                 f"Put double quotes round fields that hold {self.delimiter!r}"
             )
-        return cells[place]
+        return cells[:width]
 
 
-def _column(rows: list[list[str]], place: int) -> list[str]:
-    return [row[place] for row in rows if place < len(row)]
+def _numbers(row: list[str]) -> list[str]:
+    return [str(number) for number in range(1, len(row) + 1)]
+
+
+def _column(rows: list[list[str]], index: int) -> list[str]:
+    return [row[index] for row in rows if index < len(row)]
 
 
 def _is_unended(line: str) -> bool:
@@ -153,18 +152,9 @@ class Tsv(Csv):
     name = "tsv"
     delimiters = "\t"
 
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        _, rows = cls._sample(head, options)
-        return len(rows[0]) > 1 and (is_unnamed_table(rows) or super().recognises(head, options))
-
 
 class BackslashCsv(Csv):
     """CSV as Spark writes it by default, with a backslash before each quote inside a field."""
 
     name = "csv-backslash"
     escape = "\\"
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return False

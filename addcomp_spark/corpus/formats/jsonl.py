@@ -46,7 +46,7 @@ class JsonLines(Records):
         if len(sample) == 1 and not find_column(textual, options.text_column):
             textual = []  # More likely a file of settings than a corpus.
         format_ = cls.for_sample(sample, list(values), textual, options)
-        lacking = sum(format_.column not in values_by_column([record]) for record in sample)
+        lacking = sum(format_.columns[-1] not in values_by_column([record]) for record in sample)
         if options.text_column is None and 2 * lacking > len(sample):
             raise Malformed(
                 f"has no field {format_.column!r} in {lacking} of its first {len(sample)} records. Name the "

@@ -50,7 +50,8 @@ class MediaWiki(Format):
             wikitext = revisions[-1].text if revisions else None
             if wikitext and self._is_article(page, title) and not _is_redirect(page, wikitext):
                 paragraphs = [title, *prose(wikitext, self.unshown).split("\n")]
-                yield Document(split_sentences(paragraphs, self.options.language), title)
+                sentences = split_sentences(paragraphs, self.options.language)
+                yield Document(sentences, title, {"id": page.findtext("id")})
 
     def _is_article(self, page: ElementTree.Element, title: str) -> bool:
         if number := page.findtext("ns"):

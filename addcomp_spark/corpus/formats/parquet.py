@@ -20,6 +20,8 @@ from addcomp_spark.corpus.options import CorpusOptions
 _BATCH_BYTES = 2 << 20
 # A dictionary-encoded column is far larger than its metadata says, so rows are limited as well as bytes.
 _BATCH_ROWS = 1024
+# A column with more bytes a row is no short field, and is not read.
+_MAX_FIELD_BYTES = 2000
 _STRINGS = (pa.string(), pa.large_string(), pa.string_view())
 _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
 
@@ -40,18 +42,21 @@ class Parquet(Records):
             names = [name for name, _ in leaves]
             paths = {name: parquet.schema.column(number).path for number, name in enumerate(names)}
             # Some writers store text as bytes. So are pictures, so such a column must be found by its name.
-            named = find_column(
-                [name for name, kind in leaves if kind in _STRINGS + _BYTES], options.text_column
-            )
-            textual = [named] if named else [name for name, kind in leaves if kind in _STRINGS]
-            columns = [paths[name] for name in textual]
+            candidates = [name for name, kind in leaves if kind in _STRINGS + _BYTES]
+            named = find_column(candidates, options.text_column)
+            textual = candidates if named else [name for name, kind in leaves if kind in _STRINGS]
+            columns = [paths[name] for name in ([named] if named else textual)]
             batches = parquet.iter_batches(SAMPLE_RECORDS, columns=columns, use_threads=False)
             sample: list[Record] = next((batch.to_pylist() for batch in batches), [])
             format_ = cls.for_sample(sample, names, textual, options)
-            groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-            sizes = tuple(_size(group.column(names.index(format_.column))) for group in groups)
-        wanted = tuple(paths[name] for name in (format_.column, format_.label_column) if name)
-        return replace(format_, paths=wanted, group_sizes=sizes)
+            groups = list(map(parquet.metadata.row_group, range(parquet.num_row_groups)))
+            sizes = {name: [_size(group.column(n)) for group in groups] for n, name in enumerate(names)}
+            limit = _MAX_FIELD_BYTES * parquet.metadata.num_rows
+            scalars = _fields(_flattened(parquet.schema_arrow.empty_table())).column_names
+        fields = [name for name in scalars if name in sizes and sum(sizes[name]) <= limit]
+        wanted = tuple(paths[name] for name in dict.fromkeys([*format_.columns, *fields]))
+        text_sizes = tuple(map(sum, zip(*(sizes[name] for name in format_.columns), strict=True)))
+        return replace(format_, paths=wanted, group_sizes=text_sizes)
 
     def chunks(self, file: Readable, group: int, chunk_bytes: int) -> Iterator[list[pa.RecordBatch]]:
         """The rows of a row group, however large it is, about ``chunk_bytes`` at a time."""
@@ -70,7 +75,38 @@ class Parquet(Records):
 
     def chunk_lines(self, chunk: list[pa.RecordBatch]) -> SentenceLines:
         with _naming_faults():
-            return as_sentence_lines(self.document_of(row) for batch in chunk for row in batch.to_pylist())
+            table = _flattened(pa.Table.from_batches(chunk))
+            fields = _fields(table.drop_columns([*self.not_fields.intersection(table.column_names)]))
+            fields.validate(full=True)
+            texts = [n for n in table.column_names if any(f"{c}.".startswith(f"{n}.") for c in self.columns)]
+            rows = (row for batch in table.select(texts).to_batches() for row in batch.to_pylist())
+            lines = as_sentence_lines(self.document(self.text_cells(row), {}) for row in rows)
+        return lines._replace(fields=fields)
+
+
+def read_fields(file: Readable) -> pa.Table:
+    with _opened(file) as parquet:
+        return _fields(_flattened(parquet.read(use_threads=False)))
+
+
+def _flattened(table: pa.Table) -> pa.Table:
+    while any(map(pa.types.is_struct, table.schema.types)):
+        table = table.flatten()
+    return table
+
+
+def _fields(table: pa.Table) -> pa.Table:
+    """The columns of scalars, in types that Spark reads too. There is always an ``id``."""
+    columns = {"id": pa.nulls(len(table))}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+        if kind in _STRINGS:
+            columns[name] = column.cast(pa.string())
+        elif pa.types.is_timestamp(kind):
+            columns[name] = column.cast(pa.timestamp("us", kind.tz), safe=False)
+        elif pa.types.is_primitive(kind) or pa.types.is_decimal(kind):
+            columns[name] = column.cast(kind)
+    return pa.table(columns)
 
 
 @contextmanager
@@ -87,7 +123,7 @@ def _naming_faults() -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise Malformed(
-            f"has a text or a label that is not {error.encoding.upper()}. For a column of bytes, name their "
+            f"has a text or a field that is not {error.encoding.upper()}. For a column of bytes, name their "
             "--encoding. A column of strings is faulty, so write it again"
         ) from None
     except (pa.ArrowException, OSError) as error:

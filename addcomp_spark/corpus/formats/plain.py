@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Document, Format, SentenceLines
+import pyarrow as pa
+
+from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Document, Format, SentenceLines, before
 from addcomp_spark.corpus.formats.gutenberg import without_licence
 from addcomp_spark.corpus.wrapping import unwrapped, with_line_ends
 from addcomp_spark.text.rules import Tokenization
 from addcomp_spark.text.sentences import split_sentences
 
+_BLANK_LINES = re.compile(rb"\n(?:[ \t\r]*\n)+")
 # Where to cut a paragraph of megabytes: at a stop, after a word that is best too long for an abbreviation.
 _STOPS = (
     re.compile(rb"[a-z]{8}\.\s+(?=[A-Z])|[\x80-\xff]{16}\.\s"),
@@ -23,10 +26,14 @@ class Tokens(Format):
     may_lack_documents = True
     slowness = 1
     tokenization = Tokenization.VERBATIM
-    boundaries = (BLANK_LINE, LINE_END)
+    # The blank line goes with the next chunk, and shows that it continues no document.
+    boundaries = (before(rb"\r?\n"), LINE_END)
 
     def sentence_lines(self, chunk: bytes) -> SentenceLines:
-        return SentenceLines(chunk, [])
+        lines = chunk.strip()
+        offsets = [0, *(match.end() for match in _BLANK_LINES.finditer(lines))] if lines else []
+        continues = bool(chunk.partition(b"\n")[0].strip())
+        return SentenceLines(lines, offsets, pa.table({"id": pa.nulls(len(offsets))}), continues)
 
 
 class Lines(Format):

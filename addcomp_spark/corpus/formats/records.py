@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from addcomp_spark.corpus.formats.base import Document, Malformed
 from addcomp_spark.corpus.formats.cells import Cells, Table, refuse_printed_lists
-from addcomp_spark.corpus.formats.columns import choose_column, find_column, find_label
+from addcomp_spark.corpus.formats.columns import choose_columns, find_column
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.spacing import is_unspaced
 
@@ -24,7 +24,7 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class Records(Table):
-    label_column: str | None = None
+    is_typed = True
 
     @classmethod
     def for_sample(
@@ -33,14 +33,17 @@ class Records(Table):
         """``textual`` are those of the columns that can hold text."""
         if options.text_column is None and not find_column(textual, None):
             textual = _lone_text_column(sample, textual, is_alone=len(names) == 1)
-        column = choose_column(names, textual, options.text_column)
-        cells = [value_at(record, column) for record in sample]
-        refuse_printed_lists(column, cells, options)
-        return cls(options, column, _kind_of(cells), find_label(names, column))
+        columns = choose_columns(names, textual, options)
+        cells = [value_at(record, columns[-1]) for record in sample]
+        refuse_printed_lists(columns[-1], cells, options)
+        return cls(options, columns, _kind_of(cells))
+
+    def text_cells(self, record: Record) -> list[Any]:
+        return [value_at(record, column) for column in self.columns]
 
     def document_of(self, record: Record) -> Document:
-        label = record.get(self.label_column) if self.label_column else None
-        return self.document(value_at(record, self.column), label)
+        fields = {name: value for name, value in scalars(record) if name not in self.not_fields}
+        return self.document(self.text_cells(record), fields)
 
 
 def value_at(value: Any, column: str, *, is_in_list: bool = False) -> Any:
@@ -70,6 +73,15 @@ def values_by_column(records: Sequence[Record]) -> dict[str, list[Any]]:
             for column, leaf in _leaves(value, name):
                 found[column].append(leaf)
     return dict(found)
+
+
+def scalars(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The strings, numbers and booleans that are in no list."""
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from scalars(value, f"{prefix}{name}.")
+        elif not isinstance(value, list):
+            yield prefix + name, value
 
 
 def _leaves(value: Any, column: str) -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,6 @@
 
 import re
 
-from addcomp_spark.corpus.formats.base import LABEL_NAMES
 from addcomp_spark.text.markup import BREAK, unescaped
 
 # WikiExtractor leaves the quotes inside a title as they are.
@@ -14,7 +13,6 @@ def as_punctuation(token: str) -> str:
     return BREAK if not token or any(map(str.isalnum, token)) else token
 
 
-def tag_label(tag: str) -> str:
-    """What an opening tag such as <doc id="12" title="Tea"> calls its document."""
-    attributes = dict(_ATTRIBUTE.findall(tag))
-    return unescaped(next((attributes[name] for name in LABEL_NAMES if attributes.get(name)), ""))
+def tag_fields(tag: str) -> dict[str, str]:
+    """The attributes of an opening tag such as <doc id="12" title="Tea">."""
+    return {name: unescaped(value) for name, value in _ATTRIBUTE.findall(tag) if value}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, Document, Format, Head, before, no_lemmas
-from addcomp_spark.corpus.formats.tags import tag_label
+from addcomp_spark.corpus.formats.tags import tag_fields
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.markup import BREAK, unescaped
 from addcomp_spark.text.rules import Tokenization
@@ -79,15 +79,16 @@ class Vertical(Format):
 
     def documents(self, chunk: str) -> Iterator[Document]:
         ends = _DOCUMENT_TAGS | _SENTENCE_TAGS | (set() if self.marks_sentences else _PARAGRAPH_TAGS)
-        label = ""
+        fields: dict[str, str] | None = None
         sentences: list[list[str]] = [[]]
         for line in map(str.strip, chunk.split("\n")):
             if line[:1] == "<" and (tag := _TAG.fullmatch(line)):
                 if tag[1] in _DOCUMENT_TAGS:
-                    yield _document(sentences, label)
-                    # A <text> just inside a <doc> keeps its label.
-                    is_inner = line[1] != "/" and not any(sentences)
-                    label, sentences = tag_label(line) or (label if is_inner else ""), []
+                    if any(sentences):
+                        yield _document(sentences, fields)
+                        fields = None
+                    # A <text> just inside a <doc> keeps its fields.
+                    fields, sentences = None if line[1] == "/" else (fields or {}) | tag_fields(line), []
                 if tag[1] in ends:
                     sentences.append([])
                 elif tag[1] != _GLUE and sentences[-1]:
@@ -98,7 +99,7 @@ class Vertical(Format):
                 sentences[-1].append(self._lemma(line) or word if self.column else word)
             if not self.marks_sentences and (not word or word in _STOPS):
                 sentences.append([])
-        yield _document(sentences, label)
+        yield _document(sentences, fields)
 
     def _lemma(self, line: str) -> str | None:
         fields = line.split("\t")
@@ -108,8 +109,8 @@ class Vertical(Format):
         return None if lemma in _NO_LEMMA else lemma
 
 
-def _document(sentences: list[list[str]], label: str) -> Document:
-    return Document([unescaped(" ".join(words)) for words in sentences], label)
+def _document(sentences: list[list[str]], fields: dict[str, str] | None) -> Document:
+    return Document([unescaped(" ".join(words)) for words in sentences], fields=fields)
 
 
 def _tags_and_rows(head: Head) -> tuple[set[str], list[list[str]]]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from addcomp_spark.corpus.fields import Fields
 from addcomp_spark.corpus.formats.base import Document, Format, Head, before
 from addcomp_spark.corpus.formats.jsonl import first_records, is_json, json_records
-from addcomp_spark.corpus.formats.tags import tag_label
+from addcomp_spark.corpus.formats.tags import tag_fields
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.sentences import split_sentences
@@ -30,8 +31,9 @@ class WikiExtractor(Format):
         return bool(re.match(r"\s*<doc[ >]", head.text))
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        for title, text in _json_articles(chunk) if is_json(chunk) else _tagged_articles(chunk):
-            yield Document(split_sentences(_without_markers(text).split("\n"), self.options.language), title)
+        for fields, text in _json_articles(chunk) if is_json(chunk) else _tagged_articles(chunk):
+            sentences = split_sentences(_without_markers(text).split("\n"), self.options.language)
+            yield Document(sentences, fields=fields)
 
 
 def _without_markers(text: str) -> str:
@@ -41,15 +43,16 @@ def _without_markers(text: str) -> str:
     return _MARKER.sub(BREAK, text) if "::::" in text else text
 
 
-def _tagged_articles(chunk: str) -> Iterator[tuple[str, str]]:
+def _tagged_articles(chunk: str) -> Iterator[tuple[Fields | None, str]]:
     parts = ["", *_DOC_LINE.split(f"\n{chunk.lstrip()}")]
     for tag, text in zip(parts[::2], parts[1::2], strict=True):
-        yield tag_label(tag), text
+        yield tag_fields(tag) if tag.startswith("<doc") else None, text
 
 
-def _json_articles(chunk: str) -> Iterator[tuple[str, str]]:
+def _json_articles(chunk: str) -> Iterator[tuple[Fields, str]]:
     """Only some versions repeat the title as the text's first line. It is a sentence either way."""
     for record in json_records(chunk):
         title, text = str(record.get("title") or ""), str(record.get("text") or "")
         has_title = text.partition("\n")[0].strip() == title.strip()
-        yield title, text if has_title or not text else f"{title}\n{text}"
+        fields = {name: value for name, value in record.items() if name != "text" and isinstance(value, str)}
+        yield fields, text if has_title or not text else f"{title}\n{text}"

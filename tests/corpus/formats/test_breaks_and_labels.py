@@ -2,7 +2,7 @@ import pytest
 
 from addcomp_spark.text.markup import BREAK
 from tests.corpus.formats.test_annotated import BNC, conllu
-from tests.corpus.reading import passages
+from tests.corpus.reading import labels, passages
 from tests.corpus.samples import page
 
 
@@ -15,7 +15,7 @@ def lines(path, **options):
 def labelled(path, **options):
     """Each label, with the first word that it covers."""
     [passage] = passages(path, **options)
-    return [(label, passage.lines[offset:].split()[0].decode()) for offset, label in passage.labels]
+    return [(label, passage.lines[offset:].split()[0].decode()) for offset, label in labels(passage)]
 
 
 def test_what_a_wiki_drops_is_a_break(file):

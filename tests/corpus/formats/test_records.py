@@ -69,14 +69,10 @@ def test_the_format_says_whether_lists_are_normalised(records):
     assert sentences(path, text_column="b", format="tokens") == ["It rose .", "So , no"]
 
 
-@pytest.mark.parametrize(
-    ("fields", "label"),
-    [({"url": "u", "id": 7, "Title": "Tea"}, "Tea"), ({"url": "u", "id": 7}, "7"), ({"url": "u"}, "u")],
-)
-def test_records_are_labelled_and_those_without_text_are_counted(records, fields, label):
-    [passage] = passages(records({**fields, "text": "One."}, fields, {**fields, "text": "Two."}))
-    assert passage.labels == [(0, label), (passage.lines.index(b"Two"), label)]
-    assert passage.textless_records == 1
+def test_records_without_text_are_kept_and_counted(records):
+    [passage] = passages(records({"n": 1, "text": "One."}, {"n": 2}, {"n": 3, "text": "Two."}))
+    assert (passage.text.offsets, passage.text.fields["n"].to_pylist()) == ([0, 6, 6], [1, 2, 3])
+    assert passage.text.textless_records == 1
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def test_a_tab_in_a_numbered_line_loses_no_text(file):
 
 def test_a_row_is_labelled_and_a_short_one_is_counted(file):
     [passage] = passages(file("id,title,text\n1,Tea,It is hot.\n2,Ice\n,,\n", "a.csv"))
-    assert (passage.labels, passage.textless_records) == ([(0, "Tea")], 1)
+    assert (passage.text.fields["title"].to_pylist(), passage.text.textless_records) == (["Tea", "Ice"], 1)
 
 
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.dictionary(pa.int32(), pa.string())])

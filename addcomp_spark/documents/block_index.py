@@ -1,0 +1,65 @@
+"""The index of one block: how often each of its words occurs in each of its sections."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from addcomp_spark.corpus.block_files import read_columns, write_columns
+from addcomp_spark.corpus.blocks import TokenBlock
+from addcomp_spark.storage.checked import Stored
+from addcomp_spark.storage.location import Location
+
+
+@dataclass(frozen=True)
+class BlockIndex:
+    """A *posting* is a section and a count. They are sorted by word, and then by section."""
+
+    words: pa.Array  # those of the block
+    lengths: np.ndarray  # for each word, the number of its postings
+    sections: np.ndarray  # for each posting
+    counts: np.ndarray  # for each posting
+    documents: np.ndarray  # for each section, the number of its document in the run
+    tokens: np.ndarray  # for each section
+
+    @staticmethod
+    def of(block: TokenBlock, documents: np.ndarray) -> BlockIndex:
+        sizes = np.diff(block.section_starts)
+        key_type = np.min_scalar_type(len(block.words) * len(sizes)).type
+        keys = block.tokens.astype(key_type) * key_type(len(sizes))
+        keys += np.repeat(np.arange(len(sizes), dtype=key_type), sizes)
+        keys, counts = np.unique(keys, return_counts=True)
+        words, sections = np.divmod(keys, key_type(len(sizes)))
+        lengths = np.bincount(words.astype(np.intp), minlength=len(block.words))
+        return BlockIndex(block.words, *map(_narrow, (lengths, sections, counts)), documents, sizes)
+
+    @staticmethod
+    def read(file: Stored) -> BlockIndex:
+        return BlockIndex(**read_columns(file.read_bytes(), [field.name for field in fields(BlockIndex)]))
+
+    def write(self, file: Location) -> None:
+        write_columns(file, {field.name: getattr(self, field.name) for field in fields(self)})
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """The index of each word's first posting, and the number of all postings."""
+        return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
+
+    def postings_of(self, word_ids: np.ndarray) -> np.ndarray:
+        """The indices of these words' postings, word by word."""
+        lengths = self.lengths[word_ids].astype(np.int64)
+        shifts = self.starts[word_ids] - (np.cumsum(lengths) - lengths)
+        return np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+
+    def sections_with(self, word_ids: np.ndarray) -> np.ndarray:
+        """A boolean mask of the sections that hold any of these words."""
+        found = np.zeros(len(self.documents), bool)
+        found[self.sections[self.postings_of(word_ids)]] = True
+        return found
+
+
+def _narrow(numbers: np.ndarray) -> np.ndarray:
+    return numbers.astype(np.min_scalar_type(numbers.max()))

@@ -1,0 +1,42 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from addcomp_spark.corpus import chunks, splits
+from addcomp_spark.documents.index import postings, vocabulary, word_matrix
+from addcomp_spark.documents.occurrences import find_phrase
+
+_RANDOM = random.Random(0)
+TEXTS = [
+    [f"w{int(_RANDOM.paretovariate(0.7))}" for _ in range(_RANDOM.choice([3, 9, 400]))] for _ in range(30)
+]
+
+
+@pytest.fixture
+def documents(counted, monkeypatch):
+    """Each text is a file, and the long ones span blocks."""
+    monkeypatch.setattr(splits, "CHUNK_BYTES", 900)
+    monkeypatch.setattr(chunks, "PIECE_BYTES", 100)
+    lines = [[" ".join(text[start : start + 3]) for start in range(0, len(text), 3)] for text in TEXTS]
+    return counted({f"{number}.txt": "\n".join(own) for number, own in enumerate(lines)}, format="tokens")
+
+
+def test_the_index_holds_the_count_of_every_word_in_every_document(documents):
+    texts = [TEXTS[int(source.removesuffix(".txt"))] for source in documents.table()["source"].to_pylist()]
+    words, matrix = word_matrix(documents)
+    assert matrix.toarray().tolist() == [[text.count(word) for text in texts] for word in words.to_pylist()]
+    assert dict(zip(*vocabulary(documents).to_pydict().values(), strict=True)) == Counter(np.hstack(TEXTS))
+    assert postings(documents, ["none", "w2"]).toarray().tolist() == [
+        [0] * 30,
+        [text.count("w2") for text in texts],
+    ]
+
+
+def test_a_phrase_is_found_by_reading_part_of_the_corpus(documents):
+    found = list(find_phrase(documents, ["w7", "w1"]))
+    pairs = [text[n : n + 2] for text in TEXTS for n in range(len(text)) if n % 3 < 2]
+    assert sum(len(starts) for _, starts in found) == pairs.count(["w7", "w1"]) > 0
+    assert all(set(block.words.take(block.tokens[starts]).to_pylist()) == {"w7"} for block, starts in found)
+    assert sum(len(block.tokens) for block, _ in found) < documents.tokens.sum()

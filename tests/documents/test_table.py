@@ -1,0 +1,172 @@
+import datetime
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from addcomp_spark import count_corpus
+from addcomp_spark.corpus import chunks, splits
+from addcomp_spark.documents.table import Documents
+from addcomp_spark.errors import InputError
+from addcomp_spark.storage.store import RunStore
+
+SPEECHES = [
+    {"year": 1981, "name": "Ann", "meta": {"live": True}, "tags": ["a"], "text": "Cut the tax. Now!"},
+    {"year": 1990, "name": "Bo", "text": ""},
+    {"year": 2001, "name": "Ann", "abstract": "long " * 200, "text": "Raise it."},
+]
+
+
+def columns(documents, *names):
+    return [tuple(row.values()) for row in documents.table(list(names)).to_pylist()]
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(splits, "CHUNK_BYTES", 300)
+    monkeypatch.setattr(chunks, "PIECE_BYTES", 100)
+
+
+def test_each_record_has_a_row_with_its_short_scalar_fields(counted):
+    documents = counted({"s.jsonl": SPEECHES})
+    table = pq.read_table(documents.store.root.path / "documents")
+    assert table.to_pydict() == {
+        "id": ["s.jsonl:1", "s.jsonl:2", "s.jsonl:3"],
+        "title": [None] * 3,
+        "source": ["s.jsonl"] * 3,
+        "tokens": [4, 0, 2],
+        "year": [1981, 1990, 2001],
+        "name": ["Ann", "Bo", "Ann"],
+        "meta.live": [True, None, None],
+    }
+    assert [row["year"] for row in documents.rows([2, 0, 2])] == [2001, 1981, 2001]
+    assert [[s.text for s in documents.sentences(n)] for n in (0, 1)] == [["Cut the tax.", "Now!"], []]
+
+
+def test_several_columns_are_joined_and_the_id_can_be_named(counted):
+    record = {"id": 7, "key": "k1", "Title": "Tea", "source": "Reuters", "tokens": 9, "text": "Is hot."}
+    documents = counted({"s.jsonl": [record]}, text_column="title,text", id_column="key")
+    assert documents.table().to_pylist() == [
+        {"id": "k1", "title": "Tea", "source": "Reuters", "tokens": 3, "source_file": "s.jsonl"}
+        | {"key": "k1", "record_id": 7, "record_tokens": 9}
+    ]
+    assert [sentence.text for sentence in documents.sentences(0)] == ["Tea", "Is hot."]
+
+
+def test_an_id_column_that_is_missing_is_refused(counted):
+    with pytest.raises(InputError, match=r"no column 'key'.*'year'.*--id-column"):
+        counted({"s.jsonl": SPEECHES}, id_column="key")
+
+
+def test_cells_of_csv_get_the_types_that_they_are_written_in(counted):
+    text = "Report\n_id;year;zip;day;share;text\n01;1990;007;2020-01-31;0.5;One\n2;NA;12;;1;Two\n"
+    assert columns(counted({"s.csv": text}), "id", "year", "zip", "day", "share") == [
+        ("01", 1990, "007", datetime.date(2020, 1, 31), 0.5),
+        ("2", None, "12", None, 1.0),
+    ]
+
+
+def test_files_that_disagree_on_a_type_get_one_that_holds_both(counted):
+    files = {"a.jsonl": [{"n": 1, "code": 1, "text": "a"}], "b.jsonl": [{"n": 1.5, "code": "x", "text": "b"}]}
+    assert columns(counted(files), "n", "code") == [(1.0, "1"), (1.5, "x")]
+
+
+def test_parquet_keeps_its_types(counted, tmp_path):
+    fields = {"id": pa.array([5], pa.int32()), "price": [Decimal("1.50")], "day": [datetime.date(2020, 1, 2)]}
+    (tmp_path / "corpus").mkdir()
+    table = pa.table(fields | {"doc": [{"text": "Hot tea", "lang": "en"}], "tags": [["a"]]})
+    pq.write_table(table, tmp_path / "corpus/a.parquet")
+    table = counted({}, text_column="doc.text").table()
+    assert table.drop_columns(["title", "source", "tokens"]) == pa.table(fields | {"doc.lang": ["en"]})
+
+
+def test_a_dataframe_keeps_its_ids_and_fields(spark, tmp_path):
+    rows = [(n, "Tea", f"word{n} here", datetime.datetime(2020, 1, n), [1], (n / 2,)) for n in (1, 2)]
+    schema = "id long, title string, text string, at timestamp, tags array<int>, meta struct<score:double>"
+    frame = spark.createDataFrame(rows, schema)
+    count_corpus(frame, tmp_path / "run", min_count=1, kinds="word", text_column="title,text", spark=spark)
+    table = spark.read.parquet(str(tmp_path / "run/documents"))
+    assert sorted(map(tuple, table.collect())) == [
+        (n, "Tea", "DataFrame", 3, datetime.datetime(2020, 1, n), n / 2) for n in (1, 2)
+    ]
+
+
+@pytest.mark.usefixtures("small_chunks")
+def test_a_file_that_spans_blocks_is_one_document_and_records_are_numbered_through(counted):
+    lines = [f"This is sentence {number}." for number in range(250)]
+    records = [{"n": number, "text": "Some words here."} for number in range(1, 41)]
+    documents = counted({"a/book.txt": "\n".join(lines), "a/z.txt": "The end.", "b/r.jsonl": records})
+    assert len(documents.parts) > 10
+    rows = {row["id"]: row | {"number": n} for n, row in enumerate(documents.table().to_pylist())}
+    assert len(rows) == len(documents) == 42
+    assert (rows["a/book.txt:1"]["tokens"], rows["a/z.txt:1"]["tokens"]) == (1000, 2)
+    assert all(rows[f"b/r.jsonl:{n}"]["n"] == n for n in range(1, 41))
+    assert [s.text for s in documents.sentences(rows["a/book.txt:1"]["number"])] == lines
+
+
+@pytest.mark.usefixtures("small_chunks")
+def test_blank_lines_end_the_documents_of_tokens_wherever_chunks_end(counted):
+    sizes = [1, 200, 3, 2, 90, 1] * 3
+    documents = counted({"t.txt": "\n".join("a b\n" * size for size in sizes)}, format="tokens")
+    assert dict(columns(documents, "id", "tokens")) == {f"t.txt:{n}": 2 * s for n, s in enumerate(sizes, 1)}
+
+
+def test_attributes_of_tags_are_fields(counted):
+    text = '<doc id="d1" year="1990">\n<text title="Tea">\n<s>\nHot\tADJ\n</s>\n</text>\n</doc>\n'
+    assert columns(counted({"a.vert": text}), "id", "title", "year") == [("d1", "Tea", 1990)]
+
+
+@pytest.mark.parametrize("key", ["a.txt", "a", "old/a.txt"])
+def test_metadata_is_joined_on_the_name_of_the_file(counted, tmp_path, caplog, key):
+    (file := tmp_path / "books.csv").write_text(f"My books\nfile;title;year\n{key};Emma;1815\nc;No;1\n")
+    documents = counted({"old/a.txt": "One.", "new/b.txt": "Two."}, metadata=file)
+    assert columns(documents, "source", "title", "year") == [
+        ("new/b.txt", None, None),
+        ("old/a.txt", "Emma", 1815),
+    ]
+    assert "no row for 1 of 2 documents" in caplog.text
+
+
+def test_metadata_is_joined_on_ids_can_be_replaced_and_stays(counted, tmp_path):
+    files, file = {"s.jsonl": [{"id": 1, "text": "One."}, {"id": 2, "text": "Two."}]}, tmp_path / "m.tsv"
+    for party in "AB":
+        file.write_text(f"id\tparty\n2\t{party}\n")
+        assert columns(counted(files, metadata=file), "id", "party") == [(1, None), (2, party)]
+    assert columns(counted(files, keep_case=True, overwrite=True), "party") == [(None,), ("B",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [("x,y\n1,2\n", "No column of the metadata"), ("f,y\na,1\na,2\n", "several rows for a")],
+)
+def test_metadata_that_does_not_fit_is_refused_and_not_kept(counted, tmp_path, text, fault):
+    (file := tmp_path / "m.csv").write_text(text)
+    with pytest.raises(InputError, match=fault):
+        counted({"a.txt": "One."}, metadata=file)
+    assert len(counted({})) == 1
+
+
+def test_conditions_choose_documents(counted):
+    documents = counted({"s.jsonl": SPEECHES})
+    assert documents.select("name = 'Ann' AND Year > 1985").tolist() == [False, False, True]
+    assert documents.select('"meta.live"').tolist() == [True, False, False]
+    assert documents.select({"name": "Ann", "year": ["1981", "1990"]}).tolist() == [True, False, False]
+    assert not documents.select({"name": "x' OR 1=1 --"}).any()
+    assert documents.evaluate("year // 10 * 10").to_pylist() == [1980, 1990, 2000]
+
+
+def test_faulty_conditions_get_the_list_of_fields(counted, tmp_path):
+    documents = counted({"s.jsonl": SPEECHES})
+    (tmp_path / "other.csv").write_text("a\n1\n")
+    reading = f"(SELECT count(*) FROM read_csv('{tmp_path}/other.csv')) > 0"
+    for where in "party = 'x'", {"party": "x"}, "year", "year >", "count(*) > 1", "true; SELECT 1", reading:
+        with pytest.raises(InputError, match="fields are id, title, source, tokens, year, name"):
+            documents.select(where)
+
+
+def test_a_run_without_the_table_derives_the_same(counted):
+    stored = counted({"s.jsonl": SPEECHES, "a.txt": "One."})
+    store = RunStore.open(stored.store.root)
+    del store.manifest.stages["documents"]
+    assert Documents(store).table() == stored.table()
