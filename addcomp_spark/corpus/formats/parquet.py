@@ -54,7 +54,7 @@ class Parquet(Records):
             limit = _MAX_FIELD_BYTES * parquet.metadata.num_rows
             scalars = _fields(_flattened(parquet.schema_arrow.empty_table())).column_names
         fields = [name for name in scalars if name in sizes and sum(sizes[name]) <= limit]
-        wanted = tuple(paths[name] for name in dict.fromkeys([*format_.columns, *fields]))
+        wanted = tuple(path for name, path in paths.items() if name in (*format_.columns, *fields))
         text_sizes = tuple(map(sum, zip(*(sizes[name] for name in format_.columns), strict=True)))
         return replace(format_, paths=wanted, group_sizes=text_sizes)
 

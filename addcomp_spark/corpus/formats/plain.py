@@ -27,7 +27,7 @@ class Tokens(Format):
     slowness = 1
     tokenization = Tokenization.VERBATIM
     # The blank line goes with the next chunk, and shows that it continues no document.
-    boundaries = (before(rb"\r?\n"), LINE_END)
+    boundaries = (before(rb"\r?\n"), re.compile(rb"\S[ \t\r]*\n"))
 
     def sentence_lines(self, chunk: bytes) -> SentenceLines:
         lines = chunk.strip()
