@@ -24,6 +24,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.vector_files import read_vectors
 from addcomp_spark.storage.locate import locate
+from tests.corpus.made import WRITERS, as_workbook
 from tests.corpus.reading import PACKERS, blocks
 from tests.corpus.samples import SAMPLES, TEXTS, page
 from tests.corpus.test_archives import ARCHIVERS
@@ -36,6 +37,7 @@ FRAGMENTS = [
     b"9" * 5000,
 ]
 WIKITEXT = "''A'' {{b|c={{d}}}} [[e|f]] [http://g h]<ref>i</ref> &amp;\n{|\n| j\n|}\n== k ==\n* <b>l</b>"
+MAIL = b'Message-ID: <a@b>\nSubject: =?utf-8?q?a?=\nContent-Type: text/plain; charset="utf-8"\n\nIt rains.'
 RECORDS = [{"id": 1, "messages": [{"content": text}], "tokens": text.split()} for text in TEXTS]
 
 
@@ -65,7 +67,12 @@ def cases():
         yield name, pack(SAMPLES["text"].encode()) * 2, blocks
     for name in ("zip", "tar", "tar in gzip"):
         yield name, ARCHIVERS[name]({"a/b": b"a b\n", "c": table.getvalue()}), blocks
-    yield "utf-16", SAMPLES["csv"].encode("utf-16"), blocks
+    for name, write in zip(("pdf", "docx", "html", "markdown", "tei"), WRITERS.values(), strict=True):
+        yield name, write("A", TEXTS), partial(blocks, format=name)
+    yield "xlsx", as_workbook(A=[["text"], TEXTS[:1]]), lambda path: blocks(shutil.copy(path, f"{path}.xlsx"))
+    yield "mail", MAIL, blocks
+    yield "subtitles", b"1\n00:00:01,200 --> 00:00:03,900\n<i>It rains.</i>\n", blocks
+    yield "utf-16", SAMPLES["csv"].encode("utf-16"), partial(blocks, format="csv")
     yield "backslash", b'id,text\n1,"a \\"b\\""\n', partial(blocks, format="csv-backslash")
     yield "nested-json", json.dumps(RECORDS, indent=1).encode(), nested
     yield "nested-parquet", table.getvalue(), nested

@@ -2,13 +2,14 @@
 
 Its blocks are packed independently. Each starts with a 48-bit mark, at any bit of a byte, and so does the
 end of each stream. The bits from one mark to the next, given a header and an end, are a whole bzip2 file.
+indexed_bzip2 unpacks those. Given the real file, it would take a damaged later stream for the end.
 """
 
-import bz2
+import io
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from addcomp_spark.corpus.compression import Damaged
+import indexed_bzip2
 
 _BLOCK, _END = 0x314159265359, 0x177245385090
 _MARK_BITS, _CHECKSUM_BITS = 48, 32
@@ -20,6 +21,21 @@ _READ_BYTES = 1 << 20
 _SHIFTED = [(mark, bit, (mark << 8 - bit).to_bytes(7)[1:6]) for mark in (_BLOCK, _END) for bit in range(8)]
 
 
+class Content(io.RawIOBase):
+    """All blocks, as a stream."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._blocks, self._block = blocks_from(stream, 0), io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (size := self._block.readinto(buffer)) and (found := next(self._blocks, None)):
+            self._block = io.BytesIO(found[1])
+        return size
+
+
 def blocks_from(stream: BinaryIO, offset: int) -> Iterator[tuple[int, bytes]]:
     """The byte offset and content of every block that starts at or after ``offset``."""
     marks = _marks(stream, offset)
@@ -27,11 +43,11 @@ def blocks_from(stream: BinaryIO, offset: int) -> Iterator[tuple[int, bytes]]:
     is_retry = False
     for end, next_mark in marks:
         if mark == _END and end - start > _BETWEEN_STREAMS:
-            raise Damaged("a block has no mark")
+            raise EOFError("a block has no mark")
         if mark == _BLOCK:
             content = _unpacked(_as_whole_file(stream, start, end))
             if content is None and is_retry:
-                raise Damaged("a block does not unpack")
+                raise EOFError("a block does not unpack")
             is_retry = content is None
             if content is None:
                 continue  # Once in 2^48 bits, packed data looks like a mark.
@@ -39,7 +55,7 @@ def blocks_from(stream: BinaryIO, offset: int) -> Iterator[tuple[int, bytes]]:
         start, mark = end, next_mark
     last_byte = (start + _MARK_BITS + _CHECKSUM_BITS - 1) // 8
     if mark == _BLOCK or (mark == _END and len(_read(stream, last_byte, 2)) != 1):
-        raise Damaged("it does not end with a whole stream")
+        raise EOFError("it does not end with a whole stream")
 
 
 def _marks(stream: BinaryIO, offset: int) -> Iterator[tuple[int, int]]:
@@ -58,8 +74,9 @@ def _marks(stream: BinaryIO, offset: int) -> Iterator[tuple[int, int]]:
 
 def _unpacked(packed: bytes) -> bytes | None:
     try:
-        return bz2.decompress(packed)
-    except (OSError, ValueError):
+        with indexed_bzip2.open(io.BytesIO(packed), parallelization=1) as content:
+            return content.read()
+    except (OSError, ValueError, RuntimeError, IndexError):
         return None
 
 

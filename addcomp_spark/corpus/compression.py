@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO, Protocol
 
-import pyarrow as pa
 import pyzstd
 import xz
 
+from addcomp_spark.corpus import bzip2
 from addcomp_spark.errors import InputError
 
 PIECE_BYTES = 1 << 20
@@ -31,15 +31,13 @@ _SIGNATURES = {
 # Not Python's bz2 and lzma, nor xopen, which take a damaged second stream for the end of the file.
 _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     "gzip": gzip.open,
-    "bzip2": lambda stream: io.BufferedReader(pa.CompressedInputStream(stream, "bz2")),
+    "bzip2": lambda stream: io.BufferedReader(bzip2.Content(stream)),
     "xz": xz.open,
     # The window of `zstd --long=31`.
     "zstd": lambda stream: pyzstd.open(stream, level_or_option={pyzstd.DParameter.windowLogMax: 31}),
 }
 # Damage that has no exception of its own.
 _DAMAGE_MESSAGES = (
-    "bz2 decompress failed",
-    "Truncated compressed stream",
     "negative seek",
     "Invalid data stream",  # bzip2 inside a zip
 )

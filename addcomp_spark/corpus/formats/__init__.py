@@ -57,7 +57,7 @@ FORMATS = {format_.name: format_ for format_ in (*_BY_ENDING, *_BY_SIGNATURE, *_
 
 # What is not read: its endings, its signature, and what to tell the user.
 _REFUSED = (
-    ("doc rtf odt ppt pptx odp epub pages msg", r"\{\\rtf", "is an office document. Save it as .docx or PDF"),
+    ("doc rtf odt ppt pptx odp epub msg", r"\{\\rtf", "is an office document. Save it as .docx or PDF"),
     ("7z rar", r"Rar!\x1a", "is a 7z or RAR archive. Unpack it"),
     (
         "ris nbib bib enw ciw",
@@ -65,7 +65,7 @@ _REFUSED = (
         "is a bibliography. Export its titles and abstracts as CSV",
     ),
     (
-        "tex rst adoc org ipynb",
+        "tex rst adoc ipynb",
         r"\s*\\documentclass",
         "is markup that is not read. Convert it, as Pandoc does",
     ),

@@ -11,7 +11,7 @@ from addcomp_spark.corpus.fields import Fields
 from addcomp_spark.corpus.formats.base import Document, Format, Malformed
 from addcomp_spark.corpus.formats.columns import find_column, first_named
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
+from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped, with_line_ends
 from addcomp_spark.text.rules import Tokenization
 from addcomp_spark.text.sentences import split_sentences
 
@@ -76,9 +76,10 @@ class Table(Format):
     def _text_lines(self, text: str) -> list[str]:
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if is_raw := self.tokenization is Tokenization.RAW:
+            text = with_line_ends(text)
         if "\n" not in text:
             return [text]
-        is_raw = self.tokenization is Tokenization.RAW
         return unwrapped(text) if is_raw and is_wrapped(text[:_WRAP_SAMPLE]) else text.split("\n")
 
     def _text(self, value: Any) -> str:

@@ -13,9 +13,10 @@ from addcomp_spark.text.sentences import split_sentences
 
 _BLANK_LINES = re.compile(rb"\n(?:[ \t\r]*\n)+")
 # Where to cut a paragraph of megabytes: at a stop, after a word that is best too long for an abbreviation.
+# Each starts with the stop, which makes a search through text without one quick.
 _STOPS = (
-    re.compile(rb"[a-z]{8}\.\s+(?=[A-Z])|[\x80-\xff]{16}\.\s"),
-    re.compile(rb"[a-z]{3}[.!?]\s+(?=[A-Z])"),
+    re.compile(rb"\.(?:(?<=[a-z]{8}\.)\s+(?=[A-Z])|(?<=[\x80-\xff]{16}\.)\s)"),
+    re.compile(rb"[.!?](?<=[a-z]{3}.)\s+(?=[A-Z])"),
 )
 
 

@@ -38,3 +38,8 @@ def test_a_mention_of_project_gutenberg_drops_nothing(file):
 def test_a_written_line_end_is_one_but_a_path_keeps_its_letters(file):
     path = file("Good tacos.\\n\\nQuick service\\r\\nand cheap\nOpen C:\\new or \\nabla\n")
     assert sentences(path) == ["good tacos", "quick service", "and cheap", "open c new or nabla"]
+
+
+def test_a_written_line_end_in_a_cell_is_one(file):
+    path = file('stars,text\n2,"Cold soup.\\n\\nThe waiter was kind.\\nNever again."\n', "a.csv")
+    assert sentences(path) == ["cold soup", "the waiter was kind", "never again"]
