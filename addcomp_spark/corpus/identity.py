@@ -112,10 +112,15 @@ def find_unchanged(store: RunStore, files: Sequence[InputFile]) -> dict[str, tup
     return unchanged
 
 
+def shares_a_name(store: RunStore, files: Sequence[InputFile]) -> bool:
+    recorded = {_name(path) for path in store.stats(layout.TOKENS).get("contents", {})}
+    return any(file.location.name in recorded for file in files)
+
+
 def _has_same_contents(store: RunStore, files: Sequence[InputFile], options: CorpusOptions) -> bool:
     record, unchanged = store.record(layout.TOKENS), find_unchanged(store, files)
     others = [file for file in files if str(file.location) not in unchanged]
-    return len(unchanged) == len(record.stats["contents"]) and _give_no_text(record, others, options)
+    return len(unchanged) == len(record.stats.get("contents", {})) and _give_no_text(record, others, options)
 
 
 def _by_stamp(recorded: dict[str, Content], files: Sequence[InputFile]) -> dict[str, Content]:

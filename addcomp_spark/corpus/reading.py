@@ -8,10 +8,12 @@ from functools import partial
 
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.splits import plan_tasks
+from addcomp_spark.corpus.reuse import Reuse
+from addcomp_spark.corpus.splits import plan_tasks, total_work
 from addcomp_spark.corpus.survey import Survey
 from addcomp_spark.corpus.writing import word_stats, write_blocks
-from addcomp_spark.engine.base import Engine
+from addcomp_spark.engine.placement import READING, choose_engine
+from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
 from addcomp_spark.storage.attempts import TaskFolder
@@ -26,14 +28,17 @@ def read_corpus(
     survey: Survey,
     options: CorpusOptions,
     folder: Location,
-    engine: Engine,
+    spark: SparkEngine,
     check: Check,
     name: str | None = None,
+    reuse: Reuse | None = None,
 ) -> Stats:
     output = TaskFolder(folder)
-    tasks = plan_tasks(survey.sources, engine.cores)
-    write = partial(write_blocks, folder=output, name=name)
-    written = [block for task in engine.map(tasks, write) for block in task]
+    written, reused = (reuse.write(output), set(reuse.paths.values())) if reuse else ([], set())
+    if sources := [source for source in survey.sources if str(source.file) not in reused]:
+        engine = choose_engine(spark, READING, total_work(sources))
+        write = partial(write_blocks, folder=output, name=name)
+        written += [block for task in engine.map(plan_tasks(sources, engine.cores), write) for block in task]
     kept = sorted((block for block in written if block.tokens), key=lambda block: block.position)
     if not kept:
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
@@ -43,8 +48,11 @@ def read_corpus(
     blocks = {f"block-{number:05}.arrow": block for number, block in enumerate(kept)}
     output.commit((block.file_name, name) for name, block in blocks.items())
     check([StoredBlock(folder / name, block.tokens) for name, block in blocks.items()])
-    damaged = (block.damaged_lines for block in written)
-    textless = (block.textless_records for block in written)
+    damaged = [block.damaged_lines for block in written]
+    textless = [block.textless_records for block in written]
+    if reuse:
+        damaged.append(Counter(reuse.tally("damaged_lines")))
+        textless.append(Counter(reuse.tally("textless_records")))
     return {
         "blocks": {name: block.tokens for name, block in blocks.items()},
         "block_files": {name: block.sources for name, block in blocks.items()},

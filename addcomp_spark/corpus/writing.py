@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -38,8 +38,8 @@ class Written:
     has_capitals: bool  # in its text
     has_breaks: bool
     is_unspaced: bool
-    damaged_lines: Counter[str]
-    textless_records: Counter[str]
+    damaged_lines: Counter[str] = field(default_factory=Counter)
+    textless_records: Counter[str] = field(default_factory=Counter)
 
 
 def write_blocks(batches: Sequence[Batch], folder: TaskFolder, name: str | None = None) -> list[Written]:
@@ -110,9 +110,14 @@ def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Wri
     for passage in passages:
         damaged[str(passage.source.file)] += passage.damaged_lines
         textless[str(passage.source.file)] += passage.text.textless_records
+    written = describe(block, passages[0].position, file.name)
+    return replace(written, damaged_lines=+damaged, textless_records=+textless)  # Without the zeros.
+
+
+def describe(block: TextBlock, position: tuple[int, ...], file_name: str) -> Written:
     return Written(
-        position=passages[0].position,
-        file_name=file.name,
+        position=position,
+        file_name=file_name,
         sources=block.records["file"].unique().to_pylist(),
         tokens=len(block.tokens),
         sentences=len(block.sentence_lengths),
@@ -121,8 +126,6 @@ def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Wri
         has_capitals=_has_upper_case(block.spellings),
         has_breaks=bool(block.breaks.any()),
         is_unspaced=_are_clauses(block.words),
-        damaged_lines=+damaged,  # Without the zeros.
-        textless_records=+textless,
     )
 
 

@@ -27,7 +27,7 @@ def is_current(run: RunContents, stage: Stage, overwrite: bool, engine: SparkEng
     if not run.has(stage.name):
         return False
     if (differences := stage.differences(run.record(stage.name))) and not overwrite:
-        remedy = _overwrite_remedy(run, stage)
+        remedy = f"{stage.hint} {_overwrite_remedy(run, stage)}".lstrip()
         raise InputError(f"{run.root} already holds {stage.name}, made differently: {differences}. {remedy}")
     return _is_recorded(run, stage) and not _faults(run, stage, Effort.QUICK, engine)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import re
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -43,6 +44,11 @@ class Location(ABC):
     @abstractmethod
     def uri(self) -> str:
         """The form that Spark's readers take."""
+
+    @property
+    def literal_uri(self) -> str:
+        """The same, for a reader that would take it for a glob pattern."""
+        return re.sub(r"[\\{}\[\]*?]", r"\\\g<0>", self.uri)
 
     @abstractmethod
     def __truediv__(self, relative: str) -> Location: ...

@@ -29,6 +29,8 @@ class Stage:
     invariants: Sequence[str] = ()
     # Files outside any stage, such as the report, that are untrue once this one is replaced.
     outdates: Sequence[str] = ()
+    # A gentler remedy than overwriting, for a run that holds the stage with other settings.
+    hint: str = ""
 
     def differences(self, record: Record) -> str:
         """How the settings differ from the recorded ones, in words. Empty if they do not."""

@@ -119,7 +119,9 @@ class RunStore(RunContents):
 
     def verified_files(self, folder: str) -> list[Location]:
         """A table's files, each checked in full, for a reader that does not check them, such as Spark's."""
-        if self.manifest.staged:  # That reader needs them in their place, where taking the lock puts them.
+        if (
+            self.manifest.staged and not self._writer
+        ):  # That reader needs them in their place, where taking the lock puts them.
             with self.writing():
                 self._require_writer()
         files = self.stored().only(self.require_files(folder))

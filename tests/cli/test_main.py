@@ -20,9 +20,9 @@ CONF = Path(__file__).parents[2] / "conf"
 # A corpus this small is otherwise read and counted on the driver.
 ON_SPARK = """
 from addcomp_spark.cli.main import main
-from addcomp_spark.corpus import ingest
+from addcomp_spark.corpus import reading
 from addcomp_spark.counting import scan
-ingest.READING.local_limit = scan.COUNTING.local_limit = 0
+reading.READING.local_limit = scan.COUNTING.local_limit = 0
 raise SystemExit(main())
 """
 

@@ -12,8 +12,8 @@ MOST_REQUESTS = 600
 # A corpus this small is otherwise read on the driver, and Spark never starts.
 READING_ON_SPARK = """
 from addcomp_spark.cli.main import main
-from addcomp_spark.corpus import ingest
-ingest.READING.local_limit = 0
+from addcomp_spark.corpus import reading
+reading.READING.local_limit = 0
 raise SystemExit(main())
 """
 
