@@ -15,7 +15,7 @@ _HASH, _GAIN, _COPY = "_addcomp_hash", "_addcomp_gain", "_addcomp_copy"
 
 def write_hashes(records: DataFrame, folder: Location) -> None:
     """How often each row occurs, by its hash. From these an update tells which rows are new."""
-    records.groupBy(_hash()).count().write.parquet(folder.uri)
+    records.select(_hash()).groupBy(_HASH).count().write.parquet(folder.uri)
 
 
 class RowChanges:
