@@ -1,6 +1,12 @@
+from addcomp_spark.api.count import add_phrases as add_phrases
+from addcomp_spark.api.count import count_corpus as count_corpus
+from addcomp_spark.api.phrases import blended_vector as blended_vector
+from addcomp_spark.api.phrases import explain_phrase as explain_phrase
+from addcomp_spark.api.phrases import explain_term as explain_term
+from addcomp_spark.api.phrases import rank_phrases as rank_phrases
+from addcomp_spark.api.terms import find_terms as find_terms
+from addcomp_spark.api.terms import open_segmenter as open_segmenter
 from addcomp_spark.bias.measure import measure_bias as measure_bias
-from addcomp_spark.count import add_phrases as add_phrases
-from addcomp_spark.count import count_corpus as count_corpus
 from addcomp_spark.counting.plain import context_pairs as context_pairs
 from addcomp_spark.embeddings.train import embed as embed
 from addcomp_spark.errors import InputError as InputError
@@ -15,21 +21,15 @@ from addcomp_spark.papers.explain.ask import explain_paraphrase as explain_parap
 from addcomp_spark.papers.explain.ask import explain_paraphrases as explain_paraphrases
 from addcomp_spark.papers.simulation.corpus import simulate_corpus as simulate_corpus
 from addcomp_spark.papers.simulation.process import simulate as simulate
-from addcomp_spark.phrases.ranking import rank_phrases as rank_phrases
-from addcomp_spark.phrases.single import blended_vector as blended_vector
-from addcomp_spark.phrases.single import explain_phrase as explain_phrase
 from addcomp_spark.run import Run as Run
 from addcomp_spark.run import open_run as open_run
-from addcomp_spark.terms.listing import find_terms as find_terms
-from addcomp_spark.terms.listing import open_segmenter as open_segmenter
-from addcomp_spark.terms.single import explain_term as explain_term
 
 __version__: str
+from addcomp_spark.api.job import run_pipeline as run_pipeline
 from addcomp_spark.exploring.collocates import find_collocates as find_collocates
 from addcomp_spark.exploring.compare import compare_runs as compare_runs
 from addcomp_spark.exploring.examples import find_examples as find_examples
 from addcomp_spark.loading import load_model as load_model
 from addcomp_spark.model.model import Model as Model
-from addcomp_spark.pipeline import run_pipeline as run_pipeline
 from addcomp_spark.report.write import write_report as write_report
 from addcomp_spark.reproduction.reproduce import reproduce as reproduce

@@ -1,80 +1,171 @@
-"""The main job, from a corpus to its report."""
+"""The steps of the job, in order, each with the steps that it needs.
+
+A step stores one stage or several in the run, and skips those that are there already.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from addcomp_spark import progress
-from addcomp_spark.bias.measure import DEFAULT_TRANSFORMS, measure_bias, parse_vector_options
-from addcomp_spark.corpus.ingest import Corpus
+from addcomp_spark.bias.stage import store_bias
+from addcomp_spark.corpus.ingest import Corpus, store_corpus
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.count import Counting, count
+from addcomp_spark.corpus.run_rules import normalizer
+from addcomp_spark.counting.halves import word_half_stage
+from addcomp_spark.counting.kinds import DEFAULT_WINDOW
+from addcomp_spark.counting.listed import can_be_target, store_listed
+from addcomp_spark.counting.phrase_lists import listed_words
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.counting.stages import check_replacement, store_contexts, store_lexicon, store_targets
+from addcomp_spark.counting.vocabulary import vocabulary_stage
+from addcomp_spark.documents.metadata import read_metadata
+from addcomp_spark.documents.stage import documents_stage, store_metadata
+from addcomp_spark.embeddings.recipes import default_settings
 from addcomp_spark.embeddings.stored import DEFAULT_NAME
-from addcomp_spark.embeddings.train import embed
-from addcomp_spark.evaluation.evaluate import Paths, check_datasets, list_rated_phrases
-from addcomp_spark.evaluation.evaluate import evaluate as score
-from addcomp_spark.phrases.ranking import PHRASE_KINDS, rank_phrases
-from addcomp_spark.report.write import write_report
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.embeddings.train import store_embedding
+from addcomp_spark.errors import some_of
+from addcomp_spark.phrases.contexts import SCHEME
+from addcomp_spark.phrases.stage import store_prerequisites, store_verdicts
+from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.listing import find_terms
-from addcomp_spark.terms.measures import TERM_SCHEME
-from addcomp_spark.terms.stored import stored_shares
+from addcomp_spark.terms.corrections import read_corrections, record_corrections
+from addcomp_spark.terms.kept import store_kept_terms
+from addcomp_spark.terms.repeats import repeats_stage
+from addcomp_spark.terms.stage import store_terms, term_settings
+from addcomp_spark.vectors.stored import Vectors
+from addcomp_spark.vectors.transforms import Transform
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_ROWS_RETURNED = 10
+
+@dataclass(frozen=True)
+class Job:
+    """What is asked of the steps. Without a corpus, they add to a run that is counted already."""
+
+    corpus: Corpus | None = None
+    reading: CorpusOptions = field(default_factory=CorpusOptions)
+    min_count: int | None = None
+    window: int = DEFAULT_WINDOW
+    kinds: Sequence[str] = ()
+    # Phrases to list, as typed, by a description of where each stands.
+    phrases: dict[str, str] = field(default_factory=dict)
+    transforms: Sequence[Transform] = ()
+    normalize: str = "contexts"
+    overwrite: bool = False
+    spark: SparkSession | None = None
+    # All the steps that will be taken. An early one may count for a later one, which spares that a scan.
+    steps: frozenset[str] = frozenset()
 
 
-def run_pipeline(
-    corpus: Corpus,
-    out: PathLike,
-    *,
-    transforms: str | Sequence[str] = DEFAULT_TRANSFORMS,
-    normalize: str = "contexts",
-    evaluate: Paths = (),
-    overwrite: bool = False,
-    spark: SparkSession | None = None,
-    **counting: Any,
-) -> dict[str, Any]:
-    """Count, find the terms, measure the bias, train the default embedding and write the report.
+class Step(NamedTuple):
+    needs: Sequence[str]
+    take: Callable[[RunStore, Job], Any]
 
-    ``counting`` takes the options of ``count_corpus``, and ``evaluate`` names data sets to score. The result
-    has ``info``, the top ``terms`` and ``phrases``, the summaries ``bias`` and ``term_bias``, ``embedding``,
-    the ``scores`` and the path of the ``report``.
-    A stage that the counted kinds do not allow is left out, with a warning.
-    """
-    parse_vector_options(transforms, normalize)
-    datasets = check_datasets(evaluate, spark)
-    own = {field.name: counting.pop(field.name) for field in fields(Counting) if field.name in counting}
-    options = Counting(**own), CorpusOptions(**counting)
-    run = count(corpus, out, *options, overwrite=overwrite, spark=spark, with_halves=True)
-    list_rated_phrases(RunStore.open(run, spark), datasets)
-    counts = Counts(RunStore.open(run, spark))
-    schemes = [scheme.name for scheme in counts.schemes() if counts.matrix(scheme.phrase).shape[0] > 1]
-    result: dict[str, Any] = {"bias": [], "embedding": None, "phrases": [], "scores": []}
-    if schemes:
-        result["bias"] = measure_bias(
-            run, transforms=transforms, schemes=schemes, normalize=normalize, spark=spark
-        )
-        kind = next(kind for kind, scheme in PHRASE_KINDS.items() if scheme.name in schemes)
-        result["phrases"] = rank_phrases(run, kind=kind, top=_ROWS_RETURNED, spark=spark).to_pylist()
-    else:
+
+def take_steps(store: RunStore, names: Sequence[str], job: Job) -> dict[str, Any]:
+    """Take these steps and all that they need, and return the result of each."""
+    wanted = set(names)
+    for name, step in reversed(STEPS.items()):
+        if name in wanted:
+            wanted.update(step.needs)
+    job = replace(job, steps=frozenset(wanted))
+    return {name: step.take(store, job) for name, step in STEPS.items() if name in wanted}
+
+
+def _read_corpus(store: RunStore, job: Job) -> None:
+    if job.corpus is not None:
+        # It is read first, so that a faulty table costs nothing.
+        path = job.reading.metadata
+        metadata = read_metadata(locate(path, job.spark), job.reading.id_column) if path else None
+        check = partial(check_replacement, store, job.min_count)
+        store_corpus(store, job.corpus, job.reading, spark=job.spark, overwrite=job.overwrite, check=check)
+        if metadata:
+            store_metadata(store, metadata)
+    listed_words(job.phrases, normalizer(store))  # A faulty list is refused before the long work.
+
+
+def _count_words(store: RunStore, job: Job) -> None:
+    if job.corpus is not None:
+        also = [documents_stage(store), *([vocabulary_stage()] if "terms" in job.steps else [])]
+        store_lexicon(store, job.min_count, job.window, also=also, overwrite=job.overwrite)
+
+
+def _count_contexts(store: RunStore, job: Job) -> None:
+    """One scan finds the bigram targets, and a second counts the contexts of all kinds."""
+    counts = Counts(store)
+    if job.corpus is None:
+        return
+    repeats = [repeats_stage(store, term_settings(store)["min_count"])] if "terms" in job.steps else []
+    store_targets(counts, job.kinds, also=repeats, overwrite=job.overwrite)
+    half = [word_half_stage(counts)] if "verdicts" in job.steps and "word" in job.kinds else []
+    store_contexts(counts, job.kinds, also=half, overwrite=job.overwrite)
+
+
+def _apply_lists(store: RunStore, job: Job) -> None:
+    """The phrases that the user lists now, and all that were listed, kept or dropped before."""
+    counts = Counts(store)
+    new = listed_words(job.phrases, normalizer(store))
+    if any(can_be_target(counts, words) for words in new):
+        store_listed(counts, new)
+    if new:
+        record_corrections(store, listed=job.phrases.values())
+    if terms := sorted({" ".join(words) for words in new if not can_be_target(counts, words)}):
+        progress.log.info("Kept among the terms, being longer or having a rare word: %s", some_of(terms))
+    every = [phrase.split(" ") for phrase in sorted(read_corrections(store).listed)]
+    if every and job.corpus is not None and (counts.has("ordered") or counts.has("unordered")):
+        store_listed(counts, every)
+    store_kept_terms(counts)
+
+
+def _measure_bias(store: RunStore, job: Job) -> list[dict[str, Any]]:
+    counts = Counts(store)
+    schemes = [s for s in counts.schemes() if counts.matrix(s.phrase).shape[0] > 1]
+    if not schemes:
         progress.log.warning(
-            "Bias and phrases are left out. They need two bigrams that reach --min-count, and the --kinds "
+            "The bias is left out. It needs two bigrams that reach --min-count, and the --kinds "
             "word,unordered or ordered,left,right."
         )
-    has_theory = TERM_SCHEME.name in schemes
-    result["terms"] = find_terms(run, top=_ROWS_RETURNED, theory=has_theory, spark=spark).to_pylist()
-    result["term_bias"] = stored_shares(RunStore.open(run, spark))
+    return [
+        store_bias(Vectors(counts, f, job.normalize), scheme) for scheme in schemes for f in job.transforms
+    ]
+
+
+def _find_terms(store: RunStore, job: Job) -> None:
+    store_terms(store)
+
+
+def _embed(store: RunStore, job: Job) -> dict[str, Any] | None:
+    counts = Counts(store)
     if counts.has("word") and len(counts.lexicon) > 1 and counts.matrix("word").cells:
-        result["embedding"] = embed(run, overwrite=overwrite, spark=spark)
-        if datasets:
-            result["scores"] = score(run, evaluate, embeddings=DEFAULT_NAME, spark=spark)
+        return store_embedding(store, DEFAULT_NAME, default_settings(), overwrite=job.overwrite)
+    progress.log.warning("The embedding and its scores are left out. They need the contexts of words.")
+    return None
+
+
+def _judge_phrases(store: RunStore, job: Job) -> None:
+    counts = Counts(store)
+    if job.corpus is None or (counts.has(*SCHEME.kinds) and counts.matrix(SCHEME.phrase).shape[0] > 1):
+        store_prerequisites(counts)
+        store_verdicts(counts)
     else:
-        progress.log.warning("The embedding and its scores are left out. They need the contexts of words.")
-    return {"info": run.info(), **result, "report": write_report(run, spark=spark)["report"]}
+        progress.log.warning(
+            "The verdicts are left out. They need two bigrams that reach --min-count, and the --kinds "
+            "word,unordered."
+        )
+
+
+STEPS = {
+    "tokens": Step([], _read_corpus),
+    "lexicon": Step(["tokens"], _count_words),
+    "counts": Step(["lexicon"], _count_contexts),
+    "lists": Step(["counts"], _apply_lists),
+    "bias": Step(["counts", "lists"], _measure_bias),
+    "terms": Step(["lexicon", "lists"], _find_terms),
+    "verdicts": Step(["counts", "terms"], _judge_phrases),
+    "embedding": Step(["counts", "terms"], _embed),
+}

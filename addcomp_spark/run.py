@@ -14,12 +14,12 @@ from addcomp_spark.counting.listed import can_be_target
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.engine.session import get_session
 from addcomp_spark.errors import InputError, require_choice
+from addcomp_spark.phrases.contexts import SCHEME
+from addcomp_spark.phrases.single import Phrase
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.overview import overview
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.measures import TERM_SCHEME
-from addcomp_spark.terms.single import Term
 from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import NORMALIZATIONS
 from addcomp_spark.vectors.stored import Vectors
@@ -72,15 +72,15 @@ class Run:
 
     def count(self, target: str, *, kind: str | None = None) -> int:
         """How often a word or a phrase occurs. A bigram's kind is ``unordered`` unless you say so."""
-        if term := self._term(target, kind):
-            return term.row["count"]
+        if found := self._other_phrase(target, kind):
+            return found.count
         kind, id_ = self._find(target, kind)
         return int(self._counts.targets(kind, listed=True).counts[id_])
 
     def contexts(self, target: str, *, kind: str | None = None) -> pa.Table:
         """The columns context, label and count, most frequent first."""
-        if term := self._term(target, kind):
-            kind, row = TERM_SCHEME.phrase, term.contexts[[0]]
+        if found := self._other_phrase(target, kind):
+            kind, row = SCHEME.phrase, found.contexts[[0]]
         else:
             kind, id_ = self._find(target, kind)
             row = self._counts.matrix(kind, listed=True).rows([id_])
@@ -95,31 +95,31 @@ class Run:
     ) -> np.ndarray:
         """The natural vector. Entry i is for context word i; labelled kinds have all N, then all F."""
         vectors = self._vectors(transform, normalize)
-        if term := self._term(target, kind):
-            return term.vectors(vectors)[0]
+        if found := self._other_phrase(target, kind):
+            return found.vectors(vectors)[0]
         return _dense(vectors, [self._find(target, kind)])[0]
 
     def composed_vector(
         self, phrase: str, *, scheme: str = "ordinary", transform: str = "ln", normalize: str = "contexts"
     ) -> np.ndarray:
-        """The average of the natural vectors of two words, whether or not they meet, or of a term's parts."""
+        """The average of the natural vectors of any two words, or of a longer phrase's parts."""
         chosen, vectors = (
             SCHEMES[require_choice("scheme", scheme, SCHEMES)],
             self._vectors(transform, normalize),
         )
         is_pair = can_be_target(self._counts, normalizer(self._store)(phrase))
-        if not is_pair and (term := self._term(phrase, chosen.phrase)):
-            return term.vectors(vectors)[1]
+        if not is_pair and (found := self._other_phrase(phrase, chosen.phrase)):
+            return found.vectors(vectors)[1]
         s, t = self._word_ids(phrase, 2)
         return ADDITIVE.compose(*_dense(vectors, [(chosen.first, s), (chosen.second, t)]))
 
     def bias(
         self, phrase: str, *, scheme: str = "ordinary", transform: str = "ln", normalize: str = "contexts"
     ) -> dict[str, Any]:
-        """A bigram's row of the ``bias`` table, or the same figures for a term and its two parts."""
+        """A bigram's row of the ``bias`` table, or the same figures for any other phrase."""
         kind = SCHEMES[require_choice("scheme", scheme, SCHEMES)].phrase
-        if term := self._term(phrase, kind):
-            return term.bias(self._vectors(transform, normalize))
+        if found := self._other_phrase(phrase, kind):
+            return found.bias(self._vectors(transform, normalize)) | {"listed": False}
         _, id_ = self._find(phrase, kind)
         store, name = self._store, layout.bias(scheme, normalize, parse_transform(transform).name)
         remedy = f"Run `addcomp bias RUN --scheme {scheme} --transform {transform} --normalize {normalize}`."
@@ -143,26 +143,22 @@ class Run:
         self._read = self._read or Counts(store)
         return self._read
 
-    def _term(self, text: str, kind: str | None) -> Term | None:
-        """A phrase that is no target, since it is longer or rarer, may be among the terms."""
-        counts = self._counts
-        words = normalizer(counts.store)(text)
-        is_ordinary = kind in (None, TERM_SCHEME.phrase)
-        if len(words) <= 2:
-            is_term = len(words) == 2 and is_ordinary and not self._is_target(words)
-            return Term.stored(counts, words) if is_term else None
-        if not is_ordinary:
+    def _other_phrase(self, text: str, kind: str | None) -> Phrase | None:
+        """A phrase that is no target, since it is longer or rarer. It has the scheme ordinary."""
+        words = normalizer(self._store)(text)
+        is_ordinary = kind in (None, SCHEME.phrase)
+        if len(words) > 2 and not is_ordinary:
             raise InputError(f"{text!r} has {len(words)} words, so its scheme is ordinary. Name no other.")
-        if term := Term.stored(counts, words):
-            return term
-        raise InputError(f"{text!r} is not among the terms. {_HOW_TO_ADD}")
+        if len(words) < 2 or not is_ordinary or self._is_target(words):
+            return None
+        return Phrase.occurring(self._counts, words)
 
     def _is_target(self, words: list[str]) -> bool:
         counts = self._counts
-        if not can_be_target(counts, words) or not counts.has(TERM_SCHEME.phrase):
+        if not can_be_target(counts, words) or not counts.has(SCHEME.phrase):
             return False
         s, t = (np.array([counts.lexicon.id_of(word)]) for word in words)
-        return counts.targets(TERM_SCHEME.phrase, listed=True).find(s, t, ordered=False)[0] >= 0
+        return counts.targets(SCHEME.phrase, listed=True).find(s, t, ordered=False)[0] >= 0
 
     def _word_ids(self, text: str, *lengths: int) -> list[int]:
         words = normalizer(self._store)(text)

@@ -39,7 +39,7 @@ def test_a_dataframe_has_the_rows_of_the_table(spark, run):
 
 @pytest.mark.parametrize(
     "text, message",
-    [("kingg", "Near spellings: king"), ("king onion", "add-phrases"), ("a a a", "not among the terms")],
+    [("kingg", "Near spellings: king"), ("king onion", "never occurs"), ("a a a", "never occurs")],
 )
 def test_what_is_no_target_gets_a_remedy(shared_run, text, message):
     with pytest.raises(InputError, match=message):

@@ -17,10 +17,10 @@ def bound(pi_s: np.ndarray, pi_t: np.ndarray) -> np.ndarray:
     return np.sqrt((pi_s**2 + pi_t**2 + pi_s * pi_t) / 2)
 
 
-def control_partners(phrases: Targets) -> np.ndarray:
-    """For each phrase of Λ, another one whose words it is paired with. Listed phrases get -1."""
-    partners = np.full(len(phrases), -1)
-    ring = np.random.default_rng(_CONTROL_SEED).permutation(phrases.frequent)
+def control_partners(phrases: int) -> np.ndarray:
+    """For each of so many phrases, another one whose words it is paired with."""
+    partners = np.empty(phrases, np.int64)
+    ring = np.random.default_rng(_CONTROL_SEED).permutation(phrases)
     partners[ring] = np.roll(ring, 1)
     return partners
 

@@ -49,11 +49,11 @@ def measure_bias(
         )
     for scheme in chosen:
         counts.stages(*scheme.kinds)  # A missing kind is reported before any work.
-    _warn_of_low_threshold(counts, parsed)
+    warn_of_low_threshold(counts, parsed)
     return [store_bias(Vectors(counts, transform, normalize), s) for s in chosen for transform in parsed]
 
 
-def _warn_of_low_threshold(counts: Counts, transforms: Sequence[Transform]) -> None:
+def warn_of_low_threshold(counts: Counts, transforms: Sequence[Transform]) -> None:
     usual = default_min_count(counts.tokens)
     if 2 * counts.min_count < usual and any(transform.function is np.log for transform in transforms):
         progress.log.warning(

@@ -65,7 +65,9 @@ def load_space(vectors: Vectors, scheme: Scheme) -> Space:
 def _biases(vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets, engine: Engine) -> Columns:
     own = np.arange(len(phrases))
     reverses = bound.reverses(phrases, ordered=KINDS[scheme.phrase].is_ordered)
-    natural, composed = np.stack([own, own, reverses]), np.stack([own, bound.control_partners(phrases), own])
+    controls = np.full(len(phrases), -1)  # A listed phrase has none.
+    controls[: phrases.frequent] = bound.control_partners(phrases.frequent)
+    natural, composed = np.stack([own, own, reverses]), np.stack([own, controls, own])
     exists = (natural >= 0) & (composed >= 0)
     biases = np.full(exists.shape, np.nan)
     triples = bigram_triples(vectors.counts, scheme, natural[exists], phrases.take(composed[exists]))

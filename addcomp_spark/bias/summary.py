@@ -13,6 +13,14 @@ def share_within(bias: np.ndarray, bound: np.ndarray) -> float | None:
     return float(np.mean(bias <= bound)) if len(bias) else None
 
 
+def bands(bound: np.ndarray) -> dict[str, np.ndarray]:
+    """By name, which phrases lie in each band of the bound."""
+    return {
+        f"{low:g}–{high:g}" if high < np.inf else f"≥ {low:g}": (low <= bound) & (bound < high)
+        for low, high in pairwise(BAND_EDGES)
+    }
+
+
 def summarize(bound: np.ndarray, bias: np.ndarray, control: np.ndarray) -> dict[str, Any]:
     """For the phrases of Λ: in all, and by band of the bound."""
 
@@ -23,14 +31,8 @@ def summarize(bound: np.ndarray, bias: np.ndarray, control: np.ndarray) -> dict[
             "control_within": share_within(control[chosen], bound[chosen]),
         }
 
-    bands = [
-        {
-            "band": f"{low:g}–{high:g}" if high < np.inf else f"≥ {low:g}",
-            **shares((low <= bound) & (bound < high)),
-        }
-        for low, high in pairwise(BAND_EDGES)
-    ]
-    return {**shares(np.ones(len(bound), bool)), "mean_bias": float(bias.mean()), "bands": bands}
+    by_band = [{"band": name, **shares(chosen)} for name, chosen in bands(bound).items()]
+    return {**shares(np.ones(len(bound), bool)), "mean_bias": float(bias.mean()), "bands": by_band}
 
 
 def summarize_order(bound: np.ndarray, bias: np.ndarray, reversed_bias: np.ndarray) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 import argparse
 
+from addcomp_spark.api.count import add_phrases
 from addcomp_spark.cli.info import show_sizes
 from addcomp_spark.cli.output import emit
-from addcomp_spark.count import add_phrases
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,10 +3,10 @@
 import argparse
 from typing import Any
 
+from addcomp_spark.api.count import count_corpus
 from addcomp_spark.cli.corpus_options import add_corpus_options, corpus_keywords
 from addcomp_spark.cli.info import show_sizes
 from addcomp_spark.cli.output import emit
-from addcomp_spark.count import count_corpus
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 
 

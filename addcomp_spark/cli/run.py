@@ -6,15 +6,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from addcomp_spark.api.job import run_pipeline
 from addcomp_spark.cli import count
 from addcomp_spark.cli.bias import add_vector_options
 from addcomp_spark.cli.evaluate import show_scores
-from addcomp_spark.cli.info import show_sizes
-from addcomp_spark.cli.output import emit, print_table, say, show_tables
+from addcomp_spark.cli.output import emit, print_table, say
 from addcomp_spark.evaluation.results import ALL
-from addcomp_spark.pipeline import run_pipeline
-from addcomp_spark.report.content import Table
-from addcomp_spark.report.sections import bias, corpus, phrases, terms
+from addcomp_spark.report.sections import bias, corpus, terms
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import read_terms
 
@@ -32,17 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="data sets to score the embedding on",
     )
-    parser.add_argument(
-        "--tables", action="store_true", help="end with the tables of sizes, bias and word pairs"
-    )
 
 
 def run(args: argparse.Namespace) -> None:
     def show(result: dict[str, Any]) -> None:
-        if args.tables:
-            _show_tables(result)
-        else:
-            _show_screen(result, args.out)
+        _show_screen(result, args.out)
         if scores := result["scores"]:
             show_scores([row for row in scores if row["section"] == ALL or row["task"] != "analogy"])
         say(f"The report is {result['report']}")
@@ -70,9 +62,3 @@ def _show_terms(by_type: dict[str, pa.Table]) -> None:
     columns = [(f"{type_.capitalize()}s ({len(own):,})", type_, "") for type_, own in by_type.items()]
     best = zip_longest(*(own["surface"][:_TERMS_SHOWN].to_pylist() for own in by_type.values()), fillvalue="")
     print_table([dict(zip(by_type, row, strict=True)) for row in best], columns)
-
-
-def _show_tables(result: dict[str, Any]) -> None:
-    show_sizes(result["info"])
-    top = Table("The most like idioms, names or terms", phrases.COLUMNS, result["phrases"])
-    show_tables(bias.summary_table(result["bias"]), bias.bands_table(result["bias"]), top)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import BinaryIO
 
+from addcomp_spark.api.terms import is_model_file, open_segmenter
 from addcomp_spark.cli.terminal import visible
 from addcomp_spark.cli.terms import add_filters
 from addcomp_spark.corpus.options import AUTO, FORMAT_NAMES, CorpusOptions
@@ -16,7 +17,6 @@ from addcomp_spark.model.segmenter import Segmenter
 from addcomp_spark.storage.exports import PACKERS, require_free
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.listing import is_model_file, open_segmenter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,20 +3,22 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import cell, emit, print_table, say, show_tables
+from addcomp_spark.api.terms import find_terms
+from addcomp_spark.cli.output import emit, print_table, say, show_tables
 from addcomp_spark.errors import InputError
 from addcomp_spark.export.tables import check_destination, export_table
+from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.report.sections.bias import terms_table
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.listing import find_terms
 from addcomp_spark.terms.stage import DEFAULT_MAX_WORDS
-from addcomp_spark.terms.stored import THEORY, TYPES
+from addcomp_spark.terms.stored import TYPES
 
 DEFAULT_ROWS = 30
 COLUMNS = [
     ("term", "surface", ""),
     ("type", "type", ""),
+    ("verdict", "verdict", ""),
     ("count", "count", ","),
     ("documents", "documents", ","),
     ("score", "score", ".2f"),
@@ -33,9 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "text", nargs="*", metavar="TEXT", help='a phrase to explain, such as "new york times"'
     )
-    parser.add_argument("--theory", action="store_true", help="add each term's bias, bound and weight")
+    parser.add_argument(
+        "--theory", action="store_true", help="add each term's verdict, bias, bound and weight"
+    )
     rows = add_filters(parser, f"the best N; 0 is all (default: {DEFAULT_ROWS}, all in a file)")
     rows.add_argument("--word", help="those that hold this word")
+    rows.add_argument("--verdict", choices=VERDICTS, help="those with this verdict")
     stored = parser.add_argument_group("changes to the run's list")
     stored.add_argument(
         "--max-words", type=int, metavar="N", help=f"the longest term (default: {DEFAULT_MAX_WORDS})"
@@ -59,7 +64,8 @@ def add_filters(parser: argparse.ArgumentParser, top: str) -> argparse._Argument
 
 def run(args: argparse.Namespace) -> None:
     options = {
-        name: getattr(args, name) for name in ("word", "min_count", "max_words", "keep", "drop", "theory")
+        name: getattr(args, name)
+        for name in ("word", "verdict", "min_count", "max_words", "keep", "drop", "theory")
     }
     if args.text:
         _explain(args)
@@ -75,47 +81,23 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _explain(args: argparse.Namespace) -> None:
-    from addcomp_spark.phrases.single import DEFAULT_CONTEXTS
-    from addcomp_spark.terms.single import explain_term
+    from addcomp_spark.cli.verdict import explain  # A listing needs no Numba.
 
     # A settings file passes its min-count to every command, so that alone asks for no listing.
-    if args.to or args.word or args.keep or args.drop or args.max_words or args.type != TYPES:
+    if args.to or args.word or args.verdict or args.keep or args.drop or args.max_words or args.type != TYPES:
         raise InputError("Ask for one thing at a time: a phrase, or a listing with its options.")
-    top = DEFAULT_CONTEXTS if args.top is None else args.top
-    emit(args, explain_term(args.run, " ".join(args.text), top=top), _show_term)
+    explain(args, args.text)
 
 
 def _show_terms(rows: list[dict[str, Any]], args: argparse.Namespace) -> None:
     if not rows:
         say("No term was found that passes these filters.")
     elif not args.theory:
-        print_table(rows, COLUMNS)
+        is_judged = any(row["verdict"] for row in rows)
+        print_table(rows, [column for column in COLUMNS if is_judged or column[1] != "verdict"])
     else:
         print_table(rows, COLUMNS + _THEORY_COLUMNS)
         show_tables(terms_table(RunStore.open(args.run)))
-
-
-def _show_term(row: dict[str, Any]) -> None:
-    from addcomp_spark.cli.phrases import show_mispredicted
-
-    figure = {name: cell(value, ".2f") for name, value in row.items() if name in THEORY.names[1:]}
-    standing = (
-        "not among the terms"
-        if row["rank"] is None
-        else f"{row['type']}, rank {row['rank']:,} of {row['of']:,}"
-    )
-    say(f"{row['surface']}: {standing}", style="bold")
-    lines = {
-        "count": f"{row['count']:,}, in {row['documents']:,} of the documents",
-        "parts": f"{row['s']} ({row['count_s']:,}) + {row['t']} ({row['count_t']:,})",
-        "bias": "{bias} against a bound of {bound}; noise {noise}, denoised {denoised_bias}".format(**figure),
-        "compositionality": f"{figure['compositionality']} (1 keeps its parts' company, 0 keeps none)",
-        "weight": f"{figure['weight']} for its own vector, and the rest for the average of its parts'",
-    }
-    for label, line in lines.items():
-        say(f"  {label:<17} {line}")
-    print()
-    show_mispredicted(row, row["term"])
 
 
 def _show_written(written: dict[str, Any]) -> None:

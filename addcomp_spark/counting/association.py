@@ -3,23 +3,10 @@
 import numpy as np
 from scipy.special import xlogy
 
-from addcomp_spark.counting.targets import Targets
 
-
-def collocation_measures(
-    phrases: Targets, word_counts: np.ndarray, tokens: int, *, ordered: bool
-) -> dict[str, np.ndarray]:
-    """Normalised PMI, and the log-likelihood ratio G² with the sign of the PMI.
-
-    Each token is a trial in which the pair may begin. An unordered pair of two words has two ways to occur,
-    and so twice the trials: its figures are those of the average of its two orders.
-    """
-    together = phrases.counts.astype(np.float64)
-    trials = float(tokens) * np.where(ordered | (phrases.s == phrases.t), 1, 2)
-    first, second = (word_counts[word] / tokens for word in (phrases.s, phrases.t))
-    pmi = np.log(together / trials / (first * second))
-    llr = signed_g_squared(together, first * trials, second * trials, trials)
-    return {"npmi": pmi / np.log(trials / together), "llr": llr}
+def npmi(both: np.ndarray, first: np.ndarray, second: np.ndarray, trials: int) -> np.ndarray:
+    """Normalised PMI: 0 if two events meet by chance, and 1 if they only occur together."""
+    return np.log(both / first * trials / second) / np.log(trials / both)
 
 
 def signed_g_squared(

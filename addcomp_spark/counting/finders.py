@@ -8,14 +8,10 @@ from typing import Protocol
 
 import numpy as np
 
+from addcomp_spark.counting import kernels
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.matching import match_phrases
-from addcomp_spark.counting.phrases import Phrases
+from addcomp_spark.counting.matching import Occurrences, Trie
 from addcomp_spark.counting.shards import Shard
-from addcomp_spark.counting.targets import Targets
-
-# For every occurrence, its place in the shard's stream and its target's id.
-Occurrences = tuple[np.ndarray, np.ndarray]
 
 
 class Finder(Protocol):
@@ -34,24 +30,20 @@ class WordFinder:
         return np.arange(len(stream), dtype=np.uint32)[is_known], stream[is_known]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class PhraseFinder:
-    """An occurrence is at its first word, and crosses no break. Nested and overlapping ones all count."""
-
-    phrases: Phrases
-    targets: np.ndarray  # the target that each phrase counts for, or -1 if it serves only as a part
-
-    @staticmethod
-    def of_bigrams(lexicon: Lexicon, bigrams: Targets, *, ordered: bool) -> PhraseFinder:
-        s, t, ids = bigrams.s, bigrams.t, np.arange(len(bigrams))
-        if not ordered:
-            differ = s != t
-            s, t, ids = np.append(s, t[differ]), np.append(t, s[differ]), np.append(ids, ids[differ])
-        return PhraseFinder(Phrases(lexicon, s, t), ids)
+    trie: Trie
 
     def __call__(self, shard: Shard, gap: int) -> Occurrences:
-        stream = shard.stream(self.phrases.lexicon, gap)
-        return match_phrases(self.phrases, self.targets, stream, shard.breaks(gap))
+        return self.trie.match(shard.stream(self.trie.lexicon, gap), shard.breaks(gap))
+
+
+def inverted_index(shard: Shard, finder: Finder, targets: int, gap: int) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of all occurrences by target, and where each target's begin."""
+    positions, found = finder(shard, gap)
+    return kernels.group_positions(
+        positions.astype(np.uint32, copy=False), found.astype(np.int32, copy=False), targets
+    )
 
 
 @dataclass(frozen=True)
@@ -60,13 +52,14 @@ class OccurrenceCounter:
 
     finder: Finder
     targets: int
+    gap: int = 1  # With the gap of another counter, the two search the shard once.
 
     def buckets(self, shards: int, cores: int) -> range:
         return range(1)
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[np.ndarray]:
-        _, found = self.finder(shard, gap=1)
-        yield np.bincount(found, minlength=self.targets)
+        _, starts = shard.once(inverted_index, self.finder, self.targets, self.gap)
+        yield np.diff(starts)
 
     def add(self, bucket: int, pieces: Iterator[np.ndarray]) -> np.ndarray:
         return sum(pieces, np.zeros(self.targets, np.int64))

@@ -1,8 +1,7 @@
-"""A hash table from whole numbers to their places in a list, for use in kernels."""
+"""A hash table from whole numbers to their indices in a list, for use in kernels."""
 
 import numpy as np
 
-from addcomp_spark.counting.prefetch import prefetch
 from addcomp_spark.jit import kernel
 
 ABSENT = -1
@@ -12,24 +11,17 @@ _FIBONACCI = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, whi
 
 
 def hash_table(keys: np.ndarray) -> np.ndarray:
-    """Open addressing. A slot is two numbers side by side: a key, and its place among the ``keys``."""
+    """Open addressing. A slot is two numbers side by side: a key, and its index among the ``keys``."""
     slots = 2 << len(keys).bit_length()
     table = np.full(2 * slots, ABSENT, np.int64)
     _fill(table, keys)
     return table
 
 
-def look_up(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """The place of each key, or ABSENT."""
-    places = np.empty(len(keys), np.int32)
-    _look_up(table, keys, places)
-    return places
-
-
 @kernel
 def first_slot(table: np.ndarray, key: int) -> np.int64:
     scattered = (np.uint64(key) * _FIBONACCI) >> np.uint64(32)
-    # The table's length is a power of two, so this mask leaves an even place within it.
+    # The table's length is a power of two, so this mask leaves an even index within it.
     return np.int64(scattered & np.uint64(len(table) - 2))
 
 
@@ -44,13 +36,6 @@ def slot_of(table: np.ndarray, key: int) -> np.int64:
 
 @kernel
 def _fill(table: np.ndarray, keys: np.ndarray) -> None:
-    for place in range(len(keys)):
-        slot = slot_of(table, keys[place])
-        table[slot], table[slot + 1] = keys[place], place
-
-
-@kernel
-def _look_up(table: np.ndarray, keys: np.ndarray, places: np.ndarray) -> None:
-    for i in range(len(keys)):
-        prefetch(table, first_slot(table, keys[min(i + LOOK_AHEAD, len(keys) - 1)]))
-        places[i] = table[np.uint64(slot_of(table, keys[i]) + 1)]
+    for index in range(len(keys)):
+        slot = slot_of(table, keys[index])
+        table[slot], table[slot + 1] = keys[index], index

@@ -34,11 +34,17 @@ class Lexicon:
 
     def id_of(self, word: str) -> int:
         if word not in self.ids:
-            near = difflib.get_close_matches(word, self.ids, n=5)
-            raise InputError(
-                f"{word!r} is not in the lexicon." + (f" Near spellings: {', '.join(near)}." if near else "")
-            )
+            raise InputError(f"{word!r} is not in the lexicon.{self.near_spellings(word)}")
         return self.ids[word]
+
+    def near_spellings(self, word: str) -> str:
+        """A sentence to add to a message, or nothing."""
+        near = difflib.get_close_matches(word, self.ids, n=5)
+        return f" Near spellings: {', '.join(near)}." if near else ""
+
+    def index(self, word: str) -> int:
+        """Its id, or -1. For a few words, that is quicker than ``ids``."""
+        return pc.index(self.words, word).as_py()
 
     def lookup(self, words: pa.Array | pa.ChunkedArray) -> np.ndarray:
         """The int32 id of each word, or -1."""

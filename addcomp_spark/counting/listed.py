@@ -14,6 +14,7 @@ from addcomp_spark import progress
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.finders import OccurrenceCounter, PhraseFinder
 from addcomp_spark.counting.kinds import KINDS, Kind
+from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.targets import Targets
@@ -76,6 +77,6 @@ def _store_kind(counts: Counts, kind: Kind, pairs: np.ndarray) -> None:
 def _seen(counts: Counts, kind: Kind, pairs: np.ndarray) -> Targets:
     """The pairs that occur, with their counts, in the order of their ids."""
     wanted = Targets(pairs[:, 0], pairs[:, 1], np.zeros(len(pairs), np.int64), np.ones(len(pairs), bool))
-    finder = PhraseFinder.of_bigrams(counts.lexicon, wanted, ordered=kind.is_ordered)
+    finder = PhraseFinder(Trie.of_bigrams(counts.lexicon, wanted, ordered=kind.is_ordered))
     [totals] = scan(counts.store, [OccurrenceCounter(finder, len(wanted))])
     return replace(wanted, counts=totals).take(np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)])

@@ -1,28 +1,89 @@
-"""Matching phrases of any length in a stream of word ids.
+"""The compiled matcher: where words and phrases of any length occur in a stream of word ids."""
 
-From each place, the match grows a word at a time for as long as it is a phrase.
-"""
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from addcomp_spark.counting.hashing import ABSENT, LOOK_AHEAD, first_slot, hash_table, slot_of
-from addcomp_spark.counting.phrases import Phrases
+from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.ngrams import Ngrams
 from addcomp_spark.counting.prefetch import prefetch
-from addcomp_spark.counting.targets import pair_keys
+from addcomp_spark.counting.targets import Targets, pair_keys
 from addcomp_spark.jit import kernel
 
+# For every occurrence, the position of its first word and its target's id. They come by position.
+Occurrences = tuple[np.ndarray, np.ndarray]
 
-def match_phrases(
-    phrases: Phrases, targets: np.ndarray, stream: np.ndarray, breaks: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The place and the target of each occurrence of a phrase that has a target, by place."""
-    table = hash_table(pair_keys(phrases.s, phrases.t))
-    can_grow = np.zeros(len(phrases.lexicon) + len(phrases), bool)
-    can_grow[phrases.s] = True
-    most = len(stream) * (int(phrases.lengths.max(initial=2)) - 1)
-    places, found = np.empty(most, np.uint32), np.empty(most, np.int32)
-    size = _match(stream, breaks, table, can_grow, targets.astype(np.int32), places, found)
-    return places[:size], found[:size]
+
+@dataclass(frozen=True, eq=False)
+class Trie:
+    """Its nodes are the words of ``lexicon``, and then the phrases that grow from them."""
+
+    lexicon: Lexicon
+    edges: np.ndarray  # for each phrase, the key of its parent node and its last word
+    targets: np.ndarray  # for each node, the target that it counts for, or -1
+    lengths: np.ndarray  # for each target, its number of words
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled without its hash table."""
+        return Trie, tuple(getattr(self, field.name) for field in fields(self))
+
+    @staticmethod
+    def of_units(ngrams: Ngrams, units: np.ndarray) -> Trie:
+        """Target i is ``units[i]``."""
+        words = len(ngrams.lexicon)
+        is_node = np.arange(len(ngrams)) < words
+        prefixes = units
+        while len(prefixes := prefixes[~is_node[prefixes]]):
+            is_node[prefixes] = True
+            prefixes = ngrams.heads[prefixes]
+        nodes = np.cumsum(is_node) - 1
+        phrases = np.flatnonzero(is_node)[words:]
+        targets = np.full(words + len(phrases), -1, np.int32)
+        targets[nodes[units]] = np.arange(len(units))
+        edges = pair_keys(nodes[ngrams.heads[phrases]], ngrams.last_words[phrases])
+        return Trie(ngrams.lexicon, edges, targets, ngrams.lengths[units].astype(np.int32))
+
+    @staticmethod
+    def of_texts(texts: pa.Array) -> Trie:
+        """Target i is ``texts[i]``: a word, or words with spaces between them. No two are the same."""
+        return Trie.of_units(*Ngrams.of_phrases(texts))
+
+    @staticmethod
+    def of_bigrams(lexicon: Lexicon, bigrams: Targets, *, ordered: bool) -> Trie:
+        s, t, ids = bigrams.s, bigrams.t, np.arange(len(bigrams))
+        if not ordered:
+            differ = s != t
+            s, t, ids = np.append(s, t[differ]), np.append(t, s[differ]), np.append(ids, ids[differ])
+        targets = np.append(np.full(len(lexicon), -1), ids).astype(np.int32)
+        return Trie(lexicon, pair_keys(s, t), targets, np.full(len(bigrams), 2, np.int32))
+
+    def match(self, stream: np.ndarray, breaks: np.ndarray) -> Occurrences:
+        """Nested and overlapping occurrences all count, but none that crosses a break.
+
+        ``stream`` has ids of the lexicon, and negative numbers for all else. ``breaks`` says whether one
+        stands before each position.
+        """
+        capacity = len(stream) * int(self.lengths.max(initial=0))
+        positions, found = np.empty(capacity, np.uint32), np.empty(capacity, np.int32)
+        nodes = self._table, self._has_children, self.targets, len(self.lexicon)
+        size = _match(stream, breaks, *nodes, positions, found)
+        return positions[:size], found[:size]
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        return hash_table(self.edges)
+
+    @cached_property
+    def _has_children(self) -> np.ndarray:
+        has_children = np.zeros(len(self.targets), bool)
+        has_children[self.edges >> 32] = True
+        return has_children
 
 
 @kernel
@@ -30,23 +91,25 @@ def _match(
     stream: np.ndarray,
     breaks: np.ndarray,
     table: np.ndarray,
-    can_grow: np.ndarray,
+    has_children: np.ndarray,
     targets: np.ndarray,
-    places: np.ndarray,
+    words: int,
+    positions: np.ndarray,
     found: np.ndarray,
 ) -> int:
-    """The stream ends in a gap, which stops every match. Returns the number of occurrences."""
-    words, size = len(can_grow) - len(targets), 0
-    for place in range(len(stream) - 1):
-        coming = min(place + LOOK_AHEAD, len(stream) - 2)
-        prefetch(table, first_slot(table, np.int64(stream[coming]) << 32 | stream[coming + 1]))
-        unit, end = np.int64(stream[place]), place + 1
-        while unit >= 0 and stream[end] >= 0 and can_grow[unit] and not breaks[end]:
-            phrase = table[slot_of(table, unit << 32 | stream[end]) + 1]
-            if phrase == ABSENT:
-                break
-            if targets[phrase] >= 0:
-                places[size], found[size] = place, targets[phrase]
+    """Returns the number of occurrences."""
+    size = 0
+    for start in range(len(stream)):
+        ahead = start + LOOK_AHEAD
+        if ahead + 1 < len(stream):
+            prefetch(table, first_slot(table, np.int64(stream[ahead]) << 32 | stream[ahead + 1]))
+        node, end = np.int64(stream[start]), start + 1
+        while node >= 0:
+            if targets[node] >= 0:
+                positions[size], found[size] = start, targets[node]
                 size += 1
-            unit, end = words + phrase, end + 1
+            if end == len(stream) or not has_children[node] or breaks[end] or stream[end] < 0:
+                break
+            phrase = table[slot_of(table, node << 32 | stream[end]) + 1]
+            node, end = (-1 if phrase == ABSENT else words + phrase), end + 1
     return size

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,38 @@ class Part:
     def among(self, ids: np.ndarray) -> np.ndarray:
         """Those of the ids that this file holds."""
         return ids[(self.first <= ids) & (ids < self.stop)]
+
+
+class CountMatrix(Protocol):
+    """Counts that are read by target, a partition at a time."""
+
+    @property
+    def parts(self) -> Sequence[Part]: ...
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    @property
+    def cells(self) -> int: ...
+
+    def cells_of(self, ids: np.ndarray) -> int: ...
+
+    def rows(self, ids: np.ndarray) -> csr_array: ...
+
+
+class MemoryMatrix:
+    """A few rows, as one partition."""
+
+    def __init__(self, counts: csr_array) -> None:
+        self._counts = counts
+        self.shape, self.cells = counts.shape, counts.nnz
+        self.parts = [Part("", 0, counts.shape[0], counts.nnz)]
+
+    def cells_of(self, ids: np.ndarray) -> int:
+        return self.rows(self.parts[0].among(ids)).nnz
+
+    def rows(self, ids: np.ndarray) -> csr_array:
+        return self._counts[ids]
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,13 @@ class Shard:
         self.stored = stored
         self._made: dict[Hashable, Any] = {}
 
+    @staticmethod
+    def of_blocks(blocks: list[TokenBlock]) -> Shard:
+        """Of blocks that are in memory."""
+        shard = Shard([])
+        shard.blocks = blocks
+        return shard
+
     @cached_property
     def blocks(self) -> list[TokenBlock]:
         return [block.read() for block in self.stored]
@@ -73,9 +80,7 @@ def few_buckets(shards: int) -> range:
 
 
 def _selected(shard: Shard, selection: Selection) -> Shard:
-    selected = Shard(shard.stored)
-    selected.blocks = [selection(block) for block in shard.blocks]
-    return selected
+    return Shard.of_blocks([selection(block) for block in shard.blocks])
 
 
 def _stream(shard: Shard, lexicon: Lexicon, gap: int) -> np.ndarray:

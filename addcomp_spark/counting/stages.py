@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.counting.bigrams import bigram_counter
 from addcomp_spark.counting.contexts import Contexts
-from addcomp_spark.counting.halves import half_stages
 from addcomp_spark.counting.kinds import KINDS, Kind
+from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import CountedStage, Counter, scan, store_counted
 from addcomp_spark.counting.targets import Targets
@@ -43,7 +42,7 @@ def store_lexicon(
         "%s tokens, --min-count %d%s", f"{tokens:,}", threshold, "" if min_count else " (default)"
     )
 
-    def finish(folder: Location, results: list[Any]) -> Stats:
+    def finish(folder: Location, results: list[tuple[Lexicon, int]]) -> Stats:
         [(lexicon, distinct)] = results
         write_table(folder / layout.part(0), lexicon.to_table())
         return {"words": len(lexicon), "distinct_words": distinct, "lexicon_tokens": lexicon.counts.sum()}
@@ -55,15 +54,19 @@ def store_lexicon(
     return Counts(store)
 
 
-def store_kinds(
-    counts: Counts, kinds: Collection[str], *, halves: Collection[str] = (), overwrite: bool = False
+def store_targets(
+    counts: Counts, kinds: Collection[str], *, also: Sequence[CountedStage] = (), overwrite: bool = False
 ) -> None:
-    """Count these kinds. The kinds in ``halves`` are counted in half of the corpus too, in the same scan."""
-    chosen = [kind for kind in KINDS.values() if kind.name in kinds]
-    store_counted(counts.store, [_targets_stage(counts, kind) for kind in chosen], overwrite=overwrite)
-    stages = [_counts_stage(counts, kind) for kind in chosen]
-    stages += [stage for kind in halves for stage in half_stages(counts, kind)]
-    store_counted(counts.store, stages, overwrite=overwrite)
+    """The stages in ``also`` share the scan."""
+    stages = [_targets_stage(counts, kind) for kind in KINDS.values() if kind.name in kinds]
+    store_counted(counts.store, [*stages, *also], overwrite=overwrite)
+
+
+def store_contexts(
+    counts: Counts, kinds: Collection[str], *, also: Sequence[CountedStage] = (), overwrite: bool = False
+) -> None:
+    stages = [_counts_stage(counts, kind) for kind in KINDS.values() if kind.name in kinds]
+    store_counted(counts.store, [*stages, *also], overwrite=overwrite)
 
 
 def _targets_stage(counts: Counts, kind: Kind) -> CountedStage:

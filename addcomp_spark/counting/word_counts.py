@@ -29,6 +29,7 @@ class WordCounter:
     """Gives the lexicon, and the number of distinct words in the whole corpus. Words are bucketed by hash."""
 
     min_count: int
+    may_be_empty: bool = False
 
     def buckets(self, shards: int, cores: int) -> range:
         return few_buckets(shards)
@@ -49,7 +50,7 @@ class WordCounter:
 
     def finish(self, totals: list[tuple[WordCounts, int, int]]) -> tuple[Lexicon, int]:
         frequent, distinct, highest = zip(*totals, strict=True)
-        if max(highest) < self.min_count:
+        if max(highest) < self.min_count and not self.may_be_empty:
             raise InputError(
                 f"No word reaches --min-count {self.min_count}: the most frequent has a count of "
                 f"{max(highest):,}. Lower --min-count, or give a larger corpus."

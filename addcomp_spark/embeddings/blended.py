@@ -94,7 +94,9 @@ def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Loc
         wanted["rare"] = Contexts.of_words(entries.rare, entries.core, wide)
     if len(entries.terms):
         occurrences = entries.terms["count"].to_numpy()
-        wanted["terms"] = Contexts.of_phrases(*entries.phrases(), occurrences, entries.core, wide)
+        wanted["terms"] = Contexts.of_phrases(
+            entries.terms["term"].combine_chunks(), occurrences, entries.core, wide
+        )
     for name in wanted:
         (folder / name).make_folder()
     counters = [MatrixCounter.into(folder / name, what) for name, what in wanted.items()]

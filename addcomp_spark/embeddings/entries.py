@@ -12,14 +12,10 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.phrases import Phrases
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.scan import scan
-from addcomp_spark.counting.word_counts import WordCounter, default_min_count
+from addcomp_spark.counting.vocabulary import MIN_COUNT, frequent_words
+from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.terms.stored import read_terms
-
-# A word that is seen less often gets its vector from its spelling alone.
-LEAST_COUNT = 3
 
 
 @dataclass(frozen=True)
@@ -33,12 +29,13 @@ class Entries:
     @staticmethod
     def of(counts: Counts, dim: int) -> Entries:
         terms = read_terms(counts.store).filter(pc.field("count") > 0)
-        least = min(LEAST_COUNT, counts.min_count)
+        # A word that is seen less often gets its vector from its spelling alone.
+        threshold = min(MIN_COUNT, counts.min_count)
         # A listed term may have rarer words than that.
-        lowest = int(terms["count"].to_numpy().min(initial=least))
-        [(words, _)] = scan(counts.store, [WordCounter(lowest)])
+        lowest = int(terms["count"].to_numpy().min(initial=threshold))
+        words = frequent_words(counts.store, lowest)
         in_terms = pc.is_in(words.words, pc.list_flatten(pc.split_pattern(terms["term"], " ")).unique())
-        kept = (words.counts >= least) | in_terms.to_numpy(zero_copy_only=False)
+        kept = (words.counts >= threshold) | in_terms.to_numpy(zero_copy_only=False)
         frequent = np.count_nonzero(counts.lexicon.counts >= default_min_count(counts.tokens))
         return Entries(
             Lexicon(words.words.filter(kept), words.counts[kept]), max(int(frequent), dim + 1), terms
@@ -55,10 +52,6 @@ class Entries:
     @cached_property
     def term_texts(self) -> list[str]:
         return self.terms["term"].to_pylist()
-
-    def phrases(self) -> tuple[Phrases, np.ndarray]:
-        """The terms as the counter finds them, and the id of each there."""
-        return Phrases.spelling(self.words, map(self._word_ids, self.term_texts))
 
     def parts(self) -> csr_array:
         """A row for each term, which marks its two parts. A part that is no term counts as its words."""

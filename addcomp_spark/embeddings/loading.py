@@ -23,9 +23,9 @@ from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import read_model
 from addcomp_spark.model.model import Model
-from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.stored import stage_table
+from addcomp_spark.terms.corrections import read_corrections
+from addcomp_spark.terms.stored import kept_terms
 
 
 def open_model(store: RunStore, name: str | None = None) -> Model:
@@ -40,7 +40,7 @@ def open_model(store: RunStore, name: str | None = None) -> Model:
 
 def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> Model:
     """``data`` is what the method ``blended`` made. The other methods have only their table of words."""
-    dropped = stage_table(store, layout.DROPPED_TERMS)["term"].to_pylist()
+    dropped = sorted(read_corrections(store).drop)
     data = _word_data(store, embedding) if data is None else _with_kept_terms(store, data.without(dropped))
     data = replace(data, min_count=Counts(store).min_count, space=embedding.space)
     return Model(data, with_column_from_text, bigrams=RunBigrams(store, embedding, data, dropped))
@@ -57,7 +57,7 @@ def _word_data(store: RunStore, embedding: Embedding) -> ModelData:
 
 def _with_kept_terms(store: RunStore, data: ModelData) -> ModelData:
     """A term that was kept after training is the sum of its words, until the next training."""
-    kept = stage_table(store, layout.KEPT_TERMS).filter(pc.field("count") > 0)
+    kept = kept_terms(store).filter(pc.field("count") > 0)
     gains = kept["gain"].to_numpy().astype(np.float32)
     is_new = [
         data.term_gains.get(term) != gain

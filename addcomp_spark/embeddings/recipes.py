@@ -45,6 +45,10 @@ def choose_settings(
     return {"method": method, "scheme": scheme, "transform": _transform(method, transform), **checked}
 
 
+def default_settings() -> Settings:
+    return choose_settings(None, None, "ordinary", DEFAULT_DIM, seed=0)
+
+
 def _transform(method: str, name: str | None) -> str:
     if name is None or name == "ln":
         return "ln"

@@ -64,7 +64,7 @@ def _phrases(task: Task, factors: Factors) -> Iterator[Piece]:
     reverses = bound.reverses(phrases, ordered=KINDS[scheme.phrase].is_ordered)
     # Each phrase is held against its own words, its control's and its reverse's. That last distance is the
     # reverse's reversed bias, and means nothing where there is no reverse.
-    partners = np.stack([np.arange(len(phrases)), bound.control_partners(phrases), reverses])
+    partners = np.stack([np.arange(len(phrases)), bound.control_partners(len(phrases)), reverses])
     distances, done = np.empty(partners.shape), 0
     for vectors in _phrase_vectors(task, factors):
         some = slice(done, done + len(vectors))

@@ -22,7 +22,7 @@ from addcomp_spark.embeddings.blended import project_blended, train_blended
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.glove import train_glove
 from addcomp_spark.embeddings.loading import model_of
-from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, choose_settings
+from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, WEIGHTED, Settings, choose_settings
 from addcomp_spark.embeddings.sgns import train_sgns
 from addcomp_spark.embeddings.stored import (
     BIAS,
@@ -48,6 +48,7 @@ from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.stage import store_terms
+from addcomp_spark.terms.stored import read_terms
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -85,7 +86,16 @@ def embed(
     """
     options = {"exponent": exponent, "power_iterations": power_iterations, "oversample": oversample}
     settings = choose_settings(method, transform, scheme, dim, seed, epochs=epochs, **options)
-    folder, store = stage_name(name), RunStore.open(run, spark)
+    stage_name(name)  # Raises if it cannot be one.
+    store = RunStore.open(run, spark)
+    if settings["method"] == BLENDED:
+        store_terms(store)
+    return store_embedding(store, name, settings, overwrite=overwrite)
+
+
+def store_embedding(store: RunStore, name: str, settings: Settings, *, overwrite: bool) -> dict[str, Any]:
+    """The method ``blended`` takes the terms that the run has."""
+    folder = stage_name(name)
     stored = store.settings(folder) if store.has(folder) else {}
     task = Task(Counts(store), settings)
     needs, inputs = task.counts.stages(*task.kinds), {}
@@ -119,7 +129,7 @@ def project(embedding: Embedding, counts: csr_array) -> np.ndarray:
 
 
 def _terms_checksum(store: RunStore) -> str:
-    return hashlib.sha256("\n".join(store_terms(store)["term"].to_pylist()).encode()).hexdigest()[:16]
+    return hashlib.sha256("\n".join(read_terms(store)["term"].to_pylist()).encode()).hexdigest()[:16]
 
 
 def _build(task: Task, folder: Location) -> Stats:

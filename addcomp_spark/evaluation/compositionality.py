@@ -4,29 +4,18 @@ import numpy as np
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import normalizer
-from addcomp_spark.counting.kinds import KINDS
-from addcomp_spark.counting.listed import store_listed
 from addcomp_spark.counting.phrase_lists import phrase_words
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.evaluation.bootstrap import UNDEFINED, Estimate, correlation, estimate, resampled_spearman
 from addcomp_spark.evaluation.datasets import RatedPhrases
 from addcomp_spark.evaluation.results import ALL, Result
-from addcomp_spark.phrases.estimates import RELIABLE_COUNT
-from addcomp_spark.phrases.literalness import compositionality
-from addcomp_spark.phrases.ranking import choose_scheme
+from addcomp_spark.phrases.ranking import RELIABLE_COUNT
+from addcomp_spark.phrases.single import Phrase
+from addcomp_spark.phrases.stage import store_prerequisites
 
 SCORE, BASELINE, DIFFERENCE = "compositionality", "count alone", "difference"
 # The fewest occurrences that a phrase needs in each section.
 SECTIONS = {f"seen {RELIABLE_COUNT} times": RELIABLE_COUNT, ALL: 1}
-
-
-def list_phrases(counts: Counts, dataset: RatedPhrases) -> dict[int, tuple[str, str]]:
-    """Make the phrases of two words targets of the run, and return them by their place in the data set."""
-    normalize = normalizer(counts.store)
-    words = [phrase_words(phrase, normalize) for (phrase,) in dataset.items]
-    pairs = {place: (pair[0], pair[1]) for place, pair in enumerate(words) if len(pair) == 2}
-    store_listed(counts, list(pairs.values()))
-    return pairs
 
 
 def score_compositionality(counts: Counts, dataset: RatedPhrases) -> list[Result]:
@@ -51,17 +40,16 @@ def score_compositionality(counts: Counts, dataset: RatedPhrases) -> list[Result
 
 
 def _measure(counts: Counts, dataset: RatedPhrases) -> tuple[np.ndarray, np.ndarray]:
-    """Each phrase's count and score: 0 and NaN if it is not two lexicon words that occur together."""
-    scheme = choose_scheme(counts, None)
-    pairs, size = list_phrases(counts, dataset), len(dataset.items)
-    if len(pairs) < size:
-        progress.log.warning("%d rated phrases are not two words, and are left out", size - len(pairs))
-    s, t = (np.array([counts.lexicon.ids.get(pair[i], -1) for pair in pairs.values()], int) for i in (0, 1))
-    targets = counts.targets(scheme.phrase, listed=True)
-    ids = targets.find(s, t, ordered=KINDS[scheme.phrase].is_labelled)
-    places, ids = np.array(list(pairs), int)[ids >= 0], ids[ids >= 0]
+    """Each phrase's count and score: 0 and NaN if it does not occur, or has no score."""
+    store_prerequisites(counts)
+    normalize, size = normalizer(counts.store), len(dataset.items)
     occurrences, scores = np.zeros(size), np.full(size, np.nan)
-    occurrences[places], scores[places] = targets.counts[ids], compositionality(counts, scheme, ids)[SCORE]
+    with progress.step(f"Measuring the phrases of {dataset.name}"):
+        for index, (text,) in enumerate(dataset.items):
+            words = phrase_words(text, normalize)
+            if len(words) > 1 and (phrase := Phrase(counts, " ".join(words))).count:
+                occurrences[index], scores[index] = phrase.count, phrase.figures[SCORE]
+            progress.advance(index + 1, size)
     return occurrences, scores
 
 

@@ -76,15 +76,6 @@ def check_datasets(datasets: Paths, spark: SparkSession | None) -> list[Dataset]
     return list(map(read_dataset, named_files(datasets, spark)))
 
 
-def list_rated_phrases(store: RunStore, datasets: Sequence[Dataset]) -> None:
-    """Listing a phrase renews the bias and the ranking, so it is best done before them."""
-    for dataset in datasets:
-        if isinstance(dataset, RatedPhrases):
-            from addcomp_spark.evaluation.compositionality import list_phrases  # It brings Numba.
-
-            list_phrases(Counts(store), dataset)
-
-
 def named_files(paths: Paths, spark: SparkSession | None) -> list[Location]:
     """A folder stands for the files in it, apart from hidden ones and a README."""
     files: list[Location] = []
@@ -123,7 +114,9 @@ def _compared(
 def _compositionality(store: RunStore, dataset: RatedPhrases) -> Scores:
     from addcomp_spark.evaluation.compositionality import score_compositionality  # It brings Numba.
 
-    rows = [result.row() for result in score_compositionality(Counts(store), dataset)]
-    stage = comparison_stage(dataset.name, [], {"scores": digest(rows)}, [layout.LEXICON])
-    store_rows(store, [(stage, rows)])
+    settings = {"content": digest(dataset.content())}
+    stage = comparison_stage(dataset.name, [], settings, [layout.LEXICON])
+    if (rows := stored_rows(store, stage)) is None:
+        rows = [result.row() for result in score_compositionality(Counts(store), dataset)]
+        store_rows(store, [(stage, rows)])
     return rows

@@ -15,7 +15,7 @@ from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.counting import kernels
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.quarters import passages
+from addcomp_spark.counting.passages import passages
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import GAP, Shard
 from addcomp_spark.counting.summing import MatrixCounter

@@ -1,1 +1,1 @@
-"""Which phrases need a vector of their own: bias without noise, held-out error and compositionality."""
+"""The figures and the verdict of any phrase: its bias, its noise and its compositionality."""

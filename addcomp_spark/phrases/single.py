@@ -1,120 +1,142 @@
-"""One phrase: its figures, where its composed vector goes wrong, and its blended vector."""
+"""Any one phrase that occurs: its contexts and figures, from what is stored or else through the index."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
-from scipy.sparse import csr_array, vstack
+import pyarrow as pa
+from scipy.sparse import csr_array
 
+from addcomp_spark.bias.bound import bound
 from addcomp_spark.bias.stage import load_space
-from addcomp_spark.corpus.run_rules import normalizer
-from addcomp_spark.counting.kinds import KINDS, Scheme
+from addcomp_spark.counting.halves import word_halves
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.phrase_lists import phrase_words
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.errors import InputError, require_at_least
-from addcomp_spark.phrases.ranking import DEFAULT_TRANSFORM, choose_scheme, ranking_table
-from addcomp_spark.storage.locate import PathLike
-from addcomp_spark.storage.store import RunStore
+from addcomp_spark.counting.shards import Shard
+from addcomp_spark.documents.occurrences import find_phrase
+from addcomp_spark.documents.table import Documents
+from addcomp_spark.errors import InputError
+from addcomp_spark.phrases.contexts import SCHEME, PhraseContexts, UnitCounts, samples
+from addcomp_spark.phrases.measure import measure_phrases
+from addcomp_spark.phrases.stage import stored_contexts
+from addcomp_spark.phrases.stored import STAGES, read_figures, with_weights
 from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import sparse_part
 from addcomp_spark.vectors.stored import Vectors
-from addcomp_spark.vectors.transforms import parse_transform
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-DEFAULT_CONTEXTS = 10
-
-
-def explain_phrase(
-    run: PathLike,
-    phrase: str,
-    *,
-    kind: str | None = None,
-    transform: str = DEFAULT_TRANSFORM,
-    top: int | None = DEFAULT_CONTEXTS,
-    spark: SparkSession | None = None,
-) -> dict[str, Any]:
-    """The phrase's row of ``rank_phrases``, its ``rank``, and the contexts that composing gets most wrong.
-
-    ``under_predicted`` and ``over_predicted`` each list ``top`` context words, with the ``difference`` of
-    the natural from the composed vector and the word's share of the contexts of the phrase, of s and of t.
-    """
-    require_at_least("--top", top or 0, 0)
-    found = _find(run, phrase, kind, transform, spark)
-    lexicon = found.vectors.counts.lexicon
-    return found.row | mispredicted_contexts(lexicon, found.counts, found.natural - found.composed, top)
-
-
-def mispredicted_contexts(
-    lexicon: Lexicon, rows: csr_array, difference: np.ndarray, top: int | None
-) -> dict[str, list[dict[str, Any]]]:
-    """``rows`` are the counts of a phrase, of s and of t, and ``difference`` is natural less composed."""
-    words = lexicon.words
-    difference = difference.reshape(-1, len(words)).sum(axis=0)
-    counts = rows.toarray().reshape(3, -1, len(words)).sum(axis=1)
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-
-    def contexts(sign: int) -> list[dict[str, Any]]:
-        return [
-            {"context": words[i].as_py(), "difference": float(difference[i])}
-            | dict(zip(("in_phrase", "in_s", "in_t"), shares[:, i].tolist(), strict=True))
-            for i in np.argsort(-sign * difference, kind="stable")[: top or None]
-            if sign * difference[i] > 0 and counts[:, i].any()
-        ]
-
-    return {"under_predicted": contexts(1), "over_predicted": contexts(-1)}
-
-
-def blended_vector(
-    run: PathLike,
-    phrase: str,
-    *,
-    kind: str | None = None,
-    transform: str = DEFAULT_TRANSFORM,
-    spark: SparkSession | None = None,
-) -> np.ndarray:
-    """weight · natural + (1 − weight) · composed, with entries as in ``Run.vector``."""
-    found = _find(run, phrase, kind, transform, spark)
-    return found.row["weight"] * found.natural + (1 - found.row["weight"]) * found.composed
 
 
 @dataclass(frozen=True)
-class _Found:
-    vectors: Vectors
-    row: dict[str, Any]
-    counts: csr_array  # Of the phrase, of s and of t.
-    natural: np.ndarray
-    composed: np.ndarray
+class Phrase:
+    """It is counted in its own word order, and composed from the two parts that give the tightest bound."""
 
+    counts: Counts
+    text: str  # its words, with spaces between them
 
-def _find(run: PathLike, phrase: str, kind: str | None, transform: str, spark: SparkSession | None) -> _Found:
-    counts = Counts(RunStore.open(run, spark))
-    vectors, scheme = Vectors(counts, parse_transform(transform)), choose_scheme(counts, kind)
-    id_ = _target(counts, scheme, phrase)
-    table = ranking_table(vectors, scheme)
-    place = pc.index(table["id"], id_).as_py()
-    row = {"rank": place + 1, "of": len(table)} | table.slice(place, 1).to_pylist()[0]
-    ids = counts.lexicon.ids
-    targets = (scheme.phrase, id_), (scheme.first, ids[row["s"]]), (scheme.second, ids[row["t"]])
-    rows = vstack([counts.matrix(name, listed=True).rows([i]) for name, i in targets], format="csr")
-    natural, first, second = load_space(vectors, scheme).dense(sparse_part(rows, vectors.transform))
-    return _Found(vectors, row, rows, natural, ADDITIVE.compose(first, second))
+    @staticmethod
+    def occurring(counts: Counts, words: list[str]) -> Phrase:
+        phrase = Phrase(counts, " ".join(words))
+        if not phrase.count:
+            unseen = [word for word in words if not phrase._count(word)]
+            hint = counts.lexicon.near_spellings(unseen[0]) if unseen else ""
+            raise InputError(f"{phrase.text!r} never occurs in the corpus, or only across punctuation.{hint}")
+        return phrase
 
+    @cached_property
+    def count(self) -> int:
+        return self._stored["count"][0].as_py() or self._count(self.text)
 
-def _target(counts: Counts, scheme: Scheme, phrase: str) -> int:
-    words = phrase_words(phrase, normalizer(counts.store))
-    if len(words) != 2:
-        raise InputError(f"{phrase!r} is not two words. Put a phrase in quotes, or use --word for one word.")
-    s, t = (np.array([counts.lexicon.id_of(word)]) for word in words)
-    (id_,) = counts.targets(scheme.phrase, listed=True).find(s, t, ordered=KINDS[scheme.phrase].is_ordered)
-    if id_ < 0:
-        raise InputError(
-            f"{phrase!r} occurs fewer than {counts.min_count} times, so it was not counted. If it occurs at "
-            "all, `addcomp add-phrases RUN FILE` counts it."
-        )
-    return int(id_)
+    @cached_property
+    def parts(self) -> tuple[str, str]:
+        """The split with the least product of counts. Of equals, the one furthest left."""
+        if (row := self._stored.to_pylist()[0])["phrase"]:
+            return row["s"], row["t"]
+        words = self.text.split(" ")
+        splits = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]
+        return min(splits, key=lambda split: self._count(split[0]) * self._count(split[1]))
+
+    @cached_property
+    def figures(self) -> dict[str, Any]:
+        table = self._stored
+        if not table["phrase"][0].is_valid:
+            s, t = self.parts
+            table = measure_phrases(
+                self.counts, self._contexts, pa.table({"phrase": [self.text], "s": [s], "t": [t]})
+            )
+        return with_weights(self.counts.store, table).to_pylist()[0]
+
+    @cached_property
+    def documents(self) -> int:
+        found = find_phrase(self._documents, self.text.split(" "))
+        holders = (np.searchsorted(block.section_starts, starts, side="right") for block, starts in found)
+        return sum(len(np.unique(own)) for own in holders)
+
+    @cached_property
+    def contexts(self) -> csr_array:
+        """The counts of the phrase, of s and of t."""
+        return self._contexts.groups[0].whole.rows(np.arange(3))
+
+    def vectors(self, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+        """The natural vector and the composed one."""
+        occurrences = self._contexts.units.counts if vectors.normalize == "occurrences" else None
+        parts = sparse_part(self.contexts, vectors.transform, occurrences)
+        natural, first, second = load_space(vectors, SCHEME).dense(parts)
+        return natural, ADDITIVE.compose(first, second)
+
+    def bias(self, vectors: Vectors) -> dict[str, Any]:
+        """With the columns of the table ``bias``."""
+        natural, composed = self.vectors(vectors)
+        pi_s, pi_t = 1 - self.count / self._contexts.units.counts[1:]
+        return {
+            "s": self.parts[0],
+            "t": self.parts[1],
+            "count": self.count,
+            "pi_s": float(pi_s),
+            "pi_t": float(pi_t),
+            "bound": float(bound(pi_s, pi_t)),
+            "bias": float(np.linalg.norm(natural - composed)),
+            "norm": float(np.linalg.norm(natural)),
+            "reversed_bias": None,
+            "control_bias": None,
+        }
+
+    @cached_property
+    def _stored(self) -> pa.Table:
+        return read_figures(self.counts.store, pa.chunked_array([[self.text]]))
+
+    @cached_property
+    def _documents(self) -> Documents:
+        return Documents(self.counts.store)
+
+    @cached_property
+    def _contexts(self) -> PhraseContexts:
+        return PhraseContexts.of_units([self._unit(text) for text in (self.text, *self.parts)])
+
+    @cached_property
+    def _stored_contexts(self) -> list[PhraseContexts]:
+        stored = [stored_contexts(self.counts, stage) for stage in STAGES]
+        words = word_halves(self.counts)
+        return list(filter(None, [words and PhraseContexts(self.counts.lexicon, [words]), *stored]))
+
+    def _count(self, text: str) -> int:
+        for contexts in self._stored_contexts:
+            if (unit := contexts.units.index(text)) >= 0:
+                return int(contexts.units.counts[unit])
+        return sum(len(starts) for _, starts in find_phrase(self._documents, text.split(" ")))
+
+    def _unit(self, text: str) -> UnitCounts:
+        """The contexts of a word or a phrase."""
+        for stored in self._stored_contexts:
+            if found := stored.unit(text):
+                return found
+        wanted, width = samples(self.counts, Lexicon(pa.array([text]), np.ones(1))), len(self.counts.lexicon)
+        count, totals = 0, np.zeros((4, width), np.int64)
+        for block, starts in find_phrase(self._documents, text.split(" ")):
+            shard = Shard.of_blocks([block])
+            count += len(starts)
+            for number, sample in enumerate(wanted):
+                [(found, columns, _)] = sample.rows(shard, [range(1)])
+                totals[number, columns] += found
+        return UnitCounts(text, count, csr_array(totals))

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from addcomp_spark.embeddings.loading import open_model
-from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, has_model
+from addcomp_spark.embeddings.term_weights import main_model
 from addcomp_spark.model.model import Model
 from addcomp_spark.report.panels import SHOWN_NEIGHBOURS
 from addcomp_spark.storage.store import RunStore
@@ -18,8 +18,8 @@ _PERPLEXITY = 15
 
 def run_model(store: RunStore) -> Model | None:
     """None if the run has no embedding that gives terms vectors of their own."""
-    names = [name for name in embedding_names(store) if has_model(store, name)]
-    return open_model(store, DEFAULT_NAME if DEFAULT_NAME in names else names[0]) if names else None
+    name = main_model(store)
+    return open_model(store, name) if name else None
 
 
 def nearest(model: Model, phrases: Sequence[str], *, composed: bool = False) -> dict[str, list[str]]:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from addcomp_spark.api.count import count_corpus
 from addcomp_spark.bias.measure import measure_bias
 from addcomp_spark.corpus.ingest import Corpus
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.run_rules import normalizer
-from addcomp_spark.count import count_corpus
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW
 from addcomp_spark.counting.listed import store_listed
 from addcomp_spark.counting.reader import Counts

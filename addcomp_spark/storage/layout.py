@@ -20,6 +20,7 @@ LEMMAS_RUN, PAPER_PAGE, PAPER = "lemmas", "paper.html", "paper"
 TOKENS = "tokens"
 DOCUMENTS, METADATA = "documents", "metadata"
 LEXICON = "lexicon"
+VOCABULARY = "vocabulary"
 TARGETS = "targets"
 COUNTS = "counts"
 LISTED = "listed"
@@ -30,13 +31,13 @@ DIAGNOSTICS = "diagnostics"
 EXPLANATIONS = "explanations"
 SIMULATIONS = "simulations"
 SPECTRA = "spectra"
-HALVES = "halves"
-PHRASES = "phrases"
+WORD_HALF = "word_half"
+VERDICTS = "verdicts"
+REPEATS = "repeats"
 NGRAMS = "ngrams"
 TERMS = "terms"
 KEPT_TERMS, DROPPED_TERMS = "kept_terms", "dropped_terms"
-TERM_CONTEXTS = "term_contexts"
-TERM_BIAS = "term_bias"
+CORRECTIONS = "corrections"
 
 # Parquet readers pass over names that start with an underscore.
 SPACE_FILE = "_space.npz"
@@ -72,15 +73,6 @@ def listed(kind: str, number: int) -> str:
 
 def bias(scheme: str, normalize: str, transform: str) -> str:
     return f"{BIAS}/scheme={scheme}/normalize={normalize}/transform={transform}"
-
-
-def halves(kind: str, batch: int) -> str:
-    """Batch 0 is for the kind's counts, and each later one for a list of phrases."""
-    return f"{HALVES}/kind={kind}/batch={batch}"
-
-
-def phrases(kind: str, transform: str) -> str:
-    return f"{PHRASES}/kind={kind}/transform={transform}"
 
 
 def index_part(number: int) -> str:

@@ -8,34 +8,34 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from addcomp_spark.terms.habits import Habits
-from addcomp_spark.terms.levels import Counted
+from addcomp_spark.terms.levels import NgramCounts
 from addcomp_spark.terms.parts import split_products
+from addcomp_spark.terms.word_stats import WordStats
 
 # A closer look takes 200 bytes for each candidate, in every task.
-MOST_CANDIDATES = 1_000_000
+MAX_CANDIDATES = 1_000_000
 
 
 @dataclass(frozen=True)
 class Candidates:
-    counted: Counted
+    counted: NgramCounts
     units: np.ndarray
 
     @staticmethod
-    def promising(counted: Counted, min_count: int, longest: int, least_score: float) -> Candidates:
+    def promising(counted: NgramCounts, min_count: int, longest: int, min_score: float) -> Candidates:
         """Those that are worth a closer look in the corpus: their counts alone leave them this score."""
         lengths = counted.ngrams.lengths
         every = Candidates(
             counted, np.flatnonzero((lengths > 1) & (lengths <= longest) & (counted.uses >= min_count))
         )
         promise = every.cohesion * every.wholeness_as_term * every.last_closes * np.log1p(every.uses)
-        hopeful = np.flatnonzero(promise >= least_score)
-        best = np.argsort(-promise[hopeful], kind="stable")[:MOST_CANDIDATES]
+        hopeful = np.flatnonzero(promise >= min_score)
+        best = np.argsort(-promise[hopeful], kind="stable")[:MAX_CANDIDATES]
         return Candidates(counted, every.units[np.sort(hopeful[best])])
 
     @property
-    def habits(self) -> Habits:
-        return self.counted.habits
+    def stats(self) -> WordStats:
+        return self.counted.stats
 
     @cached_property
     def uses(self) -> np.ndarray:
@@ -47,13 +47,13 @@ class Candidates:
 
     @cached_property
     def words(self) -> list[np.ndarray]:
-        """The word at each place. A short run's last word fills the places beyond it."""
+        """The word at each position. A short run's last word fills the positions beyond it."""
         return self.counted.ngrams.words(self.units)
 
     @cached_property
     def cohesion(self) -> np.ndarray:
         """Normalised PMI where the run is weakest, with its count less one standard error."""
-        counted, total = self.counted, self.habits.total
+        counted, total = self.counted, self.stats.total
         by_chance = np.nanmax(split_products(counted.ngrams, counted.uses, self.units), axis=0) / total
         sure = self.uses - np.sqrt(self.uses)
         return np.clip(np.log(sure / by_chance) / np.log(total / sure), 0, 1)
@@ -61,50 +61,48 @@ class Candidates:
     @cached_property
     def wholeness_as_idiom(self) -> np.ndarray:
         """Low for a fragment, which mostly has the same word before it or after it."""
-        return self._wholeness(least_weight=1)
+        return self._wholeness(min_weight=1)
 
     @cached_property
     def wholeness_as_term(self) -> np.ndarray:
         """The same, but a function word counts half: "United Nations" is whole without its "the"."""
-        return self._wholeness(least_weight=0.5)
+        return self._wholeness(min_weight=0.5)
 
     @cached_property
     def last_closes(self) -> np.ndarray:
         """Low if the last word seldom ends a clause, as "of" and "human" do."""
-        return np.minimum(self.habits.closing[self.counted.ngrams.last_words[self.units]], 1)
+        return np.minimum(self.stats.closing[self.counted.ngrams.last_words[self.units]], 1)
 
     @cached_property
     def fixed_numbers(self) -> np.ndarray:
         """A number at either end is a slot, as in a date, unless it and the other end need each other."""
         first, last, words = self.words[0], self.words[-1], self.counted.ngrams.lexicon.words
         has_letter = pc.match_substring_regex(words, r"\pL").to_numpy(zero_copy_only=False)
-        need = self.uses / np.maximum(self.habits.uses[first], self.habits.uses[last])
+        need = self.uses / np.maximum(self.stats.uses[first], self.stats.uses[last])
         return np.where(has_letter[first] & has_letter[last], 1, np.sqrt(need))
 
     @cached_property
     def ends_need(self) -> np.ndarray:
         """The share of the rarer end word's uses that are in this run."""
-        return self.uses / np.minimum(self.habits.uses[self.words[0]], self.habits.uses[self.words[-1]])
+        return self.uses / np.minimum(self.stats.uses[self.words[0]], self.stats.uses[self.words[-1]])
 
     @cached_property
     def total_pmi(self) -> np.ndarray:
         """The logarithm of how much likelier the run is than its words would make it by chance."""
-        pmi = np.log(self.uses / self.habits.total)
-        for place, word in enumerate(self.words):
-            pmi -= np.log(self.habits.uses[word] / self.habits.total) * (place < self.lengths)
+        pmi = np.log(self.uses / self.stats.total)
+        for position, word in enumerate(self.words):
+            pmi -= np.log(self.stats.uses[word] / self.stats.total) * (position < self.lengths)
         return pmi
 
-    def _wholeness(self, least_weight: float) -> np.ndarray:
+    def _wholeness(self, min_weight: float) -> np.ndarray:
         """A neighbour has the least weight if it has no topic and is mostly used elsewhere."""
         ngrams, uses = self.counted.ngrams, self.counted.uses
         longer = np.flatnonzero(ngrams.lengths > 2)
         sides = []
         for shorter, words in (ngrams.heads, ngrams.last_words), (ngrams.tails, ngrams.first_words):
             neighbours = words[longer]
-            content = np.maximum(self.habits.topicality[neighbours], uses[longer] / uses[neighbours])
+            content = np.maximum(self.stats.topicality[neighbours], uses[longer] / uses[neighbours])
             commonest = np.zeros(len(ngrams))
-            np.maximum.at(
-                commonest, shorter[longer], uses[longer] * np.minimum(least_weight + 2 * content, 1)
-            )
+            np.maximum.at(commonest, shorter[longer], uses[longer] * np.minimum(min_weight + 2 * content, 1))
             sides.append(1 - commonest[self.units] / self.uses)
         return np.sqrt(sides[0] * sides[1])

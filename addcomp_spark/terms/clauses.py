@@ -21,7 +21,7 @@ from addcomp_spark.storage.location import Location
 
 # Weights are multiples of this, so that their sums are exact in any order.
 _WEIGHT_STEP = 2.0**-20
-_MOST_KNOWN = 0b111111
+_MAX_KNOWN = 0b111111
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -29,8 +29,8 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 class Clauses:
     reader: ClauseReader
     ids: np.ndarray  # for each token; UNKNOWN for a rare word and for punctuation
-    starts: np.ndarray  # whether a clause starts at each token, and True for the place after the last
-    sentence_starts: np.ndarray  # the place of each sentence, and the place after the last
+    starts: np.ndarray  # whether a clause starts at each token, and True for the position after the last
+    sentence_starts: np.ndarray  # the position of each sentence, and the position after the last
     document_starts: np.ndarray  # likewise
     fingerprints: np.ndarray  # a hash of each sentence, to which all rare words are alike
     text: TextBlock | None = None
@@ -66,7 +66,7 @@ class ClauseReader:
     copies: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
 
     def read(self, stored: StoredBlock, *, with_text: bool = False) -> Clauses:
-        """``with_text`` fills in ``text``, if the run has it."""
+        """``with_text`` fills in ``text``."""
         text = stored.read_text() if with_text else None
         file = self.cache and self.cache / f"{PurePath(str(stored.file)).stem}.npz"
         if file and file.exists():
@@ -106,7 +106,7 @@ def _numbered(starts: np.ndarray) -> np.ndarray:
 
 def known_words(fingerprints: np.ndarray) -> np.ndarray:
     """The last bits of a fingerprint count the sentence's words that are not rare, as far as they can."""
-    return fingerprints & _MOST_KNOWN
+    return fingerprints & _MAX_KNOWN
 
 
 @kernel
@@ -124,5 +124,5 @@ def _fingerprints(ids: np.ndarray, sentence_starts: np.ndarray) -> np.ndarray:
         for word in ids[sentence_starts[sentence] : sentence_starts[sentence + 1]]:
             state = mixed(state, word)
             known += word != UNKNOWN
-        hashes[sentence] = np.int64(state >> np.uint64(1)) & ~_MOST_KNOWN | min(known, _MOST_KNOWN)
+        hashes[sentence] = np.int64(state >> np.uint64(1)) & ~_MAX_KNOWN | min(known, _MAX_KNOWN)
     return hashes

@@ -14,7 +14,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
 
 # The most keys that may reach the threshold in one pass. They go to the driver, and on to every task.
-MOST_KEYS = 20_000_000
+MAX_KEYS = 20_000_000
 
 
 class KeyCounts(NamedTuple):
@@ -31,22 +31,21 @@ _Piece = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 class KeyCounter:
     """Gives the keys that reach the threshold. The others go no further than the reducers."""
 
-    reader: ClauseReader
-    find: Callable[[Clauses], tuple[np.ndarray, np.ndarray]]  # gives places, and the int64 key at each
+    # Gives, for each block, the int64 keys that it holds and the weight of each.
+    find: Callable[[Shard], Iterable[tuple[np.ndarray, np.ndarray]]]
     min_count: int
 
     def buckets(self, shards: int, cores: int) -> list[int]:
         """Each is the number of keys that its reducer may keep."""
-        return [MOST_KEYS // shards] * shards
+        return [MAX_KEYS // shards] * shards
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[_Piece]:
         found, repeated, lacking = [], [], []
-        for clauses in map(self.reader.read, shard.stored):
-            places, keys = self.find(clauses)
-            in_repeats = np.flatnonzero((clauses.weights < 1)[places])
+        for keys, weights in self.find(shard):
+            in_repeats = np.flatnonzero(weights < 1)
             found.append(keys)
             repeated.append(keys[in_repeats])
-            lacking.append(1 - clauses.weights[places[in_repeats]])
+            lacking.append(1 - weights[in_repeats])
         keys, counts = np.unique(np.concatenate(found), return_counts=True)
         del found
         repeated_keys, lacks = _sum_by_key(repeated, lacking)
@@ -55,11 +54,11 @@ class KeyCounter:
         ):
             yield keys[own], counts[own].astype(np.int32), repeated_keys[own_repeated], lacks[own_repeated]
 
-    def add(self, most: int, pieces: Iterator[_Piece]) -> KeyCounts | None:
+    def add(self, limit: int, pieces: Iterator[_Piece]) -> KeyCounts | None:
         found, counted, repeated, lacking = zip(*pieces, strict=True)
         keys, counts = _sum_by_key(found, counted)
         is_frequent = counts >= self.min_count
-        if np.count_nonzero(is_frequent) > most:
+        if np.count_nonzero(is_frequent) > limit:
             return None
         uses = counts.copy()
         repeated_keys, lacks = _sum_by_key(repeated, lacking)
@@ -69,7 +68,7 @@ class KeyCounter:
     def finish(self, totals: list[KeyCounts | None]) -> KeyCounts:
         if any(total is None for total in totals):
             raise InputError(
-                f"Over {MOST_KEYS:,} runs of words of one length occur {self.min_count} times or more. "
+                f"Over {MAX_KEYS:,} n-grams of one length occur {self.min_count} times or more. "
                 "Raise --min-count."
             )
         keys, counts, uses = map(np.concatenate, zip(*totals, strict=True))
@@ -125,6 +124,6 @@ def _sum_by_key(keys: Iterable[np.ndarray], values: Iterable[np.ndarray]) -> tup
 
 
 def _by_bucket(keys: np.ndarray, buckets: int) -> list[np.ndarray]:
-    """The places of each bucket's keys, in order."""
+    """The positions of each bucket's keys, in order."""
     homes = ((keys ^ keys >> 32).astype(np.uint32) % buckets).astype(np.min_scalar_type(buckets))
     return np.split(np.argsort(homes, kind="stable"), np.cumsum(np.bincount(homes, minlength=buckets))[:-1])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from addcomp_spark.terms.ngrams import Ngrams
+from addcomp_spark.counting.ngrams import Ngrams
 
 
 def split_products(ngrams: Ngrams, counts: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -13,7 +13,7 @@ def split_products(ngrams: Ngrams, counts: np.ndarray, units: np.ndarray) -> np.
     products = np.full((lengths.max(initial=2) - 1, len(units)), np.nan)
     for words, row in enumerate(products, 1):
         can = np.flatnonzero(lengths > words)
-        s, t = ngrams.beginnings(units[can], words), ngrams.endings(units[can], lengths[can] - words)
+        s, t = ngrams.prefixes(units[can], words), ngrams.suffixes(units[can], lengths[can] - words)
         row[can] = counts[s].astype(np.float64) * counts[t]
     return products
 
@@ -21,7 +21,7 @@ def split_products(ngrams: Ngrams, counts: np.ndarray, units: np.ndarray) -> np.
 def two_parts(ngrams: Ngrams, counts: np.ndarray, units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The split with the least product, and so the tightest bound. Of equals, the one furthest left."""
     words = 1 + np.nanargmin(split_products(ngrams, counts, units), axis=0)
-    return ngrams.beginnings(units, words), ngrams.endings(units, ngrams.lengths[units] - words)
+    return ngrams.prefixes(units, words), ngrams.suffixes(units, ngrams.lengths[units] - words)
 
 
 def counted_columns(ngrams: Ngrams, counts: np.ndarray, units: np.ndarray) -> dict[str, Any]:

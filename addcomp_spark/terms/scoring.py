@@ -12,21 +12,21 @@ from functools import cached_property
 import numpy as np
 
 from addcomp_spark.terms.candidates import Candidates
-from addcomp_spark.terms.habits import lift
 from addcomp_spark.terms.stored import IDIOM, NAME, TERM
 from addcomp_spark.terms.usage import Usage
+from addcomp_spark.terms.word_stats import lift
 
 # Below this, most runs are free combinations of words.
-LEAST_SCORE = 0.2
+MIN_SCORE = 0.2
 # A word with this share of the corpus is half a function word even if it follows the topic, as "his" does.
 _VERY_COMMON = 0.005
-_LEAST_GAIN = 0.01
+_MIN_GAIN = 0.01
 # Uses whose surroundings are this alike have half of them in common, and come from a template.
 _TEMPLATE_LIKENESS = 1 / 3
 
 
 @dataclass(frozen=True)
-class Judgement:
+class TermScorer:
     candidates: Candidates
     usage: Usage
 
@@ -41,8 +41,8 @@ class Judgement:
     @property
     def gains(self) -> np.ndarray:
         """What merging each is worth: its likelihood against that of its words, less any doubt."""
-        doubt = -2 * np.log(np.clip(self.scores, LEAST_SCORE, 1))
-        return np.maximum(self.candidates.total_pmi - doubt, _LEAST_GAIN)
+        doubt = -2 * np.log(np.clip(self.scores, MIN_SCORE, 1))
+        return np.maximum(self.candidates.total_pmi - doubt, _MIN_GAIN)
 
     @cached_property
     def _as_unit(self) -> np.ndarray:
@@ -60,13 +60,13 @@ class Judgement:
     @cached_property
     def _as_idiom(self) -> np.ndarray:
         """A set phrase is made of everyday words, and can end a clause or be one."""
-        candidates, usage, habits = self.candidates, self.usage, self.candidates.habits
+        candidates, usage, stats = self.candidates, self.usage, self.candidates.stats
         everyday = [
-            (1 - habits.topicality[word]) * (place < candidates.lengths)
-            for place, word in enumerate(candidates.words)
+            (1 - stats.topicality[word]) * (position < candidates.lengths)
+            for position, word in enumerate(candidates.words)
         ]
         plainness = np.sum(everyday, axis=0) / candidates.lengths * (1 - usage.capitals)
-        closes = np.minimum(lift(usage.closes, usage.uses * habits.clause_rate), 1)
+        closes = np.minimum(lift(usage.closes, usage.uses * stats.clause_rate), 1)
         stands_alone = np.log(1.5 + usage.alone) / np.log(1.5 + usage.uses)
         edges = candidates.wholeness_as_idiom * self._starts_no_clause * closes
         return self._as_unit * plainness * edges * stands_alone * np.log1p(usage.spread)
@@ -74,16 +74,16 @@ class Judgement:
     @cached_property
     def _starts_no_clause(self) -> np.ndarray:
         """Low if the first word is a usual start of a clause, as in "he said" and "but now"."""
-        opening = self.candidates.habits.opening[self.candidates.words[0]]
+        opening = self.candidates.stats.opening[self.candidates.words[0]]
         return np.sqrt(np.minimum(1 / opening + self.usage.capitals, 1))
 
     def _first_belongs(self) -> np.ndarray:
         """Low for a dangling first word: one with no topic and no capital, which is common elsewhere."""
-        candidates, counted, habits = self.candidates, self.candidates.counted, self.candidates.habits
+        candidates, counted, stats = self.candidates, self.candidates.counted, self.candidates.stats
         first, rest = candidates.words[0], counted.ngrams.tails[candidates.units]
-        has_topic = habits.topicality[first] / (1 + habits.uses[first] / habits.total / _VERY_COMMON)
-        needs_the_rest = candidates.uses / habits.uses[first]
-        is_needed = habits.topicality[first] * (candidates.uses / counted.uses[rest]) ** 2
+        has_topic = stats.topicality[first] / (1 + stats.uses[first] / stats.total / _VERY_COMMON)
+        needs_the_rest = candidates.uses / stats.uses[first]
+        is_needed = stats.topicality[first] * (candidates.uses / counted.uses[rest]) ** 2
         belongs = _any_of(has_topic, self.usage.capitals, needs_the_rest, is_needed)
         return belongs**2 * self._starts_no_clause
 
@@ -93,14 +93,14 @@ class Judgement:
         A word that often starts a clause, as "and" does and "of" does not, is a *seam*. Only a name holds
         across one, and only if its ends need each other.
         """
-        candidates, habits, capitals = self.candidates, self.candidates.habits, self.usage.capitals
+        candidates, stats, capitals = self.candidates, self.candidates.stats, self.usage.capitals
         need = candidates.ends_need
         across_link, across_seam = _any_of(np.sqrt(need), capitals), need**2 * capitals
         weakest = np.ones(len(need))
-        for place, word in enumerate(candidates.words[1:], 1):
-            seam = np.minimum(habits.opening[word], 1) ** 2
-            holds = _any_of(habits.topicality[word] ** 2, seam * across_seam + (1 - seam) * across_link)
-            weakest = np.minimum(weakest, np.where(place < candidates.lengths - 1, holds, 1))
+        for position, word in enumerate(candidates.words[1:], 1):
+            seam = np.minimum(stats.opening[word], 1) ** 2
+            holds = _any_of(stats.topicality[word] ** 2, seam * across_seam + (1 - seam) * across_link)
+            weakest = np.minimum(weakest, np.where(position < candidates.lengths - 1, holds, 1))
         return weakest
 
 

@@ -7,17 +7,18 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stats
 from addcomp_spark.terms.candidates import Candidates
-from addcomp_spark.terms.levels import Counted, count_ngrams
+from addcomp_spark.terms.levels import NgramCounts, count_ngrams
 from addcomp_spark.terms.parts import counted_columns
-from addcomp_spark.terms.repeats import describe_repeats
-from addcomp_spark.terms.scoring import LEAST_SCORE, Judgement
-from addcomp_spark.terms.stored import BEST_FIRST, SCHEMA, TYPES
+from addcomp_spark.terms.repeats import describe_repeats, reader_with_repeats
+from addcomp_spark.terms.scoring import MIN_SCORE, TermScorer
+from addcomp_spark.terms.stored import BEST_FIRST, SCHEMA, TYPES, without_identifiers
 from addcomp_spark.terms.surfaces import SurfaceCounter
 from addcomp_spark.terms.usage import Usage
 
@@ -25,22 +26,23 @@ _NGRAMS_PER_FILE = 2_000_000
 
 
 def search(
-    store: RunStore, min_count: int, longest: int, folders: Mapping[str, Location]
+    store: RunStore, min_count: int, max_words: int, folders: Mapping[str, Location]
 ) -> dict[str, Stats]:
     """Fill the folders of the stages that are wanted, and return their statistics."""
     with store.scratch() as cache:
         # One word more tells whether the longest are fragments.
-        return _write(store, count_ngrams(store, min_count, longest + 1, cache), min_count, longest, folders)
+        counted = count_ngrams(store, reader_with_repeats(store, cache), min_count, max_words + 1)
+        return _write(store, counted, min_count, max_words, folders)
 
 
 def _write(
-    store: RunStore, counted: Counted, min_count: int, longest: int, folders: Mapping[str, Location]
+    store: RunStore, counted: NgramCounts, min_count: int, max_words: int, folders: Mapping[str, Location]
 ) -> dict[str, Stats]:
     stats = {}
     if layout.NGRAMS in folders:
-        stats[layout.NGRAMS] = _write_ngrams(counted, longest, folders[layout.NGRAMS])
+        stats[layout.NGRAMS] = _write_ngrams(counted, max_words, folders[layout.NGRAMS])
     if layout.TERMS in folders:
-        terms = _ranking(store, Candidates.promising(counted, min_count, longest, LEAST_SCORE))
+        terms = _ranking(store, Candidates.promising(counted, min_count, max_words, MIN_SCORE))
         write_table(folders[layout.TERMS] / layout.part(0), terms)
         types = terms["type"].to_pylist()
         stats[layout.TERMS] = {
@@ -51,9 +53,9 @@ def _write(
     return stats
 
 
-def _write_ngrams(counted: Counted, longest: int, folder: Location) -> Stats:
+def _write_ngrams(counted: NgramCounts, max_words: int, folder: Location) -> Stats:
     ngrams = counted.ngrams
-    units = np.flatnonzero((ngrams.lengths > 1) & (ngrams.lengths <= longest))
+    units = np.flatnonzero((ngrams.lengths > 1) & (ngrams.lengths <= max_words))
     for number, some in enumerate(np.array_split(units, 1 + len(units) // _NGRAMS_PER_FILE)):
         words = ngrams.lengths[some].astype(np.int32)
         table = pa.table({"ngram": ngrams.texts(some), "words": words, "count": counted.counts[some]})
@@ -63,22 +65,23 @@ def _write_ngrams(counted: Counted, longest: int, folder: Location) -> Stats:
 
 def _ranking(store: RunStore, candidates: Candidates) -> pa.Table:
     counted = candidates.counted
-    counter = Usage.counter(counted.reader, counted.ngrams, candidates.units, counted.habits.topicality)
-    usage = Usage.of_table(scan(store, [counter])[0])
-    judgement = Judgement(candidates, usage)
-    scores = judgement.scores
-    chosen = scores >= LEAST_SCORE
-    units = candidates.units[chosen]
-    columns = counted_columns(counted.ngrams, counted.counts, units)
-    (surfaces,) = scan(
-        store, [SurfaceCounter(counted.reader, counted.ngrams.matcher(units), columns["term"])]
+    trie, texts = (
+        Trie.of_units(counted.ngrams, candidates.units),
+        counted.ngrams.texts(candidates.units),
     )
-    columns |= {
-        "surface": surfaces,
-        "type": judgement.types[chosen],
+    usage_counter = Usage.counter(counted.reader, trie, counted.stats.topicality)
+    table, surfaces = scan(store, [usage_counter, SurfaceCounter(counted.reader, trie, texts)])
+    usage = Usage.of_table(table)
+    scorer = TermScorer(candidates, usage)
+    scores = scorer.scores
+    chosen = scores >= MIN_SCORE
+    units = candidates.units[chosen]
+    columns = counted_columns(counted.ngrams, counted.counts, units) | {
+        "surface": surfaces.filter(chosen),
+        "type": scorer.types[chosen],
         "documents": usage.documents[chosen],
         "score": scores[chosen],
-        "gain": judgement.gains[chosen],
+        "gain": scorer.gains[chosen],
         "listed": np.zeros(len(units), bool),
     }
-    return pa.table(columns, schema=SCHEMA).sort_by(BEST_FIRST)
+    return without_identifiers(pa.table(columns, schema=SCHEMA), "term").sort_by(BEST_FIRST)

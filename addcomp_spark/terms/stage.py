@@ -1,4 +1,4 @@
-"""The stages ``ngrams`` and ``terms``: exact counts of runs of words, and a ranking of the best."""
+"""The stages ``ngrams`` and ``terms``: exact counts of n-grams, and a ranking of the best."""
 
 from __future__ import annotations
 
@@ -19,24 +19,35 @@ def default_min_count(tokens: int) -> int:
     return max(3, round(math.sqrt(tokens) / 1000))
 
 
-def store_terms(store: RunStore, min_count: int | None = None, max_words: int | None = None) -> pa.Table:
-    """The run's one list of terms, found if need be. A lower threshold or another length replaces it."""
+def term_settings(
+    store: RunStore, min_count: int | None = None, max_words: int | None = None
+) -> dict[str, int]:
+    """Those of the stored list or the defaults, unless a lower threshold or another length is asked for."""
     tokens = store.require(layout.TOKENS, "Run `addcomp count` to its end first.").stats["tokens"]
     earlier = store.settings(layout.TERMS) if store.has(layout.TERMS) else {}
     threshold = earlier.get("min_count", default_min_count(tokens))
-    threshold = min(threshold, min_count or threshold)
-    longest = max_words or earlier.get("max_words", DEFAULT_MAX_WORDS)
-    settings = {"min_count": threshold, "max_words": longest}
+    return {
+        "min_count": min(threshold, min_count or threshold),
+        "max_words": max_words or earlier.get("max_words", DEFAULT_MAX_WORDS),
+    }
+
+
+def store_terms(store: RunStore, min_count: int | None = None, max_words: int | None = None) -> pa.Table:
+    """The run's one list of terms, found if need be. A lower threshold or another length replaces it."""
+    settings = term_settings(store, min_count, max_words)
 
     def build(folders: dict[str, Location]) -> list[Stats]:
-        from addcomp_spark.terms.search import search  # Only now, since reading a list needs no Numba.
-
-        stats = search(store, threshold, longest, folders)
+        stats = search(store, settings["min_count"], settings["max_words"], folders)
         return [settings | stats[name] for name in folders]
 
-    names = layout.NGRAMS, layout.TERMS
-    stages = [Stage(name, "Finding terms", settings, [layout.TOKENS]) for name in names]
-    # Asked first, so that a command that only reads the list prints no progress.
+    stages = [
+        Stage(name, "Finding terms", settings, [layout.TOKENS]) for name in (layout.NGRAMS, layout.TERMS)
+    ]
+    # Asked first, so that a command that only reads the list prints no progress and loads no Numba.
     if not all(store.is_current(stage, overwrite=True) for stage in stages):
+        from addcomp_spark.terms.repeats import store_repeats
+        from addcomp_spark.terms.search import search
+
+        store_repeats(store, settings["min_count"])
         store.ensure_together(stages, build, overwrite=True)
     return read_terms(store)

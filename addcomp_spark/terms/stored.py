@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.corrections import read_corrections
+from addcomp_spark.text.identifiers import is_identifier
 
 TYPES = NAME, TERM, IDIOM = "name", "term", "idiom"
 SCHEMA = pa.schema(
@@ -29,38 +29,45 @@ SCHEMA = pa.schema(
         "listed": pa.bool_(),
     }
 )
-_MEASURES = "bias", "bound", "noise", "denoised_bias", "compositionality", "weight"
-THEORY = pa.schema({"term": pa.string()} | dict.fromkeys(_MEASURES, pa.float64()))
 BEST_FIRST = [("score", "descending"), ("count", "descending"), ("term", "ascending")]
 
 
 def read_terms(store: RunStore) -> pa.Table:
     """Best first. It is empty if no term has been found or listed."""
-    found, kept = stage_table(store, layout.TERMS), stage_table(store, layout.KEPT_TERMS)
-    dropped = stage_table(store, layout.DROPPED_TERMS)
-    if not len(kept) and not len(dropped):
+    found, kept = without_identifiers(stage_table(store, layout.TERMS), "term"), kept_terms(store)
+    dropped = list(read_corrections(store).drop)
+    if not len(kept) and not dropped:
         return found
     # A kept term that was also found keeps its rank and its type.
-    places = pc.index_in(kept["term"], found["term"].combine_chunks())
+    positions = pc.index_in(kept["term"], found["term"].combine_chunks())
     for name in "score", "type":
         kept = kept.set_column(
-            SCHEMA.get_field_index(name), name, pc.coalesce(found[name].take(places), kept[name])
+            SCHEMA.get_field_index(name), name, pc.coalesce(found[name].take(positions), kept[name])
         )
-    edited = pa.array(kept["term"].to_pylist() + dropped["term"].to_pylist(), pa.string())
+    edited = pa.array(kept["term"].to_pylist() + dropped, pa.string())
     return pa.concat_tables([found.filter(~pc.field("term").isin(edited)), kept]).sort_by(BEST_FIRST)
+
+
+def kept_terms(store: RunStore) -> pa.Table:
+    """Their table may lag behind the corrections, if a command was cut short."""
+    dropped = pa.array(read_corrections(store).drop, pa.string())
+    return without_identifiers(stage_table(store, layout.KEPT_TERMS), "term").filter(
+        ~pc.field("term").isin(dropped)
+    )
+
+
+def without_identifiers(table: pa.Table, column: str) -> pa.Table:
+    """Without the rows whose phrase holds an address or a long id."""
+    suspects = table[column].filter(pc.match_substring_regex(table[column], r"[^\pL ]|\pL{16}"))
+    words = pc.list_flatten(pc.split_pattern(suspects, " ")).unique().to_pylist()
+    if not (found := set(filter(is_identifier, words))):
+        return table
+    private = [phrase for phrase in suspects.to_pylist() if found.intersection(phrase.split(" "))]
+    return table.filter(~pc.field(column).isin(private))
 
 
 def stage_table(store: RunStore, name: str) -> pa.Table:
     return store.table(name) if store.has(name) else SCHEMA.empty_table()
-
-
-def with_theory(store: RunStore, terms: pa.Table) -> pa.Table:
-    """With the columns of ``THEORY``, which are null for a term that has not been measured."""
-    measured = store.table(layout.TERM_BIAS) if store.stages(layout.TERM_BIAS) else THEORY.empty_table()
-    places = pc.index_in(terms["term"], measured["term"].combine_chunks())
-    for name in THEORY.names[1:]:
-        terms = terms.append_column(name, measured[name].take(places))
-    return terms
 
 
 def each_type_in_turn(terms: pa.Table) -> pa.Table:
@@ -69,14 +76,3 @@ def each_type_in_turn(terms: pa.Table) -> pa.Table:
     for type_ in TYPES:
         ranks[types == type_] = np.arange(np.count_nonzero(types == type_))
     return terms.take(np.argsort(ranks, kind="stable"))
-
-
-def stored_shares(store: RunStore) -> list[dict[str, Any]]:
-    """The found terms' shares within the bound, by transform and length. Empty until they are measured."""
-    name = stage_for(layout.TERM_BIAS, layout.TERMS)
-    return store.stats(name)["within_bound"] if store.has(name) else []
-
-
-def stage_for(folder: str, source: str) -> str:
-    """The found and the kept terms are counted and measured apart, so that keeping one more is cheap."""
-    return f"{folder}/of={source}"

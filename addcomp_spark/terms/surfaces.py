@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.shards import Shard, few_buckets
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
-from addcomp_spark.terms.ngrams import Matcher
 
 _TEXT = pa.large_string()
 _SCHEMA = pa.schema([("row", pa.int32()), ("surface", _TEXT), ("inside", pa.int64()), ("all", pa.int64())])
@@ -22,8 +22,8 @@ class SurfaceCounter:
     """Gives the commonest spelling inside a sentence, or failing that at the start of one."""
 
     reader: ClauseReader
-    matcher: Matcher
-    # What stands for a term that never occurs, and for all of them in a run that has no text.
+    trie: Trie
+    # What stands for a term that never occurs.
     terms: pa.Array
 
     def buckets(self, shards: int, cores: int) -> range:
@@ -48,24 +48,27 @@ class SurfaceCounter:
 
     def finish(self, totals: list[pa.Table]) -> pa.Array:
         usual = pa.concat_tables(totals)
-        places = pc.index_in(
+        positions = pc.index_in(
             pa.array(np.arange(len(self.terms), dtype=np.int32)), usual["row"].combine_chunks()
         )
-        return pc.coalesce(usual["surface"].combine_chunks().take(places).cast(pa.string()), self.terms)
+        return pc.coalesce(usual["surface"].combine_chunks().take(positions).cast(pa.string()), self.terms)
 
     def _spellings(self, clauses: Clauses) -> Iterator[pa.Table]:
-        if (block := clauses.text) is None:
-            return
+        block = clauses.text
+        assert block is not None
         gaps = pc.replace_substring_regex(block.gaps, r"[\s\pZ\x1c-\x1f\x85]+", " ")
-        for length, places, rows in self.matcher.occurrences(clauses):
-            pieces = [block.spellings.take(block.spelling_ids[places])]
+        all_positions, all_rows = self.trie.match(clauses.ids, clauses.starts)
+        lengths = self.trie.lengths[all_rows]
+        for length in np.flatnonzero(np.bincount(lengths)):
+            positions, rows = all_positions[lengths == length], all_rows[lengths == length]
+            pieces = [block.spellings.take(block.spelling_ids[positions])]
             for later in range(1, length):
                 pieces += (
-                    gaps.take(block.gap_ids[places + later]),
-                    block.spellings.take(block.spelling_ids[places + later]),
+                    gaps.take(block.gap_ids[positions + later]),
+                    block.spellings.take(block.spelling_ids[positions + later]),
                 )
             surfaces = pc.binary_join_element_wise(*pieces, pa.scalar("", _TEXT))
-            is_inside = places > clauses.sentence_starts[clauses.sentences[places]]
+            is_inside = positions > clauses.sentence_starts[clauses.sentences[positions]]
             yield pa.table(
                 [rows, surfaces, is_inside.astype(np.int64), np.ones(len(rows), np.int64)], schema=_SCHEMA
             )

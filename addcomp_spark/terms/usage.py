@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
+from addcomp_spark.counting.matching import Trie
 from addcomp_spark.jit import kernel
 from addcomp_spark.terms.clauses import ClauseReader, Clauses, mixed
 from addcomp_spark.terms.counters import TableCounter
-from addcomp_spark.terms.ngrams import Matcher, Ngrams
 
 # The surroundings of an occurrence are the word pairs this near to it in its sentence.
 _REACH = 8
@@ -47,13 +47,11 @@ class Usage:
         return np.sqrt(self.uses * np.minimum(self.documents, self.uses))
 
     @staticmethod
-    def counter(
-        reader: ClauseReader, ngrams: Ngrams, units: np.ndarray, topicality: np.ndarray
-    ) -> TableCounter:
+    def counter(reader: ClauseReader, trie: Trie, topicality: np.ndarray) -> TableCounter:
         # Rare words, which come last, are content words.
         plainness = np.round(np.append(1 - topicality, 0) / _STEP) * _STEP
-        note = partial(_note_block, ngrams.matcher(units), plainness)
-        return TableCounter(reader, note, (len(units), _SKETCH + _SIGNS), with_text=True)
+        note = partial(_note_block, trie, plainness)
+        return TableCounter(reader, note, (len(trie.lengths), _SKETCH + _SIGNS), with_text=True)
 
     @staticmethod
     def of_table(table: np.ndarray) -> Usage:
@@ -67,20 +65,21 @@ class Usage:
         )
 
 
-def _note_block(matcher: Matcher, plainness: np.ndarray, clauses: Clauses, table: np.ndarray) -> None:
+def _note_block(trie: Trie, plainness: np.ndarray, clauses: Clauses, table: np.ndarray) -> None:
     ids, starts, weights, cases = clauses.ids, clauses.starts, clauses.weights, _cases(clauses)
-    for length, places, rows in matcher.occurrences(clauses):
-        sentences = clauses.sentences[places]
-        firsts, ends = clauses.sentence_starts[sentences], clauses.sentence_starts[sentences + 1]
-        _note_spread(rows, clauses.documents[places], np.full(len(table), -1, np.int32), table)
-        _note_edges(places, length, rows, firsts, ids, starts, weights, cases, plainness, table)
-        _note_surroundings(places, length, rows, firsts, ends, ids, weights, table)
+    positions, rows = trie.match(ids, starts)
+    positions, lengths = positions.astype(np.int64), trie.lengths
+    sentences = clauses.sentences[positions]
+    firsts, ends = clauses.sentence_starts[sentences], clauses.sentence_starts[sentences + 1]
+    _note_spread(rows, clauses.documents[positions], np.full(len(table), -1, np.int32), table)
+    _note_edges(positions, lengths, rows, firsts, ids, starts, weights, cases, plainness, table)
+    _note_surroundings(positions, lengths, rows, firsts, ends, ids, weights, table)
 
 
 def _cases(clauses: Clauses) -> np.ndarray:
     """For each token. A number or an acronym is neutral: "Apollo 11" is a name, and "HIV-1 LTR" is not."""
-    if (block := clauses.text) is None:
-        return np.zeros(len(clauses.ids), np.int8)
+    block = clauses.text
+    assert block is not None
     is_title = pc.match_substring_regex(block.spellings, r"(^|\PL)\p{Lu}\pM*\p{Ll}")
     cases = pc.if_else(is_title, _TITLE, pc.if_else(pc.utf8_is_lower(block.spellings), _LOWER, 0))
     return cases.to_numpy().astype(np.int8)[block.spelling_ids]
@@ -98,8 +97,8 @@ def _note_spread(
 
 @kernel
 def _note_edges(
-    places: np.ndarray,
-    length: int,
+    positions: np.ndarray,
+    lengths: np.ndarray,
     rows: np.ndarray,
     sentence_starts: np.ndarray,
     ids: np.ndarray,
@@ -109,23 +108,23 @@ def _note_edges(
     plainness: np.ndarray,
     table: np.ndarray,
 ) -> None:
-    for i, place in enumerate(places):
-        row, end, weight = rows[i], place + length, np.float64(weights[place])
-        before = 1.0 if starts[place] else plainness[ids[place - 1]]
+    for i, position in enumerate(positions):
+        row, end, weight = rows[i], position + lengths[rows[i]], np.float64(weights[position])
+        before = 1.0 if starts[position] else plainness[ids[position - 1]]
         after = 1.0 if starts[end] else plainness[ids[end]]
-        is_inside = place > sentence_starts[i]  # A capital that starts a sentence says nothing.
+        is_inside = position > sentence_starts[i]  # A capital that starts a sentence says nothing.
         table[row, _USES] += weight
         table[row, _FREE] += weight * before * after
         table[row, _CLOSES] += weight * starts[end]
-        table[row, _ALONE] += weight * (starts[place] and starts[end])
+        table[row, _ALONE] += weight * (starts[position] and starts[end])
         table[row, _INSIDE] += weight * is_inside
-        table[row, _NAMED] += weight * (is_inside and cases[place] + cases[end - 1] >= _TITLE)
+        table[row, _NAMED] += weight * (is_inside and cases[position] + cases[end - 1] >= _TITLE)
 
 
 @kernel
 def _note_surroundings(
-    places: np.ndarray,
-    length: int,
+    positions: np.ndarray,
+    lengths: np.ndarray,
     rows: np.ndarray,
     sentence_starts: np.ndarray,
     sentence_ends: np.ndarray,
@@ -133,16 +132,20 @@ def _note_surroundings(
     weights: np.ndarray,
     table: np.ndarray,
 ) -> None:
-    for i, place in enumerate(places):
+    for i, position in enumerate(positions):
         # Each pair casts 16 votes from 0 to 15. They are added up in the bytes of two numbers.
         even, odd, pairs = np.uint64(0), np.uint64(0), 0
-        first, end = max(place - _REACH, sentence_starts[i]), min(place + length + _REACH, sentence_ends[i])
+        length = lengths[rows[i]]
+        first, end = (
+            max(position - _REACH, sentence_starts[i]),
+            min(position + length + _REACH, sentence_ends[i]),
+        )
         for pair in range(first, end - 1):
-            if pair + 1 < place or pair >= place + length:
+            if pair + 1 < position or pair >= position + length:
                 votes = mixed(mixed(np.uint64(0), ids[pair]), ids[pair + 1])
                 even += votes & _LOW_HALVES
                 odd += votes >> np.uint64(4) & _LOW_HALVES
                 pairs += 1
         for sign in range(_SIGNS):
             total = np.int64((odd if sign & 1 else even) >> np.uint64(sign // 2 * 8)) & 255
-            table[rows[i], _SKETCH + sign] += weights[place] * np.sign(2 * total - 15 * pairs)
+            table[rows[i], _SKETCH + sign] += weights[position] * np.sign(2 * total - 15 * pairs)

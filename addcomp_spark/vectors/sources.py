@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine
-from addcomp_spark.counting.matrix import Part
+from addcomp_spark.counting.matrix import CountMatrix
 from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
@@ -23,30 +23,13 @@ _WORKING_BYTES_PER_CELL = 48
 BYTES_PER_CELL = 12
 
 
-class StoredCounts(Protocol):
-    """A ``StoredMatrix``, with one row for each target, or ``Halves``, with two."""
-
-    @property
-    def parts(self) -> Sequence[Part]: ...
-
-    @property
-    def shape(self) -> tuple[int, int]: ...
-
-    @property
-    def cells(self) -> int: ...
-
-    def cells_of(self, ids: np.ndarray) -> int: ...
-
-    def rows(self, ids: np.ndarray) -> csr_array: ...
-
-
 def _as_counted(rows: csr_array, ids: np.ndarray) -> csr_array:
     return rows
 
 
 @dataclass(frozen=True)
 class RowSource:
-    counts: StoredCounts
+    counts: CountMatrix
     # From the counts of some targets, and their ids, to the rows that are wanted. It must pickle.
     prepare: Callable[[csr_array, np.ndarray], csr_array] = _as_counted
     # What has been read, by its ids, if it is to be kept.

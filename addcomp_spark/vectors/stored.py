@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting.kinds import Scheme
+from addcomp_spark.counting.matrix import CountMatrix
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.targets import Targets
 from addcomp_spark.engine.base import Engine
@@ -17,7 +18,7 @@ from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.errors import InputError
 from addcomp_spark.vectors.join import Triples
 from addcomp_spark.vectors.natural import Space, pmi_offset, sparse_part
-from addcomp_spark.vectors.sources import RowSource, StoredCounts
+from addcomp_spark.vectors.sources import RowSource
 from addcomp_spark.vectors.transforms import Transform
 
 # A mean norm this far below the centroid's is rounding error: all of Λ has one and the same vector.
@@ -25,7 +26,7 @@ _LEAST_SPREAD = 1e-6
 
 
 def natural_rows(
-    counts: StoredCounts, transform: Transform, occurrences: np.ndarray | None = None
+    counts: CountMatrix, transform: Transform, occurrences: np.ndarray | None = None
 ) -> RowSource:
     """The sparse parts of natural vectors. Pass each target's ``occurrences`` to normalise by them."""
     return RowSource(counts, partial(_sparse_part, transform, occurrences))

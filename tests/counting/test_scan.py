@@ -9,20 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from addcomp_spark import measure_bias, rank_phrases
 from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.count import Counting, count
 from addcomp_spark.counting import scan as scanning
 from addcomp_spark.counting import shards
 from addcomp_spark.counting.bigrams import bigram_counter
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.finders import OccurrenceCounter
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.phrases import Phrases
 from addcomp_spark.counting.summing import MatrixCounter
 from addcomp_spark.engine.threads import ThreadEngine
-from tests.support import MIN_COUNT, write_corpus
 
 WORDS = Lexicon(pa.array(list("abcd")), np.full(4, 10_000))
 LOCAL, CLUSTER = (SimpleNamespace(engine=SimpleNamespace(is_cluster=each)) for each in (False, True))
@@ -83,10 +78,13 @@ def test_no_bigram_crosses_a_break(blocks):
 def test_phrases_of_any_length_are_counted_with_their_contexts(blocks):
     seen = [found for length in range(2, 7) for found in occurrences(blocks, length) if 4 not in found[0]]
     wanted = [*sorted({words for words, _ in seen})[::2], (3,) * 6]
-    phrases, ids = Phrases.spelling(WORDS, wanted)
-    assert phrases.lengths[ids].tolist() == list(map(len, wanted))
-    contexts = Contexts.of_phrases(phrases, ids, np.full(len(ids), 1000), WORDS, window=5)
-    counters = [OccurrenceCounter(contexts.finder, len(ids)), MatrixCounter(contexts, lambda _, rows: rows)]
+    phrases = pa.array([" ".join(WORDS.words.take(list(ids)).to_pylist()) for ids in wanted])
+    contexts = Contexts.of_phrases(phrases, np.full(len(wanted), 1000), WORDS, window=5)
+    assert contexts.finder.trie.lengths.tolist() == list(map(len, wanted))
+    counters = [
+        OccurrenceCounter(contexts.finder, len(wanted)),
+        MatrixCounter(contexts, lambda _, rows: rows),
+    ]
     counts, (rows,) = scanning.scan(LOCAL, counters, blocks)
     assert counts.tolist() == [sum(words == phrase for words, _ in seen) for phrase in wanted]
     for phrase, row in zip(wanted, rows.toarray(), strict=True):
@@ -102,19 +100,7 @@ def test_tasks_take_half_the_tokens_if_they_share_a_tight_memory(monkeypatch, st
     made = []
     monkeypatch.setattr(scanning, "Shard", lambda stored: made.append(stored) or shards.Shard(stored))
     blocks = [HeldBlock([[0, 1]], [[False, False]]) for _ in range(4)]
-    phrases, ids = Phrases.spelling(WORDS, [[0, 1]])
-    finder = Contexts.of_phrases(phrases, ids, np.array([4]), WORDS, window=5).finder
+    phrases = pa.array([" ".join(WORDS.words[:2].to_pylist())])
+    finder = Contexts.of_phrases(phrases, np.array([4]), WORDS, window=5).finder
     (counts,) = scanning.scan(store, [OccurrenceCounter(finder, 1)], blocks)
     assert (len(made), counts.tolist()) == (tasks, [4])
-
-
-def test_counts_halves_ranking_and_embedding_take_four_scans(spark, documents, tmp_path, monkeypatch):
-    scans, divide = [], scanning.divide
-    monkeypatch.setattr(scanning, "divide", lambda *arguments: scans.append(1) or divide(*arguments))
-    corpus, reading = write_corpus(tmp_path / "corpus.txt", documents[:60]), CorpusOptions(format="tokens")
-    run = count(
-        corpus, tmp_path / "run", Counting(MIN_COUNT), reading, overwrite=False, spark=None, with_halves=True
-    )
-    measure_bias(run)
-    assert len(rank_phrases(run))
-    assert len(scans) == 3

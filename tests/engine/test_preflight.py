@@ -66,6 +66,6 @@ def test_the_modules_of_tasks_import_no_library_that_the_workers_are_not_asked_f
     others = {"filelock", "jinja2", "matplotlib", "rich", "safetensors", "sklearn", "threadpoolctl"}
     program = (
         "import sys; sys.modules.update(dict.fromkeys(sys.argv[1:]));"
-        "import addcomp_spark.count, addcomp_spark.terms.theory, addcomp_spark.exploring.two_corpora"
+        "import addcomp_spark.pipeline, addcomp_spark.exploring.two_corpora"
     )
     subprocess.run([sys.executable, "-c", program, *others.difference(workers._NEEDED)], check=True)

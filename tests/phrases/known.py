@@ -10,6 +10,7 @@ from itertools import count
 import numpy as np
 
 CONTEXTS = 300
+ALONE = 640
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Known:
     truth: dict
 
 
-def known_corpus(counts=(40, 160, 640), shares=(0.0, 0.5, 1.0), repeats=4, alone=640, seed=0):
+def known_corpus(counts=(40, 160, 640), shares=(0.0, 0.5, 1.0), repeats=4, seed=0):
     rng, once = np.random.default_rng(seed), count()
     zipf = 1 / np.arange(5, CONTEXTS + 5)
 
@@ -41,12 +42,12 @@ def known_corpus(counts=(40, 160, 640), shares=(0.0, 0.5, 1.0), repeats=4, alone
         s, t, phrase = f"s{number}", f"t{number}", f"s{number} t{number}"
         first, second = meaning(), meaning()
         own = share * (first + second) / 2 + (1 - share) * meaning()
-        text += [*sentences((s, t), own, size), *sentences((s, None), first, alone)]
-        text += sentences((None, t), second, alone)
+        text += [*sentences((s, t), own, size), *sentences((s, None), first, ALONE)]
+        text += sentences((None, t), second, ALONE)
         known.counts[phrase], known.literal[phrase] = size, share
         known.truth[phrase] = [
             own,
-            *((size * own + alone * word) / (size + alone) for word in (first, second)),
+            *((size * own + ALONE * word) / (size + ALONE) for word in (first, second)),
         ]
     text = [text[i] for i in rng.permutation(len(text))]
     known.documents = [text[i : i + 10] for i in range(0, len(text), 10)]
@@ -54,12 +55,15 @@ def known_corpus(counts=(40, 160, 640), shares=(0.0, 0.5, 1.0), repeats=4, alone
 
 
 def true_vectors(known, phrase, words, function, scale):
-    """The natural and composed vectors of an endless corpus, but for b, in the Near-far scheme."""
+    """The natural and composed vectors of an endless corpus, but for b."""
     rows = np.zeros((3, len(words)))
     for column, word in enumerate(words):
         if word.startswith("c"):
             rows[:, column] = [distribution[int(word[1:])] for distribution in known.truth[phrase]]
-    own, first, second = dense_vectors(np.tile(rows, 2), function, scale)
+    # In the phrase, each word has the other as a ninth context.
+    s, t = (words[word] for word in phrase.split())
+    rows[1, t] = rows[2, s] = known.counts[phrase] / (known.counts[phrase] + ALONE) / 8
+    own, first, second = dense_vectors(rows, function, scale)
     return own, (first + second) / 2
 
 

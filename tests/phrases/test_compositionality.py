@@ -10,7 +10,7 @@ def test_the_score_is_that_of_the_listing_and_stands_beside_the_count(ranked, tm
     run, rows = shutil.copytree(ranked, tmp_path / "run"), rank_phrases(ranked, top=12).to_pylist()
     ratings = [7 * place % 12 for place in range(12)]
     lines = [f"{row['phrase']}\t{rating}" for row, rating in zip(rows, ratings, strict=True)]
-    (tmp_path / "rated.tsv").write_text("\n".join([*lines, "no such\t1", "the red door\t2"]))
+    (tmp_path / "rated.tsv").write_text("\n".join([*lines, "no such\t1", "door\t2"]))
     found = {row["system"]: row for row in evaluate(run, tmp_path / "rated.tsv") if row["section"] == "all"}
     ours, count = (spearmanr([row[key] for row in rows], ratings)[0] for key in ("compositionality", "count"))
     expected = {"compositionality": ours, "count alone": count, "difference": ours - count}

@@ -9,13 +9,14 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from addcomp_spark import add_phrases, count_corpus, explain_phrase, rank_phrases
+from addcomp_spark.api.phrases import phrase_evidence
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.corpus.export import as_text
 from addcomp_spark.counting.kinds import SCHEMES
-from addcomp_spark.counting.quarters import Quarter, passage_tokens
+from addcomp_spark.counting.passages import FirstHalf, passage_tokens
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.phrases.ranking import phrase_evidence
+from addcomp_spark.phrases.stored import FOUND, SCHEMA
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.vectors import triples
 from addcomp_spark.vectors.stored import Vectors
@@ -23,40 +24,27 @@ from addcomp_spark.vectors.transforms import parse_transform
 from tests.phrases.known import dense_vectors
 from tests.support import sentences_of
 
-NEAR_FAR = [(-2, -1, 2, 3), (-4, -3, 4, 5)]
-# For each kind of phrase, the offsets under each label: of the phrase, of s and of t.
-OFFSETS = {
-    "ordered": (NEAR_FAR, NEAR_FAR, [(-3, -2, 1, 2), (-5, -4, 3, 4)]),
-    "unordered": ([(-4, -3, -2, -1, 2, 3, 4, 5)], *2 * [[(-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)]]),
-}
+# Of the phrase, of s and of t.
+OFFSETS = (-4, -3, -2, -1, 2, 3, 4, 5), *2 * [(-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)]
 
 
-def plain_counts(sentences, kind, rows, ids):
+def plain_counts(sentences, rows, ids, offsets=OFFSETS):
     """The dense counts of each row's phrase, s and t."""
-    labels = len(OFFSETS[kind][0])
     found = [{} for _ in range(3)]
     for words in sentences:
         for i, word in enumerate(words):
-            pair = tuple(words[i : i + 2])
-            keys = pair if kind == "ordered" else tuple(sorted(pair)), word, word
-            for table, key, offsets in zip(found, keys, OFFSETS[kind], strict=True):
-                table.setdefault(key, []).extend(
-                    label * len(ids) + ids[words[i + offset]]
-                    for label in range(labels)
-                    for offset in offsets[label]
-                    if 0 <= i + offset < len(words) and words[i + offset] in ids
-                )
-    pairs = [(row["s"], row["t"]) for row in rows]
-    keys = [pair if kind == "ordered" else tuple(sorted(pair)) for pair in pairs], *zip(*pairs, strict=True)
+            for table, key, own in zip(found, (" ".join(words[i : i + 2]), word, word), offsets, strict=True):
+                near = [words[i + offset] for offset in own if 0 <= i + offset < len(words)]
+                table.setdefault(key, []).extend(ids[word] for word in near if word in ids)
     return [
-        np.array([np.bincount(table.get(key, []), minlength=labels * len(ids)) for key in column])
-        for table, column in zip(found, keys, strict=True)
+        np.array([np.bincount(np.array(table.get(row[name], []), int), minlength=len(ids)) for row in rows])
+        for table, name in zip(found, ("phrase", "s", "t"), strict=True)
     ]
 
 
-def half(counts, numbers):
-    quarters = [Quarter(number, counts.lexicon, passage_tokens(counts.tokens)) for number in numbers]
-    blocks = [quarter(block.read()) for quarter in quarters for block in stored_blocks(counts.store)]
+def first_half(counts):
+    select = FirstHalf(counts.lexicon, passage_tokens(counts.tokens))
+    blocks = [select(block.read()) for block in stored_blocks(counts.store)]
     return [line.split() for block in blocks for line in as_text(block).decode().splitlines()]
 
 
@@ -72,31 +60,31 @@ def by_phrase(run, **options):
     return {row["phrase"]: row for row in rank_phrases(run, **options).to_pylist()}
 
 
-@pytest.mark.parametrize(
-    ("kind", "scheme", "transform", "function"),
-    [("ordered", "nearfar", "sqrt", np.sqrt), ("unordered", "ordinary", "ln", np.log)],
-)
-def test_the_estimates_equal_those_of_dense_vectors(ranked, kind, scheme, transform, function):
-    rows = rank_phrases(ranked, kind=kind, transform=transform).to_pylist()
-    counts = Counts(RunStore.open(ranked))
-    ids, parsed = counts.lexicon.ids, parse_transform(transform)
-    # The project's sqrt may be any multiple of NumPy's.
-    multiple = (parsed.function(np.array([2.0])) / function(2.0))[0]
-    scale = multiple * load_space(Vectors(counts, parsed), SCHEMES[scheme]).scale
-    halves = [plain_counts(half(counts, numbers), kind, rows, ids) for numbers in ((0, 2), (1, 3))]
-    (n_a, s_a, t_a), (n_b, s_b, t_b) = ([dense_vectors(x, function, scale) for x in h] for h in halves)
-    c_a, c_b = (s_a + t_a) / 2, (s_b + t_b) / 2
-    d_a, d_b = n_a - c_a, n_b - c_b
+def test_the_estimates_equal_those_of_dense_vectors(ranked, documents):
+    rows, counts = rank_phrases(ranked).to_pylist(), Counts(RunStore.open(ranked))
+    ids, space = counts.lexicon.ids, load_space(Vectors(counts, parse_transform("sqrt")), SCHEMES["ordinary"])
+    wholes, firsts = (
+        plain_counts(sentences_of(documents), rows, ids),
+        plain_counts(first_half(counts), rows, ids),
+    )
+    halves = firsts, [whole - first for whole, first in zip(wholes, firsts, strict=True)]
+    (n, s, t), (n_a, s_a, t_a), (n_b, s_b, t_b) = (
+        [dense_vectors(x, np.sqrt, space.scale) for x in sample] for sample in (wholes, *halves)
+    )
+    bias = np.linalg.norm(n - (s + t) / 2, axis=1)
+    np.testing.assert_allclose(column(rows, "bias"), bias, atol=1e-6)
+    d_a, d_b = n_a - (s_a + t_a) / 2, n_b - (s_b + t_b) / 2
     square, variance = dot(d_a, d_b), dot(d_a - d_b, d_a - d_b) / 2
-    left = np.clip((column(rows, "bias") ** 2 - square) / variance, 0.5, 1)
-    weight = np.clip((square - left * dot(d_a - d_b, c_a - c_b) / 2) / (square + left * variance), 0, 1)
+    left = np.clip((bias**2 - square) / variance, 0.5, 1)
     # The entries for s and t, as they are before a is subtracted.
     is_own = np.array([[word in (row["s"], row["t"]) for word in ids] for row in rows])
     raw = [
-        [scale * function(x / np.maximum(x.sum(1)[:, None], 1) + 1 / x.shape[1]) for x in h] for h in halves
+        [space.scale * np.sqrt(x / np.maximum(x.sum(1)[:, None], 1) + 1 / len(ids)) for x in h]
+        for h in halves
     ]
-    own_a, own_b = ((n - (s + t) / 2) * np.tile(is_own, len(OFFSETS[kind][0])) for n, s, t in raw)
-    norms = dot(n_a - n_a.mean(axis=0), n_b - n_b.mean(axis=0))
+    own_a, own_b = ((n - (s + t) / 2) * is_own for n, s, t in raw)
+    centroid = space.scale * (space.offset - space.offset.mean())
+    norms = dot(n_a - centroid, n_b - centroid)
     expected = {
         "denoised_bias": np.sqrt(np.maximum(square, 0)),
         "noise": np.sqrt(left * variance),
@@ -109,25 +97,48 @@ def test_the_estimates_equal_those_of_dense_vectors(ranked, kind, scheme, transf
     assert is_in_both.mean() > 0.9
     for name, values in expected.items():
         np.testing.assert_allclose(column(rows, name), np.where(is_in_both, values, np.nan), atol=1e-6)
-    np.testing.assert_allclose(column(rows, "weight"), weight * is_in_both, atol=1e-6)
 
 
 def test_literalness_equals_its_definition(ranked, documents):
     rows, lexicon = rank_phrases(ranked).to_pylist(), Counts(RunStore.open(ranked)).lexicon
-    counted = plain_counts(sentences_of(documents), "ordered", rows, lexicon.ids)
     is_other = np.array([[word not in (row["s"], row["t"]) for word in lexicon.ids] for row in rows])
-    phrase, *words = (x.reshape(len(rows), 2, -1).sum(axis=1) * is_other for x in counted)
+    phrase, *words = (x * is_other for x in plain_counts(sentences_of(documents), rows, lexicon.ids))
 
     def shares(x):
         return x / x.sum(axis=1, keepdims=True)
 
+    def denominators(counted, u):
+        """The plain one, the one that leaves each token out of its own cue, and the cue."""
+        size, safe = counted.sum(axis=1, keepdims=True), np.where(u > 0, u, 1)
+        cue, leaving_out = ((x / size / safe) ** 0.25 for x in (counted, (counted - 1).clip(0)))
+        return dot(shares(counted) - u, cue), dot(shares(counted), leaving_out) - dot(u, cue), cue
+
+    background = lexicon.counts / lexicon.counts.sum()
+    typical = Counts(RunStore.open(ranked)).matrix("word").rows(np.argsort(background, kind="stable")[:50])
+    plain, leaving_out, _ = denominators(typical.toarray(), background)
+    reliability = leaving_out.sum() / plain.sum()
     p, u, lifts = shares(phrase), shares(lexicon.counts * is_other), []
-    for name, word in zip(("literal_s", "literal_t"), words, strict=True):
-        q = shares(word - phrase)
-        cue = (q / np.where(is_other, u, 1)) ** 0.25
-        lifts.append(np.array([dot(p - u, cue), dot(q - u, cue)]))
-        np.testing.assert_allclose(column(rows, name), np.divide(*lifts[-1]), atol=1e-8)
-    np.testing.assert_allclose(column(rows, "compositionality"), np.divide(*sum(lifts)), atol=1e-8)
+    # The windows of s and of t where they stand in the phrase, as offsets from s.
+    for part, word, window in zip("st", words, (range(-5, 6), range(-4, 7)), strict=True):
+        inside, *_ = plain_counts(sentences_of(documents), rows, lexicon.ids, (window, (), ()))
+        plain, leaving_out, cue = denominators(word - inside * is_other, u)
+        expected = np.minimum(reliability * plain, 2 * leaving_out)
+        is_used = (1 - column(rows, "count") / column(rows, f"count_{part}") >= 1 / 3) & (expected > 0)
+        lifts.append(np.array([dot(p - u, cue), expected]) * is_used)
+        literal = np.where(is_used, dot(p - u, cue) / expected, np.nan)
+        np.testing.assert_allclose(column(rows, f"literal_{part}"), literal, atol=1e-7)
+    seen, expected = sum(lifts)
+    pooled = seen / np.where(expected > 0, expected, np.nan)
+    np.testing.assert_allclose(column(rows, "compositionality"), pooled, atol=1e-7)
+
+
+def test_a_phrase_that_is_measured_alone_gets_the_stored_figures(ranked, run):
+    for row in rank_phrases(ranked).to_pylist()[::150]:
+        alone = explain_phrase(run, row["phrase"])
+        assert {name: alone[name] for name in SCHEMA.names} == pytest.approx(
+            {n: row[n] for n in SCHEMA.names}
+        )
+    assert not RunStore.open(run).has(FOUND)
 
 
 def test_collocation_measures_equal_those_of_the_contingency_table(ranked, documents):
@@ -150,10 +161,10 @@ def test_an_unordered_phrase_is_spelled_in_its_commoner_order(ranked, documents)
 
 
 def test_little_memory_gives_the_same_table(ranked, tmp_path, monkeypatch):
-    roomy = rank_phrases(ranked, transform="sqrt").to_pylist()
+    roomy = rank_phrases(ranked).to_pylist()
     run = shutil.copytree(ranked, tmp_path / "run")
     store = RunStore.open(run)
-    del store.manifest.stages["phrases/kind=ordered/transform=sqrt"]
+    del store.manifest.stages[FOUND]
     store.manifest.write(store.root)
     monkeypatch.setenv("ADDCOMP_MEMORY", "1.3m")
     monkeypatch.setattr(triples, "_SUMS_SHARE_OF_MEMORY", 0)
@@ -174,10 +185,10 @@ def test_added_phrases_get_rows_and_change_nothing_else(ranked, documents, tmp_p
     assert rank_phrases(run, top=0)["listed"].to_pylist() == [False] * len(rows) + [True] * len(added)
     in_one_half = [phrase for phrase, row in added.items() if row["noise"] is None]
     assert 0 < len(in_one_half) < len(added)
-    assert {added[phrase]["advice"] for phrase in in_one_half} == {"compose"}
+    assert {row["verdict"] for row in added.values()} == {"unknown"}
     assert rows == {phrase: pytest.approx(row, abs=1e-9) for phrase, row in by_phrase(ranked).items()}
-    before, after = (phrase_evidence(folder, kind=None, transform="sqrt") for folder in (ranked, run))
-    for name in ("noise", "held_out", "bound"):
+    before, after = (phrase_evidence(folder) for folder in (ranked, run))
+    for name in ("noise", "bound"):
         assert after[name] == [pytest.approx(row) for row in before[name]]
     assert explain_phrase(run, in_one_half[0])["weight"] == 0
 
@@ -189,9 +200,9 @@ def test_a_corpus_too_small_to_halve_is_ranked_without_noise(spark, addcomp, tmp
     run = count_corpus(corpus, tmp_path / "run", format="tokens", min_count=2, kinds="ordered")
     rows = by_phrase(run)
     assert set(rows) == {"=1+1 <b>", "very very", "null good"}
-    assert {(row["advice"], row["noise"]) for row in rows.values()} == {("compose", None)}
+    assert {(row["verdict"], row["noise"]) for row in rows.values()} == {("unknown", None)}
     assert "=1+1 <b>" in addcomp("phrases", tmp_path / "run").out
-    assert "very very: 3 times" in addcomp("phrases", tmp_path / "run", "very very").out
+    assert "very very: too rare to tell" in addcomp("phrases", tmp_path / "run", "very very").out
     assert "too small" in addcomp("phrases", tmp_path / "run", "--evidence").out
     addcomp("phrases", tmp_path / "run", "--to", tmp_path / "all.csv")
     assert '"\'=1+1 <b>"' in (tmp_path / "all.csv").read_text()

@@ -27,4 +27,3 @@ def test_it_is_one_screen_whose_commands_work_and_a_flag_gives_the_tables(addcom
     asked = [arguments for arguments in suggested if arguments and arguments[0] not in ("segment", "export")]
     assert [arguments[0] for arguments in asked] == ["terms", "examples", "collocates", "similar"]
     assert all(addcomp(*arguments).out for arguments in asked)
-    assert "Within the bound, by band" in addcomp(*command, "--tables").out

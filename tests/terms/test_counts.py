@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from chispa import assert_df_equality
 
@@ -10,7 +11,7 @@ from addcomp_spark import InputError, find_terms, open_run
 from addcomp_spark.counting import scan, shards
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms import counters
-from addcomp_spark.terms.edits import count_phrases
+from addcomp_spark.terms.kept import count_terms
 from addcomp_spark.terms.stage import default_min_count
 from tests.terms.plain import counted, ngram_frame, plain_counts, prose
 
@@ -67,7 +68,7 @@ def test_listed_phrases_get_their_counts_documents_and_tightest_parts(tmp_path):
     counts = plain_counts(clauses_of(documents), 8)
     spread = Counter(run for document in documents for run in plain_counts(clauses_of([document]), 8))
     phrases = [*sorted(run for run in counts if " " in run)[::40], "aa never"]
-    for row in count_phrases(RunStore.open(run_of(tmp_path, documents)), phrases).to_pylist():
+    for row in count_terms(RunStore.open(run_of(tmp_path, documents)), pa.array(phrases)).to_pylist():
         words = row["term"].split()
         splits = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]
         s, t = min(splits, key=lambda parts: counts[parts[0]] * counts[parts[1]])
@@ -87,7 +88,7 @@ def test_the_terms_do_not_depend_on_how_the_work_is_divided(tmp_path, monkeypatc
 
 
 def test_too_many_ngrams_are_refused_before_they_reach_the_driver(prose_run, monkeypatch):
-    monkeypatch.setattr(counters, "MOST_KEYS", 100)
+    monkeypatch.setattr(counters, "MAX_KEYS", 100)
     with pytest.raises(InputError, match="Raise --min-count"):
         find_terms(prose_run, min_count=2)
     assert len(find_terms(prose_run))

@@ -116,7 +116,7 @@ def test_bad_requests_are_refused(prose_run, addcomp, options, message):
 def test_a_run_of_format_1_has_terms_and_says_what_it_lacks(tmp_path, addcomp):
     zipfile.ZipFile(Path(__file__).parents[1] / "stored/format-1.zip").extractall(tmp_path)
     printed = addcomp("terms", min(tmp_path.rglob("manifest.json")).parent, "--json")
-    assert json.loads(printed.out) and "without breaks or capitals" in printed.err
+    assert json.loads(printed.out) and "stored without its text" in printed.err
 
 
 def test_terms_are_scored_against_a_list(shared_prose, tmp_path):

@@ -48,14 +48,14 @@ def test_bias_and_bound_equal_the_dense_ones(prose_run):
         assert row["bias"] == pytest.approx(plain_bias(run, row))
         if row["words"] > 2:
             assert run.bias(row["term"], transform="sqrt")["bias"] == pytest.approx(row["bias"])
-        assert row["noise"] > 0 and 0 <= row["weight"] <= 1
+        assert row["noise"] > 0 and row["weight"] is None
 
 
 def test_any_phrase_is_explained_alike_whether_or_not_it_was_measured_before(prose_run):
     alone = explain_term(prose_run, "Tumor Necrosis Factor")
     find_terms(prose_run, theory=True)
     stored = explain_term(prose_run, "tumor necrosis factor")
-    for name in ("rank", "bias", "noise", "weight", "compositionality"):
+    for name in ("rank", "bias", "noise", "verdict", "compositionality"):
         assert alone[name] == pytest.approx(stored[name])
     other = explain_term(prose_run, "of the black hole")
     assert other["rank"] is None and other["bias"] == pytest.approx(plain_bias(open_run(prose_run), other))
@@ -63,7 +63,7 @@ def test_any_phrase_is_explained_alike_whether_or_not_it_was_measured_before(pro
 
 def test_the_command_shows_the_shares_within_the_bound_and_explains_a_term(prose_run, addcomp):
     assert "control" in addcomp("terms", prose_run, "--theory").out
-    assert "Bill of Rights: name, rank" in addcomp("terms", prose_run, "bill", "of", "rights").out
+    assert "; name, rank" in addcomp("terms", prose_run, "bill", "of", "rights").out
     assert json.loads(addcomp("terms", prose_run, "black hole", "--json").out)["under_predicted"]
 
 
@@ -72,8 +72,7 @@ def test_long_and_rare_phrases_are_added_without_touching_the_papers_tables(pros
     before = [run.table(name) for name in ("lexicon", "targets", "counts")]
     lexicon, phrases = before[0]["word"].to_pylist(), ["of the black hole", "white dwarf"]
     assert "dwarf" not in lexicon
-    with pytest.raises(InputError, match="add-phrases"):
-        run.count(phrases[0])
+    unlisted = run.bias(phrases[0])
     add_phrases(run, phrases)
     assert [run.table(name) for name in ("lexicon", "targets", "counts")] == before
     for phrase in phrases:
@@ -83,5 +82,6 @@ def test_long_and_rare_phrases_are_added_without_touching_the_papers_tables(pros
         assert dict(zip(found["context"], found["count"], strict=True)) == {w: n for w, n in expected if n}
         distance = np.linalg.norm(run.vector(phrase) - run.composed_vector(phrase))
         assert run.bias(phrase)["bias"] == pytest.approx(distance)
+    assert run.bias(phrases[0]) == pytest.approx(unlisted)
     with pytest.raises(InputError, match="scheme is ordinary"):
         run.bias(phrases[0], scheme="nearfar")

@@ -13,9 +13,10 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array, vstack
 
 from addcomp_spark.counting.contexts import Contexts
-from addcomp_spark.counting.finders import Occurrences, PhraseFinder
+from addcomp_spark.counting.finders import PhraseFinder
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.counting.matching import Occurrences, Trie
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import Shard
@@ -81,7 +82,7 @@ class Exclusions:
 
 def _find_beside_partner(lexicon: Lexicon, phrases: Targets, shard: Shard, gap: int) -> Occurrences:
     stream = shard.stream(lexicon, gap)
-    firsts, ids = PhraseFinder.of_bigrams(lexicon, phrases, ordered=False)(shard, gap)
+    firsts, ids = PhraseFinder(Trie.of_bigrams(lexicon, phrases, ordered=False))(shard, gap)
     # The t of "s t s" is in two occurrences of the phrase, but is one token.
     is_new = np.ones(len(ids), bool)
     is_new[1:] = (np.diff(firsts) > 1) | (np.diff(ids) != 0)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark.phrases.stored import stored_shares
 from addcomp_spark.report.content import GREEN, RED, Chart, Figure, Points, Row, Section, Table, cell
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.stored import stored_shares
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

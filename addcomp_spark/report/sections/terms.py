@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 
 from addcomp_spark.embeddings.stored import embedding_names
 from addcomp_spark.model.model import Model
+from addcomp_spark.phrases.stored import with_figures
 from addcomp_spark.report.content import Column, Listing, Section, TermMap
 from addcomp_spark.report.meanings import map_positions
 from addcomp_spark.report.panels import FIGURES
 from addcomp_spark.storage.store import RunStore
-from addcomp_spark.terms.stored import TYPES, each_type_in_turn, read_terms, with_theory
+from addcomp_spark.terms.stored import TYPES, each_type_in_turn, read_terms
 
 _COLUMNS: list[Column] = [
     ("term", "term", ""),
@@ -28,7 +29,7 @@ _MIN_MAPPED, _MAX_MAPPED = 10, 600
 def sections(store: RunStore, terms: pa.Table, model: Model | None) -> list[Section]:
     if not len(terms):
         return []
-    terms = each_type_in_turn(with_theory(store, terms))
+    terms = each_type_in_turn(with_figures(store, terms))
     rows = terms.select([key for _, key, _ in [*_COLUMNS, *FIGURES]]).to_pylist()
     note = "`addcomp terms RUN --to FILE.csv` exports them all."
     listing = Listing(
@@ -68,6 +69,7 @@ def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
     term = shlex.quote(next(plain, "TEXT"))
     steps = {
         "List the terms": f"addcomp terms {run}",
+        "Ask if a phrase is literal": f"addcomp phrases {run} {term}",
         "Read one in context": f"addcomp examples {run} {term}",
         "See what goes with it": f"addcomp collocates {run} {term}",
         "Merge terms in a text": f"addcomp segment {run} FILE",

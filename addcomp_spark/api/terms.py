@@ -13,13 +13,16 @@ from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import normalizer, run_rules
 from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_words, read_phrases
 from addcomp_spark.engine.text_columns import with_column_from_text
-from addcomp_spark.errors import InputError, name_list, require_at_least
+from addcomp_spark.errors import InputError, name_list, require_at_least, require_choice, some_of
 from addcomp_spark.model.segmenter import Segmenter
+from addcomp_spark.phrases.stored import FOUND, with_figures
+from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.corrections import record_corrections
 from addcomp_spark.terms.stage import store_terms
-from addcomp_spark.terms.stored import TYPES, stage_table, with_theory
+from addcomp_spark.terms.stored import TYPES, kept_terms
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -33,6 +36,7 @@ def find_terms(
     *,
     types: str | Sequence[str] = TYPES,
     word: str | None = None,
+    verdict: str | None = None,
     min_count: int | None = None,
     top: int | None = None,
     max_words: int | None = None,
@@ -45,7 +49,7 @@ def find_terms(
 
     The first call searches the corpus and stores the list. ``keep`` and ``drop`` are files or lists of
     phrases. They change the stored list, and so do ``max_words`` and a ``min_count`` below the list's own.
-    ``theory`` fills the columns from ``bias`` on, which are null until then.
+    ``theory`` or a ``verdict`` fills the columns from ``verdict`` on, which are null until then.
     """
     store = RunStore.open(run, spark)
     choice = _Choice.checked(store, types, word, min_count, top)
@@ -53,19 +57,23 @@ def find_terms(
         require_at_least("--max-words", max_words, 2)
         if max_words > MOST_WORDS:
             raise InputError(f"--max-words must be at most {MOST_WORDS}, not {max_words}.")
-    if keep is not None or drop is not None:
-        from addcomp_spark.terms.edits import edit_terms
-
-        edit_terms(store, keep=_normalised(store, keep), drop=_normalised(store, drop))
-    is_first_search = not store.has(layout.TERMS)
-    terms = choice.among(store_terms(store, choice.min_count, max_words and int(max_words)))
+    if verdict is not None:
+        require_choice("verdict", verdict, VERDICTS)
+    was_judged, is_first_search = store.has(FOUND), not store.has(layout.TERMS)
+    is_edited = keep is not None or drop is not None
+    if is_edited:
+        _edit(store, keep, drop)
+    terms = store_terms(store, choice.min_count, max_words and int(max_words))
     _say_what_the_corpus_lacks(store)
     _say_what_repeats(store, is_first_search)
-    if theory:
-        from addcomp_spark.terms.theory import store_theory
+    is_outdated = was_judged and (is_edited or not store.has(FOUND))
+    if theory or is_outdated or (verdict and not was_judged):
+        from addcomp_spark.api.phrases import judge_phrases  # Reading a list needs no Numba.
 
-        store_theory(store)
-    return with_theory(store, terms)
+        judge_phrases(store)
+    if verdict is None:
+        return with_figures(store, choice.among(terms))
+    return choice.among(with_figures(store, terms).filter(pc.field("verdict") == verdict))
 
 
 def open_segmenter(
@@ -90,7 +98,7 @@ def open_segmenter(
     choice = _Choice.checked(store, types, None, min_count, top)
     terms = choice.among(store_terms(store, choice.min_count))
     store.warn_of_gaps()
-    return segmenter_of(store, pa.concat_tables([terms, stage_table(store, layout.KEPT_TERMS)]))
+    return segmenter_of(store, pa.concat_tables([terms, kept_terms(store)]))
 
 
 def is_model_file(path: PathLike, spark: SparkSession | None = None) -> bool:
@@ -132,9 +140,18 @@ class _Choice:
         return terms.slice(0, self.top)
 
 
-def _normalised(store: RunStore, phrases: Phrases | None) -> set[str]:
-    listed = {} if phrases is None else read_phrases(phrases)
-    return {" ".join(words) for words in listed_words(listed, normalizer(store))}
+def _edit(store: RunStore, keep: Phrases | None, drop: Phrases | None) -> None:
+    from addcomp_spark.pipeline import Job, take_steps  # It imports every stage.
+
+    to_keep, to_drop = ({} if phrases is None else read_phrases(phrases) for phrases in (keep, drop))
+    kept = {" ".join(words) for words in listed_words(to_keep, normalizer(store))}
+    listed_words(to_drop, normalizer(store))
+    with store.writing():
+        record_corrections(store, keep=to_keep.values(), drop=to_drop.values())
+        take_steps(store, ["lists"], Job())
+    table = kept_terms(store).filter(pc.field("count") == 0)
+    if unseen := sorted(kept.intersection(table["term"].to_pylist())):
+        progress.log.warning("%d of %d listed terms never occur: %s", len(unseen), len(kept), some_of(unseen))
 
 
 def _say_what_the_corpus_lacks(store: RunStore) -> None:

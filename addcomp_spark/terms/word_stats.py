@@ -15,11 +15,11 @@ PASSAGE_WORDS = 200
 # Each use of a word is credited with this many repeats. So a word that is rarer than 1 in 10,000, and whose
 # spread says little, passes for a content word.
 _PRIOR_REPEATS = PASSAGE_WORDS / 10_000
-_COLUMNS = _USES, _OPENS, _CLOSES, _REPEATS, _COMPANY = range(5)
+_COLUMNS = _USES, _OPENS, _CLOSES, _REPEATS, _OTHERS = range(5)
 
 
 @dataclass(frozen=True)
-class Habits:
+class WordStats:
     """Arrays by word id."""
 
     uses: np.ndarray
@@ -35,13 +35,13 @@ class Habits:
         return TableCounter(reader, _note_block, (len(reader.lexicon) + 1, len(_COLUMNS)))
 
     @staticmethod
-    def of_table(table: np.ndarray) -> Habits:
+    def of_table(table: np.ndarray) -> WordStats:
         total = table[:, _USES].sum()
-        uses, opens, closes, repeats, company = table[:-1].T
-        by_chance = company * uses / total
+        uses, opens, closes, repeats, others = table[:-1].T
+        by_chance = others * uses / total
         topicality = 1 - by_chance / np.maximum(repeats + _PRIOR_REPEATS * uses, by_chance + 1e-9)
         rate = closes.sum() / max(uses.sum(), 1)
-        return Habits(uses, topicality, lift(opens, uses * rate), lift(closes, uses * rate), total, rate)
+        return WordStats(uses, topicality, lift(opens, uses * rate), lift(closes, uses * rate), total, rate)
 
 
 def lift(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -68,12 +68,12 @@ def _note(
             end = min(first + PASSAGE_WORDS, document_starts[document + 1])
             for word in ids[first:end]:
                 in_passage[word] += 1
-            for place in range(first, end):
-                word, weight = ids[place], np.float64(weights[place])
+            for position in range(first, end):
+                word, weight = ids[position], np.float64(weights[position])
                 table[word, _USES] += weight
-                table[word, _OPENS] += weight * starts[place]
-                table[word, _CLOSES] += weight * starts[place + 1]
+                table[word, _OPENS] += weight * starts[position]
+                table[word, _CLOSES] += weight * starts[position + 1]
                 table[word, _REPEATS] += weight * (in_passage[word] - 1)
-                table[word, _COMPANY] += weight * (end - first - 1)
+                table[word, _OTHERS] += weight * (end - first - 1)
             for word in ids[first:end]:
                 in_passage[word] = 0

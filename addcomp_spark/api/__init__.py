@@ -1,0 +1,1 @@
+"""Public functions that check their arguments, have the pipeline make what they need, and answer."""

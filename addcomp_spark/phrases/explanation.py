@@ -1,0 +1,86 @@
+"""The answer on one phrase: its verdict and figures, and what shows why."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from addcomp_spark.embeddings.loading import open_model
+from addcomp_spark.embeddings.stored import load_embedding
+from addcomp_spark.embeddings.term_weights import main_model
+from addcomp_spark.model.model import Model
+from addcomp_spark.phrases.single import Phrase
+from addcomp_spark.phrases.stored import TRANSFORM
+from addcomp_spark.phrases.verdict import reason
+from addcomp_spark.terms.stored import read_terms
+from addcomp_spark.vectors.stored import Vectors
+from addcomp_spark.vectors.transforms import parse_transform
+
+Rows = list[dict[str, Any]]
+
+_NEIGHBOURS = 8
+# Some of the nearest entries are parts of the phrase, or hold it.
+_NEIGHBOURS_FETCHED = 60
+
+
+def explanation(phrase: Phrase, top: int | None, model: Model | None = None) -> dict[str, Any]:
+    figures = phrase.figures
+    answer = {"phrase": phrase.text, "verdict": figures["verdict"], "reason": reason(figures)}
+    return answer | figures | _as_term(phrase) | _neighbours(phrase, model) | _mispredicted(phrase, top)
+
+
+def _as_term(phrase: Phrase) -> dict[str, Any]:
+    terms = read_terms(phrase.counts.store)
+    if (index := pc.index(terms["term"], phrase.text).as_py()) >= 0:
+        return {"rank": index + 1, "of": len(terms)} | terms.slice(index, 1).to_pylist()[0]
+    return dict.fromkeys(("rank", "type", "score", "gain")) | {
+        "of": len(terms),
+        "term": phrase.text,
+        "surface": phrase.text,
+        "words": len(phrase.text.split(" ")),
+        "documents": phrase.documents,
+        "listed": False,
+    }
+
+
+def _neighbours(phrase: Phrase, model: Model | None) -> dict[str, Rows]:
+    """Of the vector that the phrase's contexts give, and of the sum of its words' vectors."""
+    store = phrase.counts.store
+    if (name := main_model(store)) is None:
+        return {"neighbours": [], "composed_neighbours": []}
+    model = model or open_model(store, name)
+    own = (phrase.contexts[[0]] @ load_embedding(store, name).contexts())[0]
+    composed = model.sum(phrase.text.split(" "))
+    return {
+        "neighbours": _nearest(model, own, phrase.text),
+        "composed_neighbours": _nearest(model, composed, phrase.text),
+    }
+
+
+def _nearest(model: Model, vector: np.ndarray, phrase: str) -> Rows:
+    found = model.similar(vector, _NEIGHBOURS_FETCHED) if vector.any() else []
+    others = [row for row in found if not (_holds(phrase, row["text"]) or _holds(row["text"], phrase))]
+    return others[:_NEIGHBOURS]
+
+
+def _holds(phrase: str, part: str) -> bool:
+    return f" {part} " in f" {phrase} "
+
+
+def _mispredicted(phrase: Phrase, top: int | None) -> dict[str, Rows]:
+    """The contexts in which the natural vector most exceeds the composed one, and the reverse."""
+    natural, composed = phrase.vectors(Vectors(phrase.counts, parse_transform(TRANSFORM)))
+    words, difference, counts = phrase.counts.lexicon.words, natural - composed, phrase.contexts.toarray()
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+    def contexts(sign: int) -> Rows:
+        return [
+            {"context": words[i].as_py(), "difference": float(difference[i])}
+            | dict(zip(("in_phrase", "in_s", "in_t"), shares[:, i].tolist(), strict=True))
+            for i in np.argsort(-sign * difference, kind="stable")[: top or None]
+            if sign * difference[i] > 0 and counts[:, i].any()
+        ]
+
+    return {"under_predicted": contexts(1), "over_predicted": contexts(-1)}

@@ -1,0 +1,72 @@
+"""The tables of the terms that a user has kept and dropped. They follow from the corrections."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from addcomp_spark.counting.listed import can_be_target
+from addcomp_spark.counting.matching import Trie
+from addcomp_spark.counting.ngrams import Ngrams
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.counting.scan import scan
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.files import write_table
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.terms.clauses import ClauseReader
+from addcomp_spark.terms.corrections import digest, read_corrections
+from addcomp_spark.terms.parts import counted_columns
+from addcomp_spark.terms.stored import NAME, SCHEMA, TERM
+from addcomp_spark.terms.surfaces import SurfaceCounter
+from addcomp_spark.terms.usage import Usage
+
+_TITLES = {layout.KEPT_TERMS: "Counting listed terms", layout.DROPPED_TERMS: "Dropping terms"}
+
+
+def store_kept_terms(counts: Counts) -> None:
+    """A listed phrase that cannot be a target, being longer or having a rare word, is kept too."""
+    store = counts.store
+    keep, drop, listed = read_corrections(store)
+    keep |= {phrase for phrase in listed - drop if not can_be_target(counts, phrase.split(" "))}
+    _store(store, layout.KEPT_TERMS, keep, partial(count_terms, store))
+    _store(store, layout.DROPPED_TERMS, drop, lambda terms: pa.table({"term": terms}))
+
+
+def count_terms(store: RunStore, terms: pa.Array) -> pa.Table:
+    """A row for each term, whatever its count, from one pass over the corpus."""
+    if not len(terms):
+        return SCHEMA.empty_table()
+    ngrams, units = Ngrams.of_phrases(terms)
+    reader, every_unit = ClauseReader(ngrams.lexicon), Trie.of_units(ngrams, np.arange(len(ngrams)))
+    usage_counter = Usage.counter(reader, every_unit, np.ones(len(ngrams.lexicon)))
+    table, surfaces = scan(
+        store, [usage_counter, SurfaceCounter(reader, Trie.of_units(ngrams, units), terms)]
+    )
+    usage = Usage.of_table(table)
+    columns = counted_columns(ngrams, usage.counts, units) | {
+        "surface": surfaces,
+        "type": np.where(usage.is_name[units], NAME, TERM),
+        "documents": usage.documents[units],
+        "score": np.zeros(len(units)),
+        # The highest possible PMI, so that no found term outbids it.
+        "gain": (ngrams.lengths[units] - 1) * math.log(store.stats(layout.TOKENS)["tokens"]),
+        "listed": np.ones(len(units), bool),
+    }
+    return pa.table(columns, schema=SCHEMA)
+
+
+def _store(store: RunStore, name: str, phrases: set[str], rows: Callable[[pa.Array], pa.Table]) -> None:
+    terms = sorted(phrase for phrase in phrases if " " in phrase)
+
+    def build(folder: Location) -> Stats:
+        write_table(folder / layout.part(0), rows(pa.array(terms, pa.string())))
+        return {"terms": len(terms)}
+
+    stage = Stage(name, _TITLES[name], {"terms": digest(terms)}, [layout.TOKENS])
+    if (terms or store.has(name)) and not store.is_current(stage, overwrite=True):
+        store.ensure(stage, build, overwrite=True)
