@@ -30,7 +30,7 @@ def test_a_dataframe_of_words_alone_gets_an_embedding_and_a_report(spark, docume
     frame = spark.createDataFrame([(s,) for s in sentences_of(documents[:30])], "tokens array<string>")
     result = run_pipeline(frame, tmp_path / "run", kinds="word", spark=spark)
     assert (result["bias"], result["embedding"]["phrases"]) == ([], 0)
-    assert "Bias and phrases are left out" in caplog.text
+    assert "The bias is left out" in caplog.text
     assert "The run has no bigrams" in (tmp_path / "run/report.html").read_text()
 
 
