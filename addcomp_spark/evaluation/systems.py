@@ -45,7 +45,9 @@ class System:
             )
 
         cosines = partial(_cosines, data.vectors, len(lexicon.ids))
-        return System(name, lexicon, model.word_vectors, lambda text: encode([text]).any(), encode, cosines)
+        return System(
+            name, lexicon, model.word_vectors, lambda text: bool(lexicon.words(text)), encode, cosines
+        )
 
     @staticmethod
     def averaging(

@@ -15,10 +15,10 @@ from addcomp_spark.model.composing import WordVectors, compose, cosines, fold, t
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.neighbours import CANDIDATES, NeighbourSearch
-from addcomp_spark.model.oov import OovEncoder
 from addcomp_spark.model.ranking import DEFAULT_TOP, OBJECTIVES, Neighbours
 from addcomp_spark.model.requests import read_queries, require_text, require_texts
 from addcomp_spark.model.segmenter import Segmenter
+from addcomp_spark.model.sums import WeightedSums
 from addcomp_spark.model.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -79,8 +79,8 @@ class Model:
 
     def guessed(self, text: str) -> list[str]:
         """The text's words that have no vector of their own, and are guessed from their spelling."""
-        unknown = [unit for unit in self._units(text, composed=False) if unit not in self.data.rows]
-        return list(dict.fromkeys(unknown)) if self.data.spelling else []
+        words = self.vocabulary.words(text) if self.data.spelling else []
+        return [word for word in dict.fromkeys(words) if word not in self.data.rows]
 
     def encode(self, texts: str | Iterable[str], *, composed: bool = False) -> np.ndarray:
         """A float32 row of length 1 for each text, or zeros if it has no word. A string gives one vector.
@@ -96,24 +96,17 @@ class Model:
 
     def encode_or_zeros(self, texts: Sequence[str], *, composed: bool = False) -> np.ndarray:
         """As ``encode``, but a text that it would refuse gets zeros."""
+        if self.data.spelling:
+            return unit(self._sums.of_texts(texts, with_terms=not composed))
         vectors = np.zeros((len(texts), self.dim), np.float32)
         for index, text in enumerate(texts):
-            if self.data.spelling:
-                vectors[index] = self.sum(self._units(text, composed))
-            elif ids := self.vocabulary.find(text):
+            if ids := self.vocabulary.find(text):
                 vectors[index] = compose(self.word_vectors, [ids])[0]
-        return unit(vectors)
+        return vectors
 
     def sum(self, units: Sequence[str]) -> np.ndarray:
         """The weighted sum of these words and terms, which is not scaled to length 1."""
-        rows: list[Any] = list(map(self.data.rows.get, units))
-        if None not in rows:
-            return self.data.vectors.sum(rows, self._factors)
-        total = self.data.vectors.sum([row for row in rows if row is not None], self._factors)
-        for word, row in zip(units, rows, strict=True):
-            if row is None:
-                total += self._oov.vector(word)
-        return total
+        return self._sums.of_units(units)
 
     def vector(self, text: str, *, natural: bool = False, composed: bool = False) -> np.ndarray:
         """A text's unit vector: the best one, a bigram's ``natural`` one, or one ``composed`` of words."""
@@ -122,6 +115,8 @@ class Model:
         words = self._words(text)
         if natural and len(words) > 1:
             return self.bigrams.attested.vector(words)
+        if self.data.spelling and len(words) == 1:  # This spares the time to index the terms.
+            return unit(self.sum(words))
         return self.encode(text, composed=composed)
 
     def similarity(self, a: str, b: str, *, composition: str | None = None) -> float:
@@ -222,22 +217,14 @@ class Model:
             self.vocabulary.require(text)
         return words
 
-    def _units(self, text: str, composed: bool) -> list[str]:
-        """The terms and words whose vectors are added."""
-        return self.vocabulary.words(text, None if composed else self.segmenter.segment)
-
     def _factors_of(self, text: str) -> list[np.ndarray]:
         if self.data.spelling:
             return [unit(self.sum([word]))[None] for word in self._words(text)]
         return word_factors(self.word_vectors, [self.vocabulary.require(text)])
 
     @cached_property
-    def _factors(self) -> np.ndarray:
-        return self.data.weights * self.data.vectors.scales
-
-    @cached_property
-    def _oov(self) -> OovEncoder:
-        return OovEncoder(self.data)
+    def _sums(self) -> WeightedSums:
+        return WeightedSums(self.data, self.vocabulary)
 
 
 # The name under which `open_embedding` documents its result.

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
-from addcomp_spark.model.spelling import LONGEST_SPELT, edits1, stems
+from addcomp_spark.model.spelling import LONGEST_SPELT, stems
 from addcomp_spark.text.identifiers import is_identifier
 
 _CACHED_WORDS = 20_000
@@ -16,6 +17,7 @@ _CACHED_WORDS = 20_000
 _MIN_CORRECTED_LENGTH = 5
 _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
 _CORRECTION_WEIGHT = 1.2
+_WILDCARD = "?"
 # Less than any known word has. A text of nothing else still gets a vector.
 _ID_WEIGHT = 0.01
 _DIGIT, _FOUR_LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}")
@@ -50,11 +52,31 @@ class OovEncoder:
         """The row of the most frequent word that is one edit away."""
         if not word.isalpha() or not _MIN_CORRECTED_LENGTH <= len(word) <= LONGEST_SPELT:
             return None
-        rows = self._data.rows
-        known = [rows[spelt] for spelt in rows.keys() & edits1(word, self._alphabet)]
-        return min((row for row in known if row < self._trusted), default=None)
+        return min(map(self._by_pattern.__getitem__, self._by_pattern.keys() & edits1(word)), default=None)
 
     @cached_property
-    def _alphabet(self) -> str:
+    def _by_pattern(self) -> dict[str, int]:
+        """The trusted words, as they are and with a wildcard for each common letter after the first."""
         letters = Counter(filter(str.isalpha, "".join(self._data.words[:_ALPHABET_WORDS])))
-        return "".join(letter for letter, _ in letters.most_common(_ALPHABET_SIZE))
+        alphabet = {letter for letter, _ in letters.most_common(_ALPHABET_SIZE)}
+        rows = {}
+        for row in reversed(range(self._trusted)):  # So that the most frequent word wins.
+            if (word := self._data.words[row]).isalpha():
+                rows[word] = row
+                for at in range(1, len(word)):
+                    if word[at] in alphabet:
+                        rows[f"{word[:at]}{_WILDCARD}{word[at + 1 :]}"] = row
+        return rows
+
+
+def edits1(word: str) -> Iterator[str]:
+    """Each spelling with one letter dropped, two swapped, or a wildcard added or put in place of one.
+
+    The first letter stays, since that is seldom mistyped.
+    """
+    for at in range(1, len(word) + 1):
+        before, after = word[:at], word[at:]
+        yield before + after[1:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        yield before + _WILDCARD + after
+        yield before + _WILDCARD + after[1:]

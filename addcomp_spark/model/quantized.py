@@ -59,11 +59,11 @@ class QuantizedVectors:
     def narrowed(self, bits: int) -> QuantizedVectors:
         return self if bits == self.bits else QuantizedVectors.of(self[:], bits)
 
-    def sum(self, rows: Sequence[int], factors: np.ndarray) -> np.ndarray:
+    def sum(self, rows: Sequence[int] | np.ndarray, factors: np.ndarray) -> np.ndarray:
         """Σ factors[i] · codes[i] over these rows. ``factors`` is ``scales``, or a multiple for each row."""
         total = np.zeros(self.dim, np.float32)
         for start in range(0, len(rows), _BLOCK_ROWS):
-            block = np.array(rows[start : start + _BLOCK_ROWS])
+            block = np.asarray(rows[start : start + _BLOCK_ROWS])
             total += factors.take(block).dot(self.codes.take(block, axis=0).astype(np.float32))
         return total
 

@@ -68,20 +68,6 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
                 break
 
 
-def edits1(word: str, alphabet: str) -> Iterator[str]:
-    """Each spelling with one letter dropped, added or replaced, or with two that are swapped.
-
-    The first letter stays, since that is seldom mistyped.
-    """
-    for at in range(1, len(word) + 1):
-        before, after = word[:at], word[at:]
-        yield before + after[1:]
-        yield before + after[1:2] + after[:1] + after[2:]
-        for letter in alphabet:
-            yield before + letter + after
-            yield before + letter + after[1:]
-
-
 def _arbitrary(word: str, dim: int) -> np.ndarray:
     digest = hashlib.shake_128(word.encode(errors="surrogatepass")).digest(dim)
     return np.frombuffer(digest, np.uint8) - 127.5

@@ -13,30 +13,27 @@ from addcomp_spark.text.identifiers import is_identifier
 
 # A word or a phrase, as the ids of its words.
 WordIds = tuple[int, ...]
-Split = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     ids: dict[str, int]
-    normalize: Split
+    normalize: Callable[[str], list[str]]
 
     @staticmethod
-    def of(words: Sequence[str], normalize: Split) -> Vocabulary:
+    def of(words: Sequence[str], normalize: Callable[[str], list[str]]) -> Vocabulary:
         return Vocabulary({word: id_ for id_, word in enumerate(words)}, normalize)
 
-    def words(self, text: str, split: Split | None = None) -> list[str]:
-        """``a_b`` is the word of that spelling if there is one, and otherwise the phrase "a b".
+    def words(self, text: str) -> list[str]:
+        return [part for word in self.normalize(require_text(text)) for part in self.parts(word)]
 
-        ``split`` takes the place of ``normalize``, and may merge terms.
-        """
-        split = split or self.normalize
-        if "_" not in require_text(text):
-            return split(text)
-        found = []
-        for word in split(text):
-            found += split(word.replace("_", " ")) if self._is_joined_phrase(word) else [word]
-        return found
+    def parts(self, word: str) -> list[str]:
+        """``a_b`` is the word of that spelling if there is one, and otherwise the phrase "a b"."""
+        if "_" not in word or word in self.ids or is_identifier(word):
+            return [word]
+        parts = self.normalize(word.replace("_", " "))
+        is_id = looks_like_id(word) and not all(part in self.ids for part in parts)
+        return [word] if is_id or len(parts) < 2 else parts
 
     def find(self, text: str) -> WordIds | None:
         """None unless every word is known."""
@@ -52,11 +49,3 @@ class Vocabulary:
                 spellings = f" Near spellings: {', '.join(near)}." if near else ""
                 raise InputError(f"{word!r} is not in the lexicon.{spellings}")
         return tuple(self.ids[word] for word in words)
-
-    def _is_joined_phrase(self, word: str) -> bool:
-        if "_" not in word or word in self.ids:
-            return False
-        parts = self.normalize(word.replace("_", " "))
-        if is_identifier(word) or len(parts) < 2:
-            return False
-        return all(part in self.ids for part in parts) or not looks_like_id(word)

@@ -1,0 +1,76 @@
+"""Finding a model's terms, exactly as they are spelt, in an array of word ids."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+# No term crosses it, and every array of ids ends with one.
+BREAK = -1
+
+
+class TermTrie:
+    """A level for each word after the first. A level has sorted keys, each made of a node and a next word."""
+
+    def __init__(self, word_ids: np.ndarray, lengths: np.ndarray, gains: np.ndarray) -> None:
+        """``word_ids`` has the words of all the terms, one term after another."""
+        self._lengths, self._gains = lengths, gains
+        self._levels: list[tuple[np.ndarray, np.ndarray]] = []
+        starts = np.cumsum(lengths) - lengths
+        terms, nodes = np.arange(len(lengths)), word_ids[starts]
+        while len(terms):
+            depth = len(self._levels) + 1
+            keys, nodes = np.unique(_keys(nodes, word_ids[starts[terms] + depth]), return_inverse=True)
+            is_last = lengths[terms] == depth + 1
+            ending_here = np.full(len(keys), -1)
+            ending_here[nodes[is_last]] = terms[is_last]
+            self._levels.append((keys, ending_here))
+            terms, nodes = terms[~is_last], nodes[~is_last]
+
+    def merge(self, ids: np.ndarray, first_term_id: int) -> np.ndarray:
+        """A copy in which each term's id stands for its first word, and a break for each other word."""
+        starts, terms = self._all_matches(ids)
+        ends = starts + self._lengths[terms]
+        chosen = _best_together(np.searchsorted(starts, ends).tolist(), self._gains[terms].tolist())
+        starts, ends, terms = starts[chosen], ends[chosen], terms[chosen]
+        edges = np.zeros(len(ids), np.int8)
+        edges[starts + 1], edges[ends] = 1, -1
+        merged = np.where(np.cumsum(edges), BREAK, ids)
+        merged[starts] = first_term_id + terms
+        return merged
+
+    def _all_matches(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Their starts and terms, by start and then by length."""
+        starts = np.flatnonzero(ids != BREAK)
+        nodes, found_starts, found_terms = ids[starts], [starts[:0]], [starts[:0]]
+        for depth, (keys, ending_here) in enumerate(self._levels, 1):
+            if not len(starts):
+                break
+            wanted = _keys(nodes, ids[starts + depth])
+            nodes = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+            exists = keys[nodes] == wanted
+            starts, nodes = starts[exists], nodes[exists]
+            terms = ending_here[nodes]
+            found_starts.append(starts[terms >= 0])
+            found_terms.append(terms[terms >= 0])
+        starts, terms = np.concatenate(found_starts), np.concatenate(found_terms)
+        order = np.argsort(starts, kind="stable")
+        return starts[order], terms[order]
+
+
+def _keys(nodes: np.ndarray, words: np.ndarray) -> np.ndarray:
+    return nodes.astype(np.int64) << 32 | words
+
+
+def _best_together(next_free: Sequence[int], gains: Sequence[float]) -> np.ndarray:
+    """The matches that gain the most without overlapping. ``next_free`` is the first match after each one."""
+    best = [0.0] * (len(gains) + 1)  # The highest gain of the matches from each one on.
+    for match in reversed(range(len(gains))):
+        best[match] = max(gains[match] + best[next_free[match]], best[match + 1])
+    chosen, match = [], 0
+    while match < len(gains):
+        if gains[match] + best[next_free[match]] >= best[match + 1]:
+            chosen.append(match)
+            match = next_free[match]
+        else:
+            match += 1
+    return np.array(chosen, int)
