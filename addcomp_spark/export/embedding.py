@@ -13,7 +13,7 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.model import Model
 from addcomp_spark.model.neighbours import require_terms
 from addcomp_spark.model.shrinking import parse_file_size, shrink
-from addcomp_spark.storage.exports import require_free
+from addcomp_spark.storage.exports import replace_folder, require_free
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
@@ -48,11 +48,13 @@ def export_model(
     if name.endswith(model_file.SUFFIX):
         require_free(to, store, options.overwrite)
         return {"file": str(to), **_export_file(model.data, to, options.max_size)}
+    if (entry := to.stat()) and not entry.is_folder:
+        raise InputError(f"{to} is a file, and Model2Vec takes a folder. Give another name.")
     for member in model2vec.FILES:
         require_free(to / member, store, options.overwrite)
-    data = model2vec.with_best_terms(model.data)
-    model2vec.write_folder(to, data)
-    return {"file": str(to), **_summary("Model2Vec", len(data.words), model.dim, terms=len(data.terms))}
+    replace_folder(to, model2vec.folder_files(model.data))
+    summary = _summary("Model2Vec", len(model.data.words), model.dim, terms=len(model.data.terms))
+    return {"file": str(to), **summary}
 
 
 def _export_file(data: ModelData, file: Location, max_size: int | str | None) -> dict[str, Any]:

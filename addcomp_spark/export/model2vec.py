@@ -1,7 +1,8 @@
-"""A folder that Model2Vec's ``StaticModel.from_pretrained`` loads.
+"""A folder that Model2Vec's ``StaticModel`` and ``SentenceTransformer`` load.
 
-It averages its tokens' rows, so each row is an entry's vector times its weight. Its tokenizer only comes near
-the run's rules, takes the leftmost longest term, and passes over unknown words.
+Both average their tokens' rows, so each row is an entry's vector times its weight. The tokenizer is a unigram
+model, which picks the tokens whose scores add up to the most. With a term's gain as its score, and 0 for a
+word, it merges the same terms as we do. A token has a space at each end, so it cannot match part of a word.
 """
 
 import json
@@ -10,71 +11,49 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from addcomp_spark import progress
+from addcomp_spark.export.normalizers import normalizers
 from addcomp_spark.model.data import ModelData
-from addcomp_spark.model.shrinking import own_gains, subset
-from addcomp_spark.storage.location import Location
-from addcomp_spark.text.rules import Rules, Tokenization
 
 SUFFIX = ".model2vec"
-FILES = _CONFIG, _TOKENIZER, _VECTORS = "config.json", "tokenizer.json", "model.safetensors"
-# Its first call takes time with the square of their number: 4 s for these, and minutes for 200,000.
-_MOST_TERMS = 30_000
-# No word has a space in it, and no term starts with one.
-_UNKNOWN = " [UNK]"
-_LETTER = r"[\p{L}\p{M}\p{N}]"
-_WORD = rf"(?:\p{{L}}\.){{2,}}(?!{_LETTER})|{_LETTER}+(?:(?:['._-]|(?<=\d)[,:/](?=\d)){_LETTER}+)*"
+FILES = _CONFIG, _MODULE_LIST, _TOKENIZER, _VECTORS = (
+    "config.json",
+    "modules.json",
+    "tokenizer.json",
+    "model.safetensors",
+)
+_UNKNOWN = "[UNK]"
+_MODULES = [
+    {"idx": 0, "name": "0", "path": ".", "type": "sentence_transformers.models.StaticEmbedding"},
+    {"idx": 1, "name": "1", "path": "1_Normalize", "type": "sentence_transformers.models.Normalize"},
+]
 
 
-def with_best_terms(model: ModelData, most: int = _MOST_TERMS) -> ModelData:
-    """With every word, and the terms whose own vectors gain the most."""
-    words, terms = np.split(np.arange(len(model.entries)), [len(model.words)])
-    kept = terms[np.argsort(-own_gains(model, terms, grams=0), kind="stable")[:most]]
-    return subset(model, np.concatenate([words, np.sort(kept)]), grams=0, bits=model.vectors.bits)
-
-
-def write_folder(folder: Location, model: ModelData) -> None:
-    if model.rules.lemmatize or model.rules.segmenter:
-        progress.log.warning(
-            "Model2Vec cannot lemmatise or split unspaced scripts. Give it the words of `model.tokenize`."
-        )
-    rows = np.zeros((len(model.entries) + 1, model.vectors.dim), np.float32)
-    np.multiply(model.vectors.codes, (model.weights * model.vectors.scales)[:, None], out=rows[:-1])
-    config = {"model_type": "model2vec", "architectures": ["StaticModel"], "hidden_dim": model.vectors.dim}
-    contents = {
-        _CONFIG: json.dumps(config | {"normalize": True}, indent=1).encode(),
-        _TOKENIZER: json.dumps(_tokenizer(model), ensure_ascii=False).encode(),
-        _VECTORS: safetensors.numpy.save({"embeddings": rows}),
+def folder_files(data: ModelData) -> dict[str, bytes]:
+    config = {
+        "model_type": "model2vec",
+        "architectures": ["StaticModel"],
+        "hidden_dim": data.vectors.dim,
+        "normalize": True,
+        "max_length": None,
     }
-    folder.make_folder()
-    for name, data in contents.items():
-        with (folder / name).create() as stream:
-            stream.write(data)
+    texts = {_CONFIG: config, _MODULE_LIST: _MODULES, _TOKENIZER: _tokenizer(data)}
+    rows = np.zeros((len(data.entries) + 1, data.vectors.dim), np.float32)  # The last is for unknown words.
+    np.multiply(data.vectors.codes, (data.weights * data.vectors.scales)[:, None], out=rows[:-1])
+    files = {name: json.dumps(value, ensure_ascii=False).encode() for name, value in texts.items()}
+    return files | {_VECTORS: safetensors.numpy.save({"embeddings": rows})}
 
 
-def _tokenizer(model: ModelData) -> dict[str, Any]:
-    """In the format of Hugging Face's tokenizers, whose added tokens are found before the text is split."""
-    flags = {"single_word": True, "lstrip": False, "rstrip": False, "normalized": True, "special": False}
-    is_raw = model.rules.tokenization is Tokenization.RAW
-    words = {"type": "Split", "pattern": {"Regex": _WORD}, "behavior": "Removed", "invert": True}
+def _tokenizer(data: ModelData) -> dict[str, Any]:
+    """In the format of Hugging Face's tokenizers."""
+    tokens = [f" {entry.replace(' ', '  ')} " for entry in data.entries]
+    scores = [0.0] * len(data.words) + data.gains.tolist()
     return {
         "version": "1.0",
-        "added_tokens": [{"id": model.rows[term], "content": term, **flags} for term in model.terms],
-        "normalizer": {"type": "Sequence", "normalizers": _normalizers(model.rules)},
-        "pre_tokenizer": words if is_raw else {"type": "WhitespaceSplit"},
+        "added_tokens": [],
+        "normalizer": {"type": "Sequence", "normalizers": normalizers(data)},
         "model": {
-            "type": "WordLevel",
-            "vocab": model.rows | {_UNKNOWN: len(model.entries)},
-            "unk_token": _UNKNOWN,
+            "type": "Unigram",
+            "vocab": [*zip(tokens, scores, strict=True), (_UNKNOWN, 0.0)],
+            "unk_id": len(tokens),
         },
     }
-
-
-def _normalizers(rules: Rules) -> list[dict[str, Any]]:
-    steps: list[dict[str, Any]] = [{"type": "Replace", "pattern": {"Regex": r"\s+"}, "content": " "}]
-    is_verbatim = rules.tokenization is Tokenization.VERBATIM
-    if not is_verbatim:
-        steps += [{"type": "NFKC"}, {"type": "Replace", "pattern": {"String": "’"}, "content": "'"}]
-    if rules.lower_queries or not (is_verbatim or rules.keep_case):
-        steps.append({"type": "Lowercase"})
-    return steps

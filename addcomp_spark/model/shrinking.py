@@ -45,11 +45,11 @@ def shrink(data: ModelData, size: int) -> ModelData:
     frequent = np.argsort(-data.counts.astype(np.int64), kind="stable")
     rows = frequent[: _CONSIDERED * _how_many_fit(sizes[frequent], spare)]
     if sizes[rows].sum() > spare:
-        rows = rows[np.argsort(-own_gains(data, rows, grams), kind="stable")]
+        rows = rows[np.argsort(-_own_gains(data, rows, grams), kind="stable")]
     return subset(data, np.sort(rows[: _how_many_fit(sizes[rows], spare)]), grams, _NARROW_BITS)
 
 
-def own_gains(data: ModelData, rows: np.ndarray, grams: int) -> np.ndarray:
+def _own_gains(data: ModelData, rows: np.ndarray, grams: int) -> np.ndarray:
     """The squared error that dropping each entry would add, over all its uses in the corpus.
 
     A word would be guessed from the first ``grams`` n-grams, and a term composed of its words.
