@@ -15,6 +15,7 @@ Step = dict[str, Any]
 
 _BREAK = " \x00 "
 _LETTER = r"[\p{L}\p{M}\p{N}]"
+_SIGN = r"[^\s\p{L}\p{N}]"
 _JOINER = "|".join(
     [
         r"[-\x{2010}\x{2011}\x{058a}\x{05be}\x{00ad}\x{200c}\x{200d}]|_+",
@@ -58,7 +59,7 @@ def _cutting(data: ModelData) -> list[Step]:
     if data.rules.version == 1:
         return [
             _replace(rf"(?>{_RAW_WORD_VERSION_1})\K", " "),
-            _replace(r"(?<!\S)[^\s\p{L}\p{M}\p{N}]+", _BREAK),
+            _replace(rf"(?<!\S){_SIGN}+", _BREAK),
         ]
     clitics = CLITICS.get(data.rules.language)
     words = [rf"(?i:{clitics})['’ʼ´`]", *_RAW_WORDS] if clitics else _RAW_WORDS
@@ -66,9 +67,9 @@ def _cutting(data: ModelData) -> list[Step]:
         _replace(r"</?[a-zA-Z][^<>]{0,200}>|&nbsp;", " "),
         _replace(r"&(?:amp|quot|lt|gt|[mn]dash);", _BREAK),
         _replace(rf"(?>{'|'.join(words)})\K", " "),
-        _replace(rf"(?<!\S)(?:{'|'.join(_abbreviations(data))}) \K\.(?!\.)", " "),
+        _replace(rf"(?<!\S){_SIGN}*(?:{'|'.join(_abbreviations(data))}) \K\.(?!\.)", " "),
+        _replace(rf"(?<!\S)(?!\.\d){_SIGN}+", _BREAK),
         _replace(rf"(?<!\S)(?:{DOTTED})\K ", ". "),  # U.S is u.s.
-        _replace(r"(?<!\S)(?!\.\d)[^\s\p{L}\p{N}]+", _BREAK),
     ]
 
 
