@@ -38,7 +38,7 @@ def fit_spelling(words: pa.Array, vectors: np.ndarray) -> Spelling:
 
 
 class Speller:
-    """``Spelling.vector`` for many words at once, but with zeros for one that has no known n-gram."""
+    """``Spelling.spell`` for very many words, but with zeros for one that has no known n-gram."""
 
     def __init__(self, spelling: Spelling) -> None:
         self._grams, self._vectors = pa.array(spelling.grams, pa.string()), spelling.vectors

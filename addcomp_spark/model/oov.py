@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.spelling import LONGEST_SPELT, stems
 from addcomp_spark.text.identifiers import is_identifier
 
-_CACHED_WORDS = 20_000
+_CACHED_WORDS = 50_000
 # Almost any shorter word is one edit away from some other.
 _MIN_CORRECTED_LENGTH = 5
 _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
@@ -35,18 +35,32 @@ class OovEncoder:
         self._data = data
         # Only words that are frequent enough to trust serve as stems or corrections.
         self._trusted = data.words_with_count(data.trusted_count)
-        self.vector = lru_cache(_CACHED_WORDS)(self._vector)
+        self._cache: dict[str, np.ndarray] = {}
 
-    def _vector(self, word: str) -> np.ndarray:
-        """Its length is its weight in a text."""
+    def vectors(self, words: Iterable[str]) -> dict[str, np.ndarray]:
+        """Each has the length of its weight in a text."""
+        cached = {word: self._cache.get(word) for word in words}
+        found = {word: vector for word, vector in cached.items() if vector is not None}
+        if new := [word for word in cached if word not in found]:
+            found.update(zip(new, self._guess(new), strict=True))
+            if len(self._cache) > _CACHED_WORDS:
+                self._cache = {}
+            self._cache.update(found)
+        return found
+
+    def _guess(self, words: list[str]) -> np.ndarray:
         data = self._data
         assert data.spelling
-        guess = data.spelling.vector(word)
-        for row, weight in stems(word, data.rows, self._trusted):
-            guess += weight * data.vectors[row]
-        if (meant := self._correction(word)) is not None:
-            guess = unit(guess) + _CORRECTION_WEIGHT * data.vectors[meant]
-        return unit(guess) * (_ID_WEIGHT if looks_like_id(word) else 1)
+        guesses = data.spelling.spell(words)
+        for guess, word in zip(guesses, words, strict=True):
+            for row, weight in stems(word, data.rows, self._trusted):
+                guess += data.vectors.codes[row] * (weight * data.vectors.scales[row])
+        guesses = unit(guesses)
+        for guess, meant in zip(guesses, map(self._correction, words), strict=True):
+            if meant is not None:
+                guess += _CORRECTION_WEIGHT * data.vectors[meant]
+        weights = np.array([_ID_WEIGHT if looks_like_id(word) else 1 for word in words], np.float32)
+        return unit(guesses) * weights[:, None]
 
     def _correction(self, word: str) -> int | None:
         """The row of the most frequent word that is one edit away."""

@@ -59,7 +59,7 @@ def _own_gains(data: ModelData, rows: np.ndarray, grams: int) -> np.ndarray:
     errors = data.weights[rows, None] * data.vectors[rows]
     for error, row in zip(errors, rows.tolist(), strict=True):
         entry = data.entries[row]
-        error -= spelling.vector(entry) if row < len(data.words) else model.sum(entry.split(" "))
+        error -= spelling.spell([entry])[0] if row < len(data.words) else model.sum(entry.split(" "))
     return data.counts[rows] * np.square(errors).sum(axis=1)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,11 +29,15 @@ class Spelling:
     grams: list[str]
     vectors: QuantizedVectors
 
-    def vector(self, word: str) -> np.ndarray:
-        """Of length 1. A word with no known n-gram gets a direction of its own, and so matches itself."""
-        rows = [self._rows[gram] for gram in character_grams(word) if gram in self._rows]
-        total = self.vectors.sum(rows, self.vectors.scales)
-        return unit(total if total.any() else _arbitrary(word, self.vectors.dim))
+    def spell(self, words: Sequence[str]) -> np.ndarray:
+        """Unit rows. A word with no known n-gram gets a direction of its own, and so matches itself."""
+        sums = np.empty((len(words), self.vectors.dim), np.float32)
+        for index, word in enumerate(words):
+            rows = [row for row in map(self._rows.get, character_grams(word)) if row is not None]
+            sums[index] = self.vectors.sum(rows, self.vectors.scales)
+        for index in np.flatnonzero(~sums.any(axis=1)).tolist():
+            sums[index] = _arbitrary(words[index], self.vectors.dim)
+        return unit(sums)
 
     def take(self, rows: np.ndarray) -> Spelling:
         return Spelling([self.grams[row] for row in rows.tolist()], self.vectors.take(rows))

@@ -25,7 +25,8 @@ class WeightedSums:
     def of_units(self, units: Sequence[str]) -> np.ndarray:
         rows = self._data.rows
         total = self._data.vectors.sum([rows[unit] for unit in units if unit in rows], self._factors)
-        return sum((self._oov.vector(unit) for unit in units if unit not in rows), total)
+        unknown = [unit for unit in units if unit not in rows]
+        return sum(map(self._oov.vectors(unknown).__getitem__, unknown), total)
 
     def of_texts(self, texts: Sequence[str], *, with_terms: bool) -> np.ndarray:
         """A text's sum does not depend on the others in its batch."""
@@ -44,5 +45,7 @@ class WeightedSums:
         rows, bounds = ids[is_known], np.searchsorted(owners[is_known], np.arange(len(texts) + 1))
         for text, (start, end) in enumerate(pairwise(bounds.tolist())):
             sums[text] = self._data.vectors.sum(rows[start:end], self._factors)
-        for text, id_ in zip(owners[~is_known].tolist(), ids[~is_known].tolist(), strict=True):
-            sums[text] += self._oov.vector(tokenizer.unknown[id_ - entries])
+        unknown = [tokenizer.unknown[id_ - entries] for id_ in ids[~is_known].tolist()]
+        guesses = self._oov.vectors(unknown)
+        for text, word in zip(owners[~is_known].tolist(), unknown, strict=True):
+            sums[text] += guesses[word]

@@ -55,8 +55,10 @@ class Tokenizer:
 
     def _read_piece(self, piece: str) -> bytes:
         rules = self._data.rules
-        if piece.isascii() and piece.isalnum():  # Only a short cut.
+        if piece.isascii() and piece.isalnum():  # Only a short cut, as is the next.
             return array("i", [self._id(rules.word(piece))]).tobytes()
+        if rules.tokenization is Tokenization.RAW and piece[-1] in ",;)" and piece[:-1].isalpha():
+            return self._pieces[piece[:-1]] + _PACKED_BREAK
         ids = array("i")
         for word in rules.words_and_breaks(piece):
             ids.extend([BREAK] if word is None else map(self._id, self._vocabulary.parts(word)))
