@@ -31,7 +31,7 @@ def test_an_unseen_word_lies_with_its_family():
     words = [stem + ending for stem in stems for ending in ("", "s", "ed", "er")]
     spelling = fit_spelling(pa.array(words), np.repeat(meanings, 4, axis=0))
     unseen = [f"re{stem}able" for stem in stems]
-    guesses = np.array([spelling.vector(word) for word in unseen])
+    guesses = spelling.spell(unseen)
     assert (guesses @ meanings.T).argmax(axis=1).tolist() == [0, 1, 2, 3]
     np.testing.assert_allclose(Speller(spelling).spell(pa.array(unseen)), guesses, atol=1e-6)
 
@@ -41,7 +41,7 @@ def test_many_words_are_spelt_as_each_is_alone():
     uses = Counter(gram for word in words for gram in character_grams(word))
     spelling = fit_spelling(pa.array(words), random_units(len(words), 60))
     assert spelling.grams == [gram for gram, count in uses.most_common() if count >= 2]
-    alone = [spelling.vector(word) for word in words]
+    alone = spelling.spell(words)
     np.testing.assert_allclose(Speller(spelling).spell(pa.array(words)), alone, atol=1e-6)
 
 
