@@ -15,8 +15,8 @@ from addcomp_spark.embeddings.tiles import Axis, Tiles, banded_axes
 from addcomp_spark.jit import fast_kernel
 
 # A vector takes a step for each band in an epoch. Large matrices get large tiles, and tiny ones more passes.
-_MOST_BANDS, _LEAST_STEPS, _TILE_SIDE = 96, 32, 128
-# A matrix with up to this many places is fitted exactly.
+_MAX_BANDS, _MIN_STEPS, _TILE_SIDE = 96, 32, 128
+# A matrix with up to this many positions is fitted exactly.
 DENSE_PLACES = 1 << 31
 # In a larger one, so many of the most frequent rows and columns meet all their negatives in every epoch. The
 # others meet about as many of the rest, which keeps the cost linear in the size of the lexicon.
@@ -39,7 +39,7 @@ class Objective:
 
 def sgns_axes(row_weights: np.ndarray, column_weights: np.ndarray) -> tuple[Axis, Axis]:
     """The tiling that ``fit_sgns`` works best on."""
-    return banded_axes(row_weights, column_weights, side=_TILE_SIDE, most_bands=_MOST_BANDS)
+    return banded_axes(row_weights, column_weights, side=_TILE_SIDE, max_bands=_MAX_BANDS)
 
 
 def fit_sgns(
@@ -58,7 +58,7 @@ def fit_sgns(
     """
     rng = np.random.default_rng(seed)
     rows, columns = _start(counts, objective, dim, rng, start)
-    rounds = counts.bands * math.ceil(epochs * max(1, _LEAST_STEPS / counts.bands))
+    rounds = counts.bands * math.ceil(epochs * max(1, _MIN_STEPS / counts.bands))
     head, groups = math.ceil(HEAD / counts.bands), _groups(counts.shape)
 
     def step(number: int, row_band: int, column_band: int) -> None:

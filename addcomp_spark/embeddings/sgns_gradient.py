@@ -31,7 +31,7 @@ def gradients(cells: Cells, rows: Band, columns: Band) -> Gradients:
 
 
 def split_tails(length: int, head: int, groups: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """The places past the head, in random groups. Groups that lasted for an epoch would be learnt."""
+    """The positions past the head, in random groups. Groups that lasted for an epoch would be learnt."""
     return np.array_split(head + rng.permutation(max(length - head, 0)), groups)
 
 

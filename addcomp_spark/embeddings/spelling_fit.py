@@ -104,7 +104,7 @@ def _with_own_grams(words: pa.Array) -> tuple[pa.Array, csr_array]:
 
 
 def _all_grams(words: pa.Array) -> tuple[np.ndarray, pa.Array]:
-    """``character_grams`` of all words in turn, with any repeats, and the place of each one's word."""
+    """``character_grams`` of all words in turn, with any repeats, and the position of each one's word."""
     texts = pa.array(map(marked, words.to_pylist()), pa.string())
     sizes = pc.utf8_length(texts).to_numpy()
     owners, grams = [], []

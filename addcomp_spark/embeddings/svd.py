@@ -21,7 +21,7 @@ from addcomp_spark.vectors.transforms import parse_transform
 # PPMI raises the contexts' counts to this power, as Levy, Goldberg and Dagan (2015) advise.
 _CONTEXT_SMOOTHING = 0.75
 # Singular values below this share of the largest are float32's rounding error.
-_LEAST_VALUE = 1e-6
+_MIN_VALUE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -108,5 +108,5 @@ def _spectrum(values: np.ndarray) -> pa.Table:
 
 
 def _projection(contexts: np.ndarray, values: np.ndarray, exponent: float) -> np.ndarray:
-    is_real = values > _LEAST_VALUE * values[0]
+    is_real = values > _MIN_VALUE * values[0]
     return (contexts * np.where(is_real, values, 1) ** (exponent - 1) * is_real).astype(np.float32)

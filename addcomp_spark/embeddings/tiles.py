@@ -23,9 +23,9 @@ from addcomp_spark.jit import fast_kernel, kernel
 Blocks = Callable[[], Iterable[csr_array]]
 # For each cell its row and column within its tile, and its value.
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
-# For each row the first tile of its band, and its place; for each column its band and its place.
-Places = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
-Placed = tuple[csr_array, Places]
+# For each row the first tile of its band, and its position; for each column its band and its position.
+Positions = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+Placed = tuple[csr_array, Positions]
 
 # 256 vectors of 200 floats, for rows and columns and for their gradients, fill an L2 cache of 1 MiB.
 SIDE = 256
@@ -35,7 +35,7 @@ _BYTES_PER_CELL = 8
 
 @dataclass(frozen=True)
 class Axis:
-    """Where each row, or each column, lies: in which band, and at which place there."""
+    """Where each row, or each column, lies: in which band, and at which position there."""
 
     bands: int
     band_of: np.ndarray
@@ -43,7 +43,7 @@ class Axis:
 
     @staticmethod
     def by_weight(weights: np.ndarray, bands: int) -> Axis:
-        """The heaviest ids get the first places."""
+        """The heaviest ids get the first positions."""
         ranks = np.argsort(np.argsort(-weights, kind="stable")).astype(np.uint32)
         return Axis(bands, ranks % np.uint32(bands), ranks // np.uint32(bands))
 
@@ -59,7 +59,7 @@ class Axis:
         return np.zeros((self.bands, -(-len(self) // self.bands), *shape), dtype)
 
     def spread(self, by_id: np.ndarray) -> np.ndarray:
-        """Float32, by band and place, with zeros in the last places where a band is short."""
+        """Float32, by band and position, with zeros in the last positions where a band is short."""
         banded = self.zeros(*by_id.shape[1:])
         banded[self.band_of, self.place_of] = by_id
         return banded
@@ -153,27 +153,29 @@ class Tiles:
 
 
 def banded_axes(
-    row_weights: np.ndarray, column_weights: np.ndarray, *, side: int = SIDE, most_bands: float = math.inf
+    row_weights: np.ndarray, column_weights: np.ndarray, *, side: int = SIDE, max_bands: float = math.inf
 ) -> tuple[Axis, Axis]:
-    """Axes for tiles of about ``side``² places, or larger ones where that would take over ``most_bands``."""
+    """Axes for tiles of about ``side``² entries, or larger ones where that would take over ``max_bands``."""
     sizes = len(row_weights), len(column_weights)
-    wanted = min(math.sqrt(math.prod(sizes)) / side, most_bands)
-    bands = math.ceil(max(wanted, max(sizes) / 2**16, 1))  # A place has 16 bits.
+    wanted = min(math.sqrt(math.prod(sizes)) / side, max_bands)
+    bands = math.ceil(max(wanted, max(sizes) / 2**16, 1))  # A position has 16 bits.
     return Axis.by_weight(row_weights, bands), Axis.by_weight(column_weights, bands)
 
 
 def _tile_starts(blocks: Iterable[Placed], tiles: int) -> np.ndarray:
     sizes = np.zeros(tiles, np.int64)
-    for block, places in blocks:
-        _measure(block.indices, block.indptr, places, sizes)
+    for block, positions in blocks:
+        _measure(block.indices, block.indptr, positions, sizes)
     return np.concatenate([[0], np.cumsum(sizes)])
 
 
 def _in_memory(blocks: Iterable[Placed], starts: np.ndarray) -> Cells:
     rows, columns, values = (np.empty(starts[-1], dtype) for dtype in _CELL_TYPES)
     cells, cursors = (rows, columns, values), starts.copy()
-    for block, places in blocks:
-        _fill(block.data.astype(np.float32, copy=False), block.indices, block.indptr, places, cells, cursors)
+    for block, positions in blocks:
+        _fill(
+            block.data.astype(np.float32, copy=False), block.indices, block.indptr, positions, cells, cursors
+        )
     return cells
 
 
@@ -190,8 +192,8 @@ def _on_disk(blocks: Iterable[Placed], starts: np.ndarray) -> tuple[FileArray, .
 
 
 @kernel
-def _measure(indices: np.ndarray, starts: np.ndarray, places: Places, sizes: np.ndarray) -> None:
-    first_tiles, _, column_bands, _ = places
+def _measure(indices: np.ndarray, starts: np.ndarray, positions: Positions, sizes: np.ndarray) -> None:
+    first_tiles, _, column_bands, _ = positions
     for row in range(len(starts) - 1):
         for column in indices[starts[row] : starts[row + 1]]:
             sizes[first_tiles[row] + column_bands[np.uint32(column)]] += 1
@@ -202,17 +204,17 @@ def _fill(
     data: np.ndarray,
     indices: np.ndarray,
     starts: np.ndarray,
-    places: Places,
+    positions: Positions,
     cells: Cells,
     cursors: np.ndarray,
 ) -> None:
-    (first_tiles, row_places, column_bands, column_places), (rows, columns, values) = places, cells
+    (first_tiles, row_positions, column_bands, column_positions), (rows, columns, values) = positions, cells
     for row in range(len(starts) - 1):
         for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             column = np.uint32(indices[cell])
             home = first_tiles[row] + column_bands[column]
             to = np.uint64(cursors[home])
-            rows[to], columns[to], values[to] = row_places[row], column_places[column], data[cell]
+            rows[to], columns[to], values[to] = row_positions[row], column_positions[column], data[cell]
             cursors[home] += 1
 
 

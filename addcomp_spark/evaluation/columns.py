@@ -28,7 +28,7 @@ _NUMERALS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _SECTION = "section|category|type"
 _CLASS = f"{_SECTION}|class|pos|label|relation|hilo"
 _NUMBERING = "|id|index|no|row|rowid|pairid|item|participant|subject|rater|annotator"
-_MOST_CLASSES = 5
+_MAX_CLASSES = 5
 _REMEDY = "add a header that calls the columns word1, word2 and score; phrase and score; or a, b, c and d"
 
 
@@ -88,7 +88,7 @@ def _term_columns(sheet: Sheet, texts: list[int], sizes: tuple[int, ...]) -> lis
     items = set(zip(*map(sheet.texts, terms), strict=True))
     for column in terms if 2 in sizes else []:
         values = sorted(set(sheet.texts(column)))
-        if 1 < len(values) <= min(_MOST_CLASSES, len(items) / 3):
+        if 1 < len(values) <= min(_MAX_CLASSES, len(items) / 3):
             raise InputError(
                 f"{sheet.source}: column {column + 1} holds only {', '.join(values)}, which may be classes "
                 f"or words. Remove it, or {_REMEDY}."

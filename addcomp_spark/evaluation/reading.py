@@ -40,12 +40,12 @@ def parse_dataset(text: str, name: str, source: str) -> Dataset:
     if rating in sheet.find(IDIOMATICITY):
         progress.log.info("%s: by its heading, a high rating marks an idiom, so the scale is reversed", name)
         ratings = -ratings
-    kept = [place for place, item in enumerate(items) if all(item) and not np.isnan(ratings[place])]
+    kept = [index for index, item in enumerate(items) if all(item) and not np.isnan(ratings[index])]
     if not kept:
         raise InputError(f"{source} holds no rating. Give each row a number.")
     if len(kept) < len(items):
         progress.log.warning("%s: left out %d rows that are not rated", name, len(items) - len(kept))
-    items, sections = [items[place] for place in kept], [sections[place] for place in kept]
+    items, sections = [items[index] for index in kept], [sections[index] for index in kept]
     if len(terms) == 1:
         return _rated_phrases(name, items, ratings[kept])
     if len(terms[0]) > 1:
@@ -79,12 +79,12 @@ def _items(sheet: Sheet, terms: list[list[int]], sections: list[str | None]) -> 
     if all(_TAG.search(word) for texts in cells.values() for text in texts for word in text.split()):
         cells = {column: [_TAG.sub("", text) for text in texts] for column, texts in cells.items()}
     items = []
-    for place, (row, section) in enumerate(zip(sheet.rows, sections, strict=True)):
-        if len(terms) > 1 and not all(texts[place] for texts in cells.values()):
+    for index, (row, section) in enumerate(zip(sheet.rows, sections, strict=True)):
+        if len(terms) > 1 and not all(texts[index] for texts in cells.values()):
             raise sheet.fault(row, f"{len(cells)} terms are needed. Complete the line or remove it")
         # Mitchell and Lapata put the object before its verb.
         step = -1 if column_name(section or "") == "verbobjects" else 1
-        items.append(tuple(" ".join(cells[c][place] for c in term[::step]).strip() for term in terms))
+        items.append(tuple(" ".join(cells[c][index] for c in term[::step]).strip() for term in terms))
     return items
 
 

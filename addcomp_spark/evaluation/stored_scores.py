@@ -62,9 +62,9 @@ def stored_comparisons(store: RunStore) -> list[Scores]:
     settings = [store.settings(stage) for stage in stages]
     return [
         store.table(stage).to_pylist()
-        for place, (stage, own) in enumerate(zip(stages, settings, strict=True))
+        for index, (stage, own) in enumerate(zip(stages, settings, strict=True))
         if not any(
             later["dataset"] == own["dataset"] and set(later["systems"]) >= set(own["systems"])
-            for later in settings[place + 1 :]
+            for later in settings[index + 1 :]
         )
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
-from addcomp_spark.model.spelling import LONGEST_SPELT, stems
+from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, stems
 from addcomp_spark.text.identifiers import is_identifier
 
 _CACHED_WORDS = 50_000
@@ -64,7 +64,7 @@ class OovEncoder:
 
     def _correction(self, word: str) -> int | None:
         """The row of the most frequent word that is one edit away."""
-        if not word.isalpha() or not _MIN_CORRECTED_LENGTH <= len(word) <= LONGEST_SPELT:
+        if not word.isalpha() or not _MIN_CORRECTED_LENGTH <= len(word) <= MAX_SPELT_LENGTH:
             return None
         return min(map(self._by_pattern.__getitem__, self._by_pattern.keys() & edits1(word)), default=None)
 

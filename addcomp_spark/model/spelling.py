@@ -14,7 +14,7 @@ from addcomp_spark.model.quantized import QuantizedVectors
 
 # These are part of the format of a model (docs/formats.md).
 GRAM_LENGTHS = range(3, 7)
-LONGEST_SPELT = 64
+MAX_SPELT_LENGTH = 64
 _MIN_STEM_LENGTH = 3
 _STEM_WEIGHT = 1.2
 
@@ -49,7 +49,7 @@ class Spelling:
 
 def marked(word: str) -> str:
     """A space marks each end, and stands for each hyphen."""
-    return f" {word[:LONGEST_SPELT].replace('-', ' ')} "
+    return f" {word[:MAX_SPELT_LENGTH].replace('-', ' ')} "
 
 
 def character_grams(word: str) -> list[str]:
@@ -65,7 +65,7 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
     Each comes as its row and a weight, which is more for a larger part of the word.
     """
     for from_start in (True, False):
-        for length in range(min(len(word) - 1, LONGEST_SPELT), _MIN_STEM_LENGTH - 1, -1):
+        for length in range(min(len(word) - 1, MAX_SPELT_LENGTH), _MIN_STEM_LENGTH - 1, -1):
             row = rows.get(word[:length] if from_start else word[-length:], limit)
             if row < limit:
                 yield row, _STEM_WEIGHT * (length / len(word)) ** 2

@@ -64,7 +64,7 @@ def scores(rows, *keys):
 @pytest.mark.parametrize("is_outside", [False, True])
 def test_scores_equal_gensims(run, tmp_path, monkeypatch, is_outside):
     monkeypatch.setattr(systems, "_BLOCK_WORDS", 20)
-    monkeypatch.setattr(analogies, "_MOST_TERMS", 50)
+    monkeypatch.setattr(analogies, "_MAX_TERMS", 50)
     open_embedding(run).export(tmp_path / "v.bin")
     keyed = KeyedVectors.load_word2vec_format(tmp_path / "v.bin", binary=True)
     questions = questions_for(keyed)
