@@ -71,8 +71,11 @@ def sheets(file: Readable) -> Iterator[tuple[str, bytes]]:
                 map(_shown, row) for row in workbook.get_sheet_by_name(name).to_python()
             )
             yield name, table.getvalue().encode()
-    except calamine.CalamineError:
-        raise Unsuitable("is an encrypted or damaged workbook. Save it again, without a password") from None
+    except calamine.CalamineError as error:
+        cause = str(error).partition(". ")[0]
+        raise Unsuitable(
+            f"is an encrypted, damaged or oversized workbook ({cause}). Save it as CSV"
+        ) from None
 
 
 def _shown(cell: Any) -> Any:

@@ -12,6 +12,8 @@ from addcomp_spark.text.rules import Tokenization
 from addcomp_spark.text.sentences import split_sentences
 
 _BLANK_LINES = re.compile(rb"\n(?:[ \t\r]*\n)+")
+# The end of the first line with text. It looks ahead to give up quickly where there is no line end.
+_AFTER_TEXT = re.compile(rb"\A(?=[^\n]*+\n)(?s:.*?)\S[ \t\r]*\n")
 # Where to cut a paragraph of megabytes: at a stop, after a word that is best too long for an abbreviation.
 # Each starts with the stop, which makes a search through text without one quick.
 _STOPS = (
@@ -28,7 +30,7 @@ class Tokens(Format):
     slowness = 1
     tokenization = Tokenization.VERBATIM
     # The blank line goes with the next chunk, and shows that it continues no document.
-    boundaries = (before(rb"\r?\n"), re.compile(rb"\S[ \t\r]*\n"))
+    boundaries = (before(rb"\r?\n"), _AFTER_TEXT)
 
     def sentence_lines(self, chunk: bytes) -> SentenceLines:
         lines = chunk.strip()

@@ -150,6 +150,7 @@ def test_the_rows_of_each_sheet_are_records(file):
             ["it is the hyphen-", "ation of non-", "English words"],
             "it is the hyphenation of non-English words",
         ),
+        (["x-ray, x-", "ray, x-", "ray, three-", "dimensional"], "x-ray, x-ray, x-ray, three-dimensional"),
         (["a long term, or a long-", "term one"], "a long term, or a long-term one"),
         (["over any thing, anything, any-", "thing"], "over any thing, anything, anything"),
         (
@@ -179,7 +180,7 @@ def scan(*texts):
         ("a.pdf", as_pdf("A", ["Secret."], password="secret"), "an encrypted PDF"),
         ("a.pdf", as_pdf("A", ["Cut."])[:300], "a damaged PDF"),
         ("a.docx", as_docx("A", ["Cut."])[:300], "an encrypted or damaged document"),
-        ("a.xlsx", b"\xd0\xcf\x11\xe0", "an encrypted or damaged workbook"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0", "an encrypted, damaged or oversized workbook"),
         ("a.doc", b"\xd0\xcf\x11\xe0\0\0", "an office document"),
         ("pubmed.txt", "PMID- 1\nTI  - Bone density", "a bibliography"),
         ("a.bib", "@article{a, title={Bones}}", "a bibliography"),
