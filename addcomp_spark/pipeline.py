@@ -5,7 +5,7 @@ A step stores one stage or several in the run, and skips those that are there al
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -56,7 +56,12 @@ class Job:
     phrases: dict[str, str] = field(default_factory=dict)
     transforms: Sequence[Transform] = ()
     normalize: str = "contexts"
+    # Of ``store_terms``, and the settings of the default embedding.
+    term_options: Mapping[str, int] = field(default_factory=dict)
+    embedding: Mapping[str, Any] = field(default_factory=default_settings)
     overwrite: bool = False
+    # In an update: the run as it was.
+    earlier: RunStore | None = None
     spark: SparkSession | None = None
     # All the steps that will be taken. An early one may count for a later one, which spares that a scan.
     steps: frozenset[str] = frozenset()
@@ -83,7 +88,8 @@ def _read_corpus(store: RunStore, job: Job) -> None:
         path = job.reading.metadata
         metadata = read_metadata(locate(path, job.spark), job.reading.id_column) if path else None
         check = partial(check_replacement, store, job.min_count)
-        store_corpus(store, job.corpus, job.reading, spark=job.spark, overwrite=job.overwrite, check=check)
+        flags = {"overwrite": job.overwrite, "update": job.earlier is not None}
+        store_corpus(store, job.corpus, job.reading, spark=job.spark, check=check, **flags)
         if metadata:
             store_metadata(store, metadata)
     listed_words(job.phrases, normalizer(store))  # A faulty list is refused before the long work.
@@ -100,7 +106,8 @@ def _count_contexts(store: RunStore, job: Job) -> None:
     counts = Counts(store)
     if job.corpus is None:
         return
-    repeats = [repeats_stage(store, term_settings(store)["min_count"])] if "terms" in job.steps else []
+    threshold = term_settings(store, **job.term_options)["min_count"]
+    repeats = [repeats_stage(store, threshold)] if "terms" in job.steps else []
     store_targets(counts, job.kinds, also=repeats, overwrite=job.overwrite)
     half = [word_half_stage(counts)] if "verdicts" in job.steps and "word" in job.kinds else []
     store_contexts(counts, job.kinds, also=half, overwrite=job.overwrite)
@@ -136,13 +143,14 @@ def _measure_bias(store: RunStore, job: Job) -> list[dict[str, Any]]:
 
 
 def _find_terms(store: RunStore, job: Job) -> None:
-    store_terms(store)
+    store_terms(store, **job.term_options)
 
 
 def _embed(store: RunStore, job: Job) -> dict[str, Any] | None:
     counts = Counts(store)
     if counts.has("word") and len(counts.lexicon) > 1 and counts.matrix("word").cells:
-        return store_embedding(store, DEFAULT_NAME, default_settings(), overwrite=job.overwrite)
+        settings = dict(job.embedding)
+        return store_embedding(store, DEFAULT_NAME, settings, overwrite=job.overwrite, earlier=job.earlier)
     progress.log.warning("The embedding and its scores are left out. They need the contexts of words.")
     return None
 

@@ -15,6 +15,7 @@ from addcomp_spark.pipeline import Job, take_steps
 from addcomp_spark.run import Run
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.update import take_or_update
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -29,6 +30,7 @@ def count_corpus(
     window: int = DEFAULT_WINDOW,
     phrases: Phrases | None = None,
     overwrite: bool = False,
+    update: bool = False,
     spark: SparkSession | None = None,
     **reading: Any,
 ) -> Run:
@@ -37,11 +39,12 @@ def count_corpus(
     ``corpus`` is a path, several, or a DataFrame of text or of token arrays. ``reading`` takes ``format``,
     ``text_column``, ``lemmas``, ``lemmatize``, ``language``, ``keep_case``, ``encoding``, ``sample`` and
     ``seed`` (docs/corpora.md). ``overwrite`` allows stages that were made differently to be replaced.
+    ``update`` brings the run up to date with a corpus that has changed, reading only what is new.
     """
     options = {"min_count": min_count, "kinds": kinds, "window": window, "phrases": phrases}
     job = counting_job(corpus, overwrite=overwrite, spark=spark, **options, **reading)
     with RunStore.creating(out, spark) as store:
-        take_steps(store, ["lists"], job)
+        take_or_update(store, ["lists"], job, update)
     return Run(store.root)
 
 

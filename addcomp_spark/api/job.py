@@ -16,11 +16,12 @@ from addcomp_spark.embeddings.stored import DEFAULT_NAME
 from addcomp_spark.evaluation.evaluate import Paths, check_datasets
 from addcomp_spark.evaluation.evaluate import evaluate as score
 from addcomp_spark.phrases.stored import FOUND, stored_shares
-from addcomp_spark.pipeline import STEPS, take_steps
+from addcomp_spark.pipeline import STEPS
 from addcomp_spark.report.write import write_report
 from addcomp_spark.run import Run
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.update import take_or_update
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -36,6 +37,7 @@ def run_pipeline(
     normalize: str = "contexts",
     evaluate: Paths = (),
     overwrite: bool = False,
+    update: bool = False,
     spark: SparkSession | None = None,
     **counting: Any,
 ) -> dict[str, Any]:
@@ -49,8 +51,9 @@ def run_pipeline(
     parsed = parse_vector_options(transforms, normalize)
     datasets = check_datasets(evaluate, spark)
     job = counting_job(corpus, overwrite=overwrite, spark=spark, **counting)
+    job = replace(job, transforms=parsed, normalize=normalize)
     with RunStore.creating(out, spark) as store:
-        results = take_steps(store, list(STEPS), replace(job, transforms=parsed, normalize=normalize))
+        results = take_or_update(store, list(STEPS), job, update)
     warn_of_low_threshold(Counts(store), parsed)
     run, top = Run(store.root), _ROWS_RETURNED
     is_scored = datasets and results["embedding"]

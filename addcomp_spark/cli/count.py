@@ -5,6 +5,7 @@ from typing import Any
 
 from addcomp_spark.api.count import count_corpus
 from addcomp_spark.cli.corpus_options import add_corpus_options, corpus_keywords
+from addcomp_spark.cli.embed import show_alignments
 from addcomp_spark.cli.info import show_sizes
 from addcomp_spark.cli.output import emit
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
@@ -15,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--kinds", metavar="KIND,...", default=",".join(KINDS), help="what to count (default: %(default)s)")
     add("--phrases", metavar="FILE", help="two-word phrases, one a line, to count however rare they are")
+    add("--update", action="store_true", help="bring the run up to date with a corpus that has changed")
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +35,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 
 
 def count_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    return {"kinds": args.kinds, "phrases": args.phrases, **run_keywords(args)}
+    return {"kinds": args.kinds, "phrases": args.phrases, "update": args.update, **run_keywords(args)}
 
 
 def run_keywords(args: argparse.Namespace) -> dict[str, Any]:
@@ -43,4 +45,9 @@ def run_keywords(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def run(args: argparse.Namespace) -> None:
-    emit(args, count_corpus(args.corpus, args.out, **count_keywords(args)).info(), show_sizes)
+    def show(info: dict[str, Any]) -> None:
+        show_sizes(info)
+        if args.update:
+            show_alignments(args.out)
+
+    emit(args, count_corpus(args.corpus, args.out, **count_keywords(args)).info(), show)

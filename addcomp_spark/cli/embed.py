@@ -6,10 +6,22 @@ from typing import Any
 from addcomp_spark.cli.output import emit, print_table, say
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.embeddings.recipes import DEFAULT_DIM, DEFAULT_METHOD, OPTIONS
-from addcomp_spark.embeddings.stored import DEFAULT_NAME
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, stage_name
 from addcomp_spark.embeddings.train import embed
+from addcomp_spark.storage.store import RunStore
 
-_KEYWORDS = ("method", "transform", "scheme", "dim", "seed", "overwrite", "epochs", *OPTIONS["svd"])
+_KEYWORDS = (
+    "method",
+    "transform",
+    "scheme",
+    "dim",
+    "seed",
+    "overwrite",
+    "align_to",
+    "epochs",
+    *OPTIONS["svd"],
+)
+_CLOSE_ENOUGH = 0.9
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same vectors (default: 0)")
     epochs = ", ".join(f"{own['epochs']} for {method}" for method, own in OPTIONS.items() if "epochs" in own)
     add("--epochs", metavar="N", type=int, help=f"passes over the counts (default: {epochs})")
+    add("--align-to", metavar="OTHER", help="turn the vectors into the space of this run or model file")
     add(
         "--overwrite", action="store_true", help="replace an embedding of this name that was made differently"
     )
@@ -46,9 +59,25 @@ def run(args: argparse.Namespace) -> None:
     emit(args, embed(args.run, args.name, **{key: getattr(args, key) for key in _KEYWORDS}), show_embedding)
 
 
+def show_alignment(summary: dict[str, Any]) -> None:
+    if (cosine := summary.get("alignment")) is not None:
+        advice = "" if cosine >= _CLOSE_ENOUGH else " That is low, so encode your stored texts again."
+        say(
+            f"The vectors of {summary['name']!r} are in the space {summary['space']}. A passage's new vector "
+            f"has a mean cosine of {cosine:.3f} to its earlier one.{advice}\n"
+        )
+
+
+def show_alignments(run: str) -> None:
+    store = RunStore.open(run)
+    for name in embedding_names(store):
+        show_alignment(store.stats(stage_name(name)) | {"name": name})
+
+
 def show_embedding(summary: dict[str, Any]) -> None:
     names = [(key, key, "") for key in ("name", "method", "scheme", "transform")]
     print_table([summary], [*names, *((key, key, ",") for key in ("dim", "words", "phrases"))])
+    show_alignment(summary)
     if "terms" in summary:
         say(f"{summary['rare_words']:,} rarer words and {summary['terms']:,} terms have vectors too.")
     if bias := summary["bias"]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from addcomp_spark.api.job import run_pipeline
 from addcomp_spark.cli import count
 from addcomp_spark.cli.bias import add_vector_options
+from addcomp_spark.cli.embed import show_alignments
 from addcomp_spark.cli.evaluate import show_scores
 from addcomp_spark.cli.output import emit, print_table, say
 from addcomp_spark.evaluation.results import ALL
@@ -35,6 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     def show(result: dict[str, Any]) -> None:
         _show_screen(result, args.out)
+        if args.update:
+            show_alignments(args.out)
         if scores := result["scores"]:
             show_scores([row for row in scores if row["section"] == ALL or row["task"] != "analogy"])
         say(f"The report is {result['report']}")

@@ -13,14 +13,19 @@ import pyarrow as pa
 import xxhash
 from scipy.linalg import orthogonal_procrustes
 
+from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.counting.lexicon import Lexicon
+from addcomp_spark.embeddings.checkpoint import Checkpoint
 from addcomp_spark.embeddings.factors import Factors, Task
-from addcomp_spark.embeddings.stored import ROTATION, to_column
+from addcomp_spark.embeddings.loading import open_model
+from addcomp_spark.embeddings.stored import CHECKPOINT, ROTATION, embedding_names, stage_name, to_column
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.file import read_model
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.model import Model
+from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
 _MAX_ANCHORS = 50_000
@@ -31,6 +36,34 @@ _PASSAGES, _PASSAGE_TOKENS, _BLOCKS = 400, 60, 4
 def space_id(vectors: np.ndarray) -> str:
     """A name for the space of vectors that were aligned to no others."""
     return xxhash.xxh3_64_hexdigest(np.ascontiguousarray(vectors).tobytes())
+
+
+def load_reference(location: Location, name: str, dim: int) -> Model:
+    """From a model's file, or from a run: its embedding of this name, or else its main one."""
+    if (entry := location.stat()) and not entry.is_folder:
+        with location.open() as stream:
+            data = read_model(stream, str(location))
+        model = Model(replace(data, space=data.space or space_id(data.vectors.codes)))
+    else:
+        store = RunStore.open(location)
+        model = open_model(store, name if name in embedding_names(store) else None)
+    if model.dim != dim:
+        raise InputError(f"The vectors of {location} have {model.dim} dimensions. Pass that as --dim.")
+    return model
+
+
+def resumed(task: Task, earlier: RunStore, name: str) -> Task:
+    """The task of renewing an embedding that ``earlier`` may hold: in its space, and from its checkpoint."""
+    if name not in embedding_names(earlier):
+        return task
+    file = earlier.stored(f"{stage_name(name)}/{CHECKPOINT}")
+    try:
+        task = replace(task, reference=open_model(earlier, name))
+        return replace(task, checkpoint=Checkpoint.read(file) if file.checksums else None)
+    except InputError as damage:
+        outcome = "are trained from the start" if task.reference else "are in a new space"
+        progress.log.warning("The vectors %s. %s", outcome, damage)
+        return task
 
 
 def rotation_to(reference: ModelData, lexicon: Lexicon, vectors: np.ndarray) -> np.ndarray:

@@ -94,6 +94,12 @@ def load_embedding(store: RunStore, name: str | None = None) -> Embedding:
     return Embedding(name, settings, cache(tables), record.stats["space"])
 
 
+def stored_settings(store: RunStore, name: str) -> dict[str, Any]:
+    """The options that the embedding was made with."""
+    settings = store.settings(stage_name(name))
+    return {key: value for key, value in settings.items() if key not in ("terms_checksum", "aligned_to")}
+
+
 def has_model(store: RunStore, name: str) -> bool:
     """Whether the embedding has a model's file, with vectors for terms and unknown words."""
     return store.settings(stage_name(name))["method"] == BLENDED

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.embeddings.alignment import aligned, mean_cosine, space_id
+from addcomp_spark.embeddings.alignment import aligned, load_reference, mean_cosine, resumed, space_id
 from addcomp_spark.embeddings.blended import project_blended, train_blended
 from addcomp_spark.embeddings.factors import Factors, Task
 from addcomp_spark.embeddings.glove import train_glove
@@ -33,6 +32,7 @@ from addcomp_spark.embeddings.stored import (
     Embedding,
     load_embedding,
     stage_name,
+    stored_settings,
     to_matrix,
     write_tables,
 )
@@ -44,7 +44,7 @@ from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.model import Model
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_table
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.stage import store_terms
@@ -75,6 +75,7 @@ def embed(
     exponent: float | None = None,
     power_iterations: int | None = None,
     oversample: int | None = None,
+    align_to: PathLike | None = None,
     overwrite: bool = False,
     spark: SparkSession | None = None,
 ) -> dict[str, Any]:
@@ -83,28 +84,50 @@ def embed(
     ``method`` is ``blended``, ``svd``, ``glove`` or ``sgns``. Without one you get the
     default recipe, or the SVD if you give a ``transform``, the ``scheme`` nearfar or an option of the SVD:
     ``exponent``, ``power_iterations``, ``oversample``. The others take ``epochs`` (docs/embeddings.md).
+    ``align_to`` names another run or a model's file, into whose space the vectors are turned.
     """
     options = {"exponent": exponent, "power_iterations": power_iterations, "oversample": oversample}
     settings = choose_settings(method, transform, scheme, dim, seed, epochs=epochs, **options)
     stage_name(name)  # Raises if it cannot be one.
     store = RunStore.open(run, spark)
+    reference = None if align_to is None else load_reference(locate(align_to, spark), name, settings["dim"])
     if settings["method"] == BLENDED:
         store_terms(store)
-    return store_embedding(store, name, settings, overwrite=overwrite)
+    return store_embedding(store, name, settings, overwrite=overwrite, reference=reference)
 
 
-def store_embedding(store: RunStore, name: str, settings: Settings, *, overwrite: bool) -> dict[str, Any]:
-    """The method ``blended`` takes the terms that the run has."""
-    folder = stage_name(name)
-    stored = store.settings(folder) if store.has(folder) else {}
-    task = Task(Counts(store), settings)
-    needs, inputs = task.counts.stages(*task.kinds), {}
+def store_embedding(
+    store: RunStore,
+    name: str,
+    settings: Settings,
+    *,
+    overwrite: bool = False,
+    reference: Model | None = None,
+    earlier: RunStore | None = None,
+) -> dict[str, Any]:
+    """The vectors are in the space of ``reference``, or else in that of their namesake in ``earlier``.
+
+    The method ``blended`` takes the terms that the run has.
+    """
+    folder, task = stage_name(name), Task(Counts(store), settings, reference)
+    is_stored = store.has(folder) and stored_settings(store, name) == settings
+    recorded = store.settings(folder) if is_stored else settings
+    if reference and not (is_stored and store.stats(folder)["space"] == reference.data.space):
+        recorded = recorded | {"aligned_to": reference.data.space}
+    else:
+        overwrite = overwrite or is_stored
     if settings["method"] == BLENDED:
         # A model holds its own copy of the terms. So new terms do not clear it, but the next call renews it.
-        inputs = {"terms_checksum": _terms_checksum(store)}
-        overwrite = overwrite or settings.items() <= stored.items()
-    stage = Stage(folder, f"Embedding {name} ({settings['method']})", settings | inputs, needs)
-    return {"name": name, **settings, **store.ensure(stage, partial(_build, task), overwrite=overwrite)}
+        recorded = recorded | {"terms_checksum": _terms_checksum(store)}
+    if is_stored and (recorded != store.settings(folder) or "alignment" in store.stats(folder)):
+        earlier = earlier or store
+
+    def build(built: Location) -> Stats:
+        return _build(resumed(task, earlier, name) if earlier and not reference else task, built)
+
+    title = f"Embedding {name} ({settings['method']})"
+    stage = Stage(folder, title, recorded, task.counts.stages(*task.kinds), invariants=["space"])
+    return {"name": name, **settings, **store.ensure(stage, build, overwrite=overwrite)}
 
 
 def retrain(store: RunStore, name: str | None, seed: int) -> Model:
