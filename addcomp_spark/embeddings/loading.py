@@ -23,6 +23,7 @@ from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import read_model
 from addcomp_spark.model.model import Model
+from addcomp_spark.model.privacy import without_identifiers
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import read_corrections
 from addcomp_spark.terms.stored import kept_terms
@@ -41,7 +42,11 @@ def open_model(store: RunStore, name: str | None = None) -> Model:
 def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> Model:
     """``data`` is what the method ``blended`` made. The other methods have only their table of words."""
     dropped = sorted(read_corrections(store).drop)
-    data = _word_data(store, embedding) if data is None else _with_kept_terms(store, data.without(dropped))
+    if data is None:
+        data = _word_data(store, embedding)
+    else:
+        data = data.without([term for term in dropped if term in data.term_gains])
+        data = _with_kept_terms(store, data)
     data = replace(data, min_count=Counts(store).min_count, space=embedding.space)
     return Model(data, with_column_from_text, bigrams=RunBigrams(store, embedding, data, dropped))
 
@@ -51,8 +56,8 @@ def _word_data(store: RunStore, embedding: Embedding) -> ModelData:
     words, counts = table["word"].to_pylist(), table["count"].to_numpy()
     data = ModelData.of_words(run_rules(store).rules, words, counts, to_matrix(table["vector"]))
     if "left" in table.column_names:
-        return replace(data, sides=(to_matrix(table["left"]), to_matrix(table["right"])))
-    return data
+        data = replace(data, sides=(to_matrix(table["left"]), to_matrix(table["right"])))
+    return without_identifiers(data)
 
 
 def _with_kept_terms(store: RunStore, data: ModelData) -> ModelData:
