@@ -14,6 +14,13 @@ from addcomp_spark.terms.word_stats import WordStats
 
 # A closer look takes 200 bytes for each candidate, in every task.
 MAX_CANDIDATES = 1_000_000
+# A word that follows the topic less than this is a function word.
+_FUNCTION_TOPICALITY = 0.3
+_MAX_LINK_OPENING = 1.3
+# A word is bound to the one before it from the first of these shares of its uses, and fully at the second.
+_BOUND_SHARES = 0.6, 0.8
+# A word with one follower in a third of its uses is surely a modifier.
+_MODIFIER_SCALE = 3
 
 
 @dataclass(frozen=True)
@@ -85,6 +92,47 @@ class Candidates:
     def ends_need(self) -> np.ndarray:
         """The share of the rarer end word's uses that are in this run."""
         return self.uses / np.minimum(self.stats.uses[self.words[0]], self.stats.uses[self.words[-1]])
+
+    @cached_property
+    def first_is_modifier(self) -> np.ndarray:
+        """High if the same few content words follow the first word, as they follow "wind" and not "his"."""
+        uses, (bigrams, s, t) = self.counted.uses, self._bigrams
+        shares = self.stats.topicality[t] * (uses[bigrams] / uses[s]) ** 2
+        concentration = np.bincount(s, shares, len(self.stats.uses))
+        return np.minimum(_MODIFIER_SCALE * np.sqrt(concentration[self.words[0]]), 1)
+
+    @cached_property
+    def first_is_bound(self) -> np.ndarray:
+        """High if the first word nearly always follows one function word, as in "situ hybridization"."""
+        bigrams, _, t = self._bigrams
+        strongest = np.zeros(len(self.stats.uses))
+        np.maximum.at(strongest, t, self._bonds[bigrams])
+        return strongest[self.words[0]]
+
+    @cached_property
+    def second_is_bound(self) -> np.ndarray:
+        """The same for the second word and the first, as in "in situ hybridization"."""
+        return self._bonds[self.counted.ngrams.prefixes(self.units, 2)]
+
+    @cached_property
+    def _bigrams(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The unit of each frequent bigram, and its two words."""
+        ngrams = self.counted.ngrams
+        units = np.flatnonzero(ngrams.lengths == 2)
+        return units, ngrams.heads[units], ngrams.tails[units]
+
+    @cached_property
+    def _bonds(self) -> np.ndarray:
+        """By unit: how surely a bigram is a function word, and a word that does not occur without it."""
+        uses, (bigrams, s, t) = self.counted.uses, self._bigrams
+        share = (uses[bigrams] - np.sqrt(uses[bigrams])) / uses[t]  # Less one standard error.
+        # One that often opens a clause is an article, or the like.
+        is_link = (self.stats.topicality[s] < _FUNCTION_TOPICALITY) & (
+            self.stats.opening[s] < _MAX_LINK_OPENING
+        )
+        bonds = np.zeros(len(uses))
+        bonds[bigrams] = is_link * np.interp(share, _BOUND_SHARES, (0, 1))
+        return bonds
 
     @cached_property
     def total_pmi(self) -> np.ndarray:

@@ -20,7 +20,7 @@ _SIGNS = 16
 _LOW_HALVES = np.uint64(0x0F0F0F0F0F0F0F0F)
 # Odds in steps of this size add up exactly in any order.
 _STEP = 2.0**-5
-_COUNTS, _DOCUMENTS, _USES, _FREE, _CLOSES, _ALONE, _INSIDE, _NAMED, _SKETCH = range(9)
+_COUNTS, _DOCUMENTS, _USES, _FREE, _CLOSES, _ALONE, _INSIDE, _NAMED, _LAST_NAMED, _SKETCH = range(10)
 _TITLE, _LOWER = 1, -1
 
 
@@ -35,6 +35,7 @@ class Usage:
     closes: np.ndarray  # those that end a clause
     alone: np.ndarray  # those that are a whole clause
     capitals: np.ndarray  # the share that is written as a name
+    last_capitals: np.ndarray  # the share whose last word has a capital
     likeness: np.ndarray  # of the surroundings of two uses: 0 if they are unrelated, 1 if they are the same
 
     @property
@@ -55,13 +56,21 @@ class Usage:
 
     @staticmethod
     def of_table(table: np.ndarray) -> Usage:
-        counts, documents, uses, free, closes, alone, inside, named = table[:, :_SKETCH].T
+        counts, documents, uses, free, closes, alone, inside, named, last_named = table[:, :_SKETCH].T
         capitals = named / (inside + 0.5)
         pairs = np.maximum(uses * (uses - 1), 1)
         likeness = (np.square(table[:, _SKETCH:]).mean(axis=1) - uses) / pairs
         likeness = np.clip(likeness - np.sqrt(2 / _SIGNS / pairs), 0, 1)  # Less its standard error.
         return Usage(
-            counts.astype(np.int64), documents.astype(np.int64), uses, free, closes, alone, capitals, likeness
+            counts.astype(np.int64),
+            documents.astype(np.int64),
+            uses,
+            free,
+            closes,
+            alone,
+            capitals,
+            last_named / np.maximum(uses, 1),
+            likeness,
         )
 
 
@@ -119,6 +128,7 @@ def _note_edges(
         table[row, _ALONE] += weight * (starts[position] and starts[end])
         table[row, _INSIDE] += weight * is_inside
         table[row, _NAMED] += weight * (is_inside and cases[position] + cases[end - 1] >= _TITLE)
+        table[row, _LAST_NAMED] += weight * (cases[end - 1] == _TITLE)
 
 
 @kernel

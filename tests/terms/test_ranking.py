@@ -9,7 +9,7 @@ import pytest
 
 from addcomp_spark import evaluate, find_terms, open_segmenter
 from addcomp_spark.evaluation.term_lists import comparable, hits
-from tests.terms.plain import IDIOM, counted, prose
+from tests.terms.plain import IDIOM, LINKS, counted, prose
 
 PLANTED = {
     "tumor necrosis factor": "term",
@@ -132,3 +132,43 @@ def test_a_little_repetition_is_mentioned_only_by_the_first_search(tmp_path, add
     run = counted(tmp_path, [[*d, footer] if number < 4 else d for number, d in enumerate(prose())])
     assert "One sentence repeats 4 times" in addcomp("terms", run).err
     assert "repeats" not in addcomp("terms", run).err
+
+
+def with_phrases(documents, phrases, seed=0):
+    """Each sentence gets one of the phrases that its document may have, if there are any."""
+    rng = np.random.default_rng(seed)
+
+    def extended(sentence, own):
+        return f"{sentence[:-1]} {rng.choice(LINKS)} {rng.choice(own)}." if own else sentence
+
+    return [[extended(s, phrases(number)) for s in document] for number, document in enumerate(documents)]
+
+
+def test_the_common_main_word_of_a_field_can_start_a_term(tmp_path):
+    heads = ["turbine", "energy", "farm", "speed"]
+
+    def phrases(number):
+        nouns = f"wind {heads[number % 4]}", heads[number % 4]
+        return [f"{article} {noun}" for article in ("the", "a", "this") for noun in nouns] * (number % 5 < 2)
+
+    found = terms_of(counted(tmp_path, with_phrases(prose(), phrases)))
+    assert {f"wind {head}" for head in heads} <= set(found)
+
+
+def test_a_function_word_stays_with_a_word_that_never_occurs_without_it(tmp_path):
+    documents = with_phrases(prose(), lambda number: ["in situ hybridization"] * (number % 20 == 0))
+    found = terms_of(counted(tmp_path, documents))
+    assert "in situ hybridization" in found and "situ hybridization" not in found
+
+
+def test_an_aside_of_rare_words_is_a_term_and_an_article_makes_no_idiom(tmp_path):
+    documents = prose(400)
+    for number in range(0, 400, 20):
+        first, second = documents[number][:2]
+        documents[number][:2] = (
+            f"{first[:-1]}, left ventricular ejection fraction.",
+            f"{second[:-1]}, the star.",
+        )
+    types = {row["term"]: row["type"] for row in find_terms(counted(tmp_path, documents)).to_pylist()}
+    assert types["left ventricular ejection fraction"] == "term"
+    assert "the star" not in types
