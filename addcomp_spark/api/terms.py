@@ -15,6 +15,7 @@ from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_word
 from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.errors import InputError, name_list, require_at_least, require_choice, some_of
 from addcomp_spark.model.segmenter import Segmenter
+from addcomp_spark.model.term_matcher import written_forms
 from addcomp_spark.phrases.stored import FOUND, with_figures
 from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.storage import layout
@@ -108,7 +109,8 @@ def is_model_file(path: PathLike, spark: SparkSession | None = None) -> bool:
 
 def segmenter_of(store: RunStore, terms: pa.Table) -> Segmenter:
     gains = dict(zip(terms["term"].to_pylist(), terms["gain"].to_pylist(), strict=True))
-    return Segmenter(run_rules(store).rules, gains, with_column_from_text)
+    written = written_forms(terms["term"].to_pylist(), terms["surface"].to_pylist())
+    return Segmenter(run_rules(store).rules, gains, with_column_from_text, written)
 
 
 @dataclass(frozen=True)

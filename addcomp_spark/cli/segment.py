@@ -1,7 +1,8 @@
-"""Merge a run's terms in any text. Each line, or each document of a structured file, gives one line."""
+"""Merge a run's terms in any text. Each line, or each record of a structured file, gives one line."""
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -18,6 +19,9 @@ from addcomp_spark.storage.exports import PACKERS, require_free
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
+# Inside a record.
+_LINE_END = re.compile(r"\r?\n")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN|MODEL")
@@ -33,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     writing.add_argument(
         "--joiner", default="_", metavar="TEXT", help="what joins a term's words (default: _)"
     )
-    writing.add_argument("--as-written", action="store_true", help="keep capitals and punctuation")
+    writing.add_argument("--as-written", action="store_true", help="change nothing but the joins")
     writing.add_argument("--to", metavar="FILE", help="compressed if it ends in .gz, .bz2, .xz or .zst")
     writing.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
 
@@ -52,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
         is_watched = not args.to and sys.stdout.isatty()
         for text in read_texts(args.inputs or [STANDARD_INPUT], options):
             line = merge(segmenter, text)
-            stream.write(f"{visible(line, sys.stdout) if is_watched else line}\n".encode())
+            stream.write(f"{visible(line, sys.stdout) if is_watched else line}\n".encode(errors="replace"))
             if is_watched:
                 stream.flush()
 
@@ -74,14 +78,10 @@ def _as_tokens(segmenter: Segmenter, text: str, joiner: str) -> str:
 
 
 def _as_written(segmenter: Segmenter, text: str, joiner: str) -> str:
-    pieces: list[str] = []
-    done = 0
-    for _, start, end in segmenter.spans(text):
-        pieces += text[done:start], joiner.join(text[start:end].split())
-        done = end
-    return "".join([*pieces, text[done:]]).replace("\n\n", " ")
+    return _LINE_END.sub(" ", segmenter.joined(text, joiner))
 
 
 def _as_json(segmenter: Segmenter, text: str) -> str:
+    text = text.removesuffix("\r")
     spans = [span._asdict() for span in segmenter.spans(text)]
     return json.dumps({"text": text, "segments": segmenter.segment(text), "spans": spans}, ensure_ascii=False)

@@ -1,53 +1,108 @@
-"""Text in order, as a filter reads it: each line of a plain file, or each document of any other."""
+"""The user's own text, in order: the lines of a plain file, or the records of another."""
 
 from __future__ import annotations
 
+import io
+import json
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from io import BufferedReader
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
 
 from addcomp_spark.corpus import decoding
+from addcomp_spark.corpus.compression import Readable, open_unpacked
 from addcomp_spark.corpus.formats.base import BLANK_LINE
-from addcomp_spark.corpus.listing import list_files
-from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.sources import Source
+from addcomp_spark.corpus.formats.cells import Table
+from addcomp_spark.corpus.listing import InputFile, Listing, list_files
+from addcomp_spark.corpus.options import AUTO, CorpusOptions
+from addcomp_spark.corpus.passages import Passage
+from addcomp_spark.corpus.sources import Archive, Source, examine
 from addcomp_spark.corpus.splits import plan_tasks
 from addcomp_spark.corpus.survey import survey_corpus
 from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.errors import InputError
+from addcomp_spark.progress import log
 from addcomp_spark.storage.locate import locate
 
 STANDARD_INPUT = "-"
-_PLAIN_FORMATS = ("tokens", "lines", "wrapped")
+_PLAIN_FORMATS = ("tokens", "text", "lines", "wrapped")
 
 
 def read_texts(paths: Sequence[str], options: CorpusOptions) -> Iterator[str]:
-    """A document has a blank line between its sentences."""
+    """A line keeps the carriage return of a CRLF. With the format `wrapped`, a paragraph is one text."""
     for path in paths:
-        if path == STANDARD_INPUT:
-            yield from _standard_input(options)
-            continue
         with TemporaryDirectory() as scratch:
-            survey = survey_corpus(list_files([path], None), options, ThreadEngine(), locate(scratch))
-            for source in survey.sources:
-                yield from (
-                    _lines(source, options) if source.format.name in _PLAIN_FORMATS else _documents(source)
-                )
+            if path == STANDARD_INPUT:
+                if options.format in (AUTO, *_PLAIN_FORMATS) and not options.text_column:
+                    yield from _plain(
+                        cast(io.BufferedReader, sys.stdin.buffer), "The standard input", options
+                    )
+                    continue
+                path = str(Path(scratch, "standard input"))
+                with open(path, "wb") as copy:
+                    shutil.copyfileobj(sys.stdin.buffer, copy)
+            for file in list_files([path], None).files:
+                yield from _file(file, options, scratch)
 
 
-def _lines(source: Source, options: CorpusOptions) -> Iterator[str]:
-    return _checked(decoding.read_lines(source.file, source.encoding), str(source.file), options)
+def _file(file: InputFile, options: CorpusOptions, scratch: str) -> Iterator[str]:
+    if options.format == AUTO and not options.text_column and file.location.name.lower().endswith(".txt"):
+        options = replace(options, format="lines")
+    found = examine(file, options)
+    if isinstance(found, Source):
+        yield from _source(found, options)
+    elif isinstance(found, Archive):
+        for source in survey_corpus(Listing([file], {}), options, ThreadEngine(), locate(scratch)).sources:
+            yield from _source(source, options)
+    elif found == "is empty":  # It may have blank lines.
+        yield from _plain_file(file.location, options)
+    else:
+        log.warning("Skipped %s, which %s", file.location, found)
 
 
-def _standard_input(options: CorpusOptions) -> Iterator[str]:
-    stream = cast(BufferedReader, sys.stdin.buffer)
-    encoding = decoding.encoding_of(stream.peek(decoding.HEAD_BYTES), options.encoding)
-    return _checked(decoding.as_text(stream, encoding), "The standard input", options)
+def _source(source: Source, options: CorpusOptions) -> Iterator[str]:
+    if source.format.name in _PLAIN_FORMATS:
+        yield from _plain_file(source.file, options)
+    elif isinstance(source.format, Table):
+        for passage in _passages(replace(source, format=replace(source.format, quotes_text=True))):
+            yield from map(json.loads, filter(None, passage.lines.splitlines()))
+    else:  # Marked-up documents have no text but what is extracted from them.
+        for passage in _passages(source):
+            for document in filter(None, BLANK_LINE.split(passage.lines.strip())):
+                yield document.decode().replace("\n", "\n\n")
 
 
-def _checked(lines: Iterable[str], name: str, options: CorpusOptions) -> Iterator[str]:
+def _passages(source: Source) -> Iterator[Passage]:
+    splits = [split for task in plan_tasks([source], cores=1) for batch in task for split in batch.splits]
+    for split in sorted(splits, key=lambda split: split.part or 0):
+        yield from split.passages()
+
+
+def _plain_file(file: Readable, options: CorpusOptions) -> Iterator[str]:
+    with open_unpacked(file) as content:
+        yield from _plain(io.BufferedReader(cast(io.RawIOBase, content), decoding.HEAD_BYTES), file, options)
+
+
+def _plain(stream: io.BufferedReader, name: object, options: CorpusOptions) -> Iterator[str]:
+    head = stream.peek(decoding.HEAD_BYTES)
+    text = cast(io.TextIOWrapper, decoding.as_text(stream, decoding.encoding_of(head, options.encoding)))
+    # Where lines end with a line feed, a stray carriage return is only white space.
+    text.reconfigure(newline=None if b"\r" in head and b"\n" not in head else "\n")
+    lines = _checked(decoding.limited_lines(text, name), name, options)
+    if options.format != "wrapped":
+        return lines
+    return ("\n".join(paragraph) for is_filled, paragraph in groupby(lines, _is_filled) if is_filled)
+
+
+def _is_filled(line: str) -> bool:
+    return bool(line.strip())
+
+
+def _checked(lines: Iterable[str], name: object, options: CorpusOptions) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if decoding.UNDECODED in line:
             if options.encoding is None:
@@ -57,11 +112,3 @@ def _checked(lines: Iterable[str], name: str, options: CorpusOptions) -> Iterato
                 )
             line = line.replace(decoding.UNDECODED, "\ufffd")
         yield line.removesuffix("\n")
-
-
-def _documents(source: Source) -> Iterator[str]:
-    splits = [split for task in plan_tasks([source], cores=1) for batch in task for split in batch.splits]
-    for split in sorted(splits, key=lambda split: split.part or 0):
-        for passage in split.passages():
-            for document in filter(None, BLANK_LINE.split(passage.lines.strip())):
-                yield document.decode().replace("\n", "\n\n")

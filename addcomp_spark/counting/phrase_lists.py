@@ -8,7 +8,7 @@ from addcomp_spark import progress
 from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.tabular.rows import Row, choose_delimiter
-from addcomp_spark.tabular.sheet import NUMBER, Sheet, filled_rows, make_sheet, mostly
+from addcomp_spark.tabular.sheet import NUMBER, Sheet, column_name, filled_rows, make_sheet, mostly
 
 # A file of phrases, or the phrases themselves.
 Phrases = str | os.PathLike[str] | Iterable[str | Sequence[str]]
@@ -41,7 +41,8 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
         text = _LEADING_NUMBER.sub("", text)
     delimiter = choose_delimiter(text.split("\n"))
     found = {}
-    if rows := filled_rows(text, source, delimiter or "\t"):
+    rows = filled_rows(text, source, delimiter or "\t")
+    if rows and not _is_only_header(rows):
         sheet = _table(rows, source) if delimiter else _lines(rows, source)
         texts = zip(sheet.rows, phrase_texts(sheet), strict=True)
         found = {f"{source}, line {row.line}": phrase for row, phrase in texts if phrase}
@@ -84,6 +85,11 @@ def phrase_columns(sheet: Sheet) -> list[int]:
     return _named_columns(sheet) or texts[: 1 if mostly(_is_phrase, sheet.texts(texts[0])) else 2]
 
 
+def _is_only_header(rows: list[Row]) -> bool:
+    names = [column_name(cell) for cell in rows[0].cells]
+    return len(rows) == 1 and bool(_named_columns(Sheet("", names, [], 1)))
+
+
 def _lines(rows: list[Row], source: str) -> Sheet:
     """Each line is a phrase. Only a single word can be a header, so "phrase book" is none."""
     texts = [" ".join(row.cells) for row in rows]
@@ -117,7 +123,7 @@ def _named_columns(sheet: Sheet) -> list[int]:
     for pattern in _PHRASE_NAMES:
         for column in sheet.find(pattern):
             # Above single words, "compound" is no name but the start of "compound interest".
-            if mostly(_is_phrase, sheet.texts(column)):
+            if not sheet.rows or mostly(_is_phrase, sheet.texts(column)):
                 return [column]
     return []
 

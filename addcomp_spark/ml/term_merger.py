@@ -50,10 +50,10 @@ class TermMerger(Transformer, ColumnParams, SavedWithData):
         return merged.withColumn(output, F.coalesce(named_column(output), F.array().cast("array<string>")))
 
     def _to_bytes(self) -> bytes:
-        return json.dumps(
-            {"rules": self.segmenter.rules.to_json(), "gains": dict(self.segmenter.gains)}
-        ).encode()
+        rules, gains, written = self.segmenter.rules, self.segmenter.gains, self.segmenter.written
+        return json.dumps({"rules": rules.to_json(), "gains": dict(gains), "written": written}).encode()
 
     def _restore(self, data: bytes, path: str) -> None:
         saved = json.loads(data)
-        self._segmenter = Segmenter(Rules.from_json(saved["rules"]), saved["gains"], with_column_from_text)
+        rules = Rules.from_json(saved["rules"])
+        self._segmenter = Segmenter(rules, saved["gains"], with_column_from_text, saved["written"])

@@ -3,28 +3,26 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from itertools import compress, count, pairwise
-from sys import intern
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.term_matcher import TermMatcher
+from addcomp_spark.text.pieces import WORD_END
 from addcomp_spark.text.rules import Rules, Tokenization
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame
 
-# Words, with None at each break.
-Words = Sequence[str | None]
-# A term's first place among the words, the place after its last, and the term.
-Match = tuple[int, int, str]
-# From two first words, and then from each next one, to the term that ends there and the tree of longer ones.
-_Tree = dict[Any, list[Any]]
-
-_BLANK_LINE = re.compile(r"\n\s*?\n")
-_LINE_END = re.compile(r"\n")
+# In tokenised text each line is a sentence. Raw text may be wrapped. A tab parts the cells of a table.
+_END_IN_TOKENS = re.compile(r"[\n\t\f\u2029]")
+_END_IN_RAW_TEXT = re.compile(r"\n\s*?\n|[\t\f\u2029]")
+_PIECE = re.compile(r"\S+")
+_SPACE_OUTSIDE_TAGS = re.compile(r"\s++(?![^<>]*>)")
 
 
 class Span(NamedTuple):
@@ -36,41 +34,65 @@ class Span(NamedTuple):
 
 
 class Segmenter:
-    """Merges a run's terms in new text. Where they overlap, it takes those that gain the most together."""
+    """Merges a run's terms in new text, also where they are hyphenated, plural or possessive."""
 
     def __init__(
-        self, rules: Rules, gains: Mapping[str, float], with_column: Callable[..., DataFrame] | None = None
+        self,
+        rules: Rules,
+        gains: Mapping[str, float],
+        with_column: Callable[..., DataFrame] | None = None,
+        written: Mapping[str, str] | None = None,
     ) -> None:
-        """``gains`` says what merging each term is worth, above 0. ``with_column`` runs it on Spark."""
+        """``gains`` and ``written`` are those of ``TermMatcher``. ``with_column`` runs it on Spark."""
         self.rules = rules
         self.gains = gains
+        self.written = written
         self._with_column = with_column
-        # In tokenised text each line is a sentence. Raw text may be wrapped.
-        self._boundary = _LINE_END if rules.tokenization is Tokenization.VERBATIM else _BLANK_LINE
+        self._boundary = _END_IN_TOKENS if rules.tokenization is Tokenization.VERBATIM else _END_IN_RAW_TEXT
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Segmenter, (self.rules, self.gains, self._with_column)
+        return Segmenter, (self.rules, self.gains, self._with_column, self.written)
 
     def segment(self, text: str) -> list[str]:
-        """The text's words, with each term as one string that holds spaces."""
-        if not isinstance(text, str) or "\n" in text:
-            return [unit for _, part in self._paragraphs(text) for unit in self._segment_paragraph(part)]
-        return self._segment_paragraph(text)
+        """The text's words, with those of each term as one string that holds spaces."""
+        units = []
+        for _, paragraph in self._paragraphs(text):
+            forms, matches = self._matcher.match(self._matcher.pieces(self.rules.plain(paragraph)))
+            for start, end, term in matches:
+                inner = "".join(forms[start : end - 1]).replace(WORD_END, " ")
+                forms[start : end - 1] = [""] * (end - 1 - start)
+                forms[start] = inner if "-" in term else inner.replace("-", " ")
+            units += "".join(forms).split(WORD_END)[:-1]
+        return units
+
+    def entries(self, text: str) -> list[str]:
+        """The same, with the term itself for a variant: `new york` and `based` for New York-based."""
+        units = []
+        for _, paragraph in self._paragraphs(text):
+            forms, matches = self._matcher.match(self._matcher.pieces(self.rules.plain(paragraph)))
+            for start, end, term in matches:
+                if WORD_END in "".join(forms[start : end - 1]):  # Else it is one word.
+                    if end < len(forms) and forms[end] == f"'s{WORD_END}":
+                        end += 1
+                    forms[start:end] = [f"{WORD_END}{term}{WORD_END}"] + [""] * (end - start - 1)
+            units += filter(None, "".join(forms).split(WORD_END))
+        return units
 
     def spans(self, text: str) -> list[Span]:
-        """The terms that ``segment`` merges, each with its place in the text."""
-        found = []
-        for offset, paragraph in self._paragraphs(text):
-            words: list[str | None] = []
-            places = {}
-            for word, start, end, after_break in self.rules.tokens(paragraph):
-                if after_break:
-                    words.append(None)
-                places[len(words)] = offset + start, offset + end
-                words.append(word)
-            for start, end, term in self._best_matches(words):
-                found.append(Span(term, places[start][0], places[end - 1][1]))
-        return found
+        """The terms that ``segment`` merges, each with its position in the text."""
+        return [Span(term, parts[0][0], parts[-1][1]) for term, parts in self._located(text)]
+
+    def joined(self, text: str, joiner: str = "_") -> str:
+        """The text as it was written, but with the joiner between the words of each term."""
+        result: list[str] = []
+        done = 0
+        for _, parts in self._located(text):
+            for (_, end), (start, _) in pairwise(parts):
+                is_unspaced = self.rules.segmenter and end == start and text[end - 1 : end + 1].isalnum()
+                gap = joiner if is_unspaced else joiner.join(_SPACE_OUTSIDE_TAGS.split(text[end:start]))
+                result += text[done:end], gap
+                done = max(start, end)
+        return "".join([*result, text[done:]])
 
     def with_segments(self, frame: DataFrame, text: str | Column, output: str = "segments") -> DataFrame:
         """The DataFrame with one more column, which holds ``segment`` of each row's text."""
@@ -82,60 +104,36 @@ class Segmenter:
         assert self._with_column
         return self._with_column(frame, text, output, self, "spans")
 
+    @cached_property
+    def _matcher(self) -> TermMatcher:
+        return TermMatcher(self.rules, self.gains, self.written)
+
     def _paragraphs(self, text: str) -> Iterator[tuple[int, str]]:
         if not isinstance(text, str):
             raise InputError(f"Give one text as a string, not a {type(text).__name__}.")
         start = 0
-        for boundary in self._boundary.finditer(text):
-            yield start, text[start : boundary.start()]
-            start = boundary.end()
+        if not text.isprintable():  # Only a short cut.
+            for boundary in self._boundary.finditer(text):
+                yield start, text[start : boundary.start()]
+                start = boundary.end()
         yield start, text[start:]
 
-    def _segment_paragraph(self, text: str) -> list[str]:
-        words = self.rules.words_and_breaks(text)
-        for start, end, term in self._best_matches(words):
-            words[start] = term
-            words[start + 1 : end] = [None] * (end - start - 1)
-        return list(filter(None, words))
-
-    def _best_matches(self, words: Words) -> list[Match]:
-        found = []
-        subtrees = list(map(self._tree.get, pairwise(words)))
-        for start in compress(count(), subtrees):
-            subtree, end = subtrees[start], start + 2
-            while subtree:
-                term, longer = subtree
-                if term:
-                    found.append((start, end, term))
-                subtree = longer.get(words[end]) if longer and end < len(words) else None
-                end += 1
-        return found if len(found) < 2 else self._without_overlaps(found)
-
-    def _without_overlaps(self, found: list[Match]) -> list[Match]:
-        """The matches that gain the most together, by dynamic programming. They come sorted."""
-        if all(first[1] <= second[0] for first, second in pairwise(found)):
-            return found
-        # For the matches from each one on: the highest gain, and the choice that gives it, as a linked list.
-        best: list[tuple[float, Any]] = [(0.0, None)] * (len(found) + 1)
-        for number in reversed(range(len(found))):
-            _, end, term = match = found[number]
-            later_gain, later = best[bisect_left(found, (end,), number)]
-            gain = self.gains[term] + later_gain
-            best[number] = (gain, (match, later)) if gain >= best[number + 1][0] else best[number + 1]
-        chosen, linked = [], best[0][1]
-        while linked:
-            match, linked = linked
-            chosen.append(match)
-        return chosen
-
-    @cached_property
-    def _tree(self) -> _Tree:
-        tree: _Tree = {}
-        for term in self.gains:
-            first, second, *rest = term.split(" ")
-            node = tree.setdefault((intern(first), intern(second)), [None, None])
-            for word in rest:
-                node[1] = node[1] or {}
-                node = node[1].setdefault(intern(word), [None, None])
-            node[0] = term
-        return tree
+    def _located(self, text: str) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+        """Each term, with the span of each of its parts."""
+        for offset, paragraph in self._paragraphs(text):
+            plain = self.rules.traced(paragraph)
+            pieces = self._matcher.pieces(plain.text)
+            forms, matches = self._matcher.match(pieces)
+            if not matches:
+                continue
+            starts = array("q", map(re.Match.start, _PIECE.finditer(plain.text)))
+            first_parts = array("q", accumulate((len(piece.keys) for piece in pieces), initial=0))
+            for first, last, term in matches:
+                spans = []
+                for part in range(first, last):
+                    piece = bisect_right(first_parts, part) - 1
+                    start, end = pieces[piece].spans[part - first_parts[piece]]
+                    end -= part == last - 1 and forms[part].endswith("-")  # New York-based
+                    start, end = plain.origin(starts[piece] + start, starts[piece] + end)
+                    spans.append((offset + start, offset + end))
+                yield term, spans

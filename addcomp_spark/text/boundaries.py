@@ -63,8 +63,6 @@ _TOKEN = re.compile(r"(\S+)")
 _TOKEN_WITH_LETTER = regex.compile(
     rf"(?<![^{_SPACE}{BREAK}])([^{_SPACE}{BREAK}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{_SPACE}{BREAK}]*)"
 )
-_RAW_WORD_1 = regex.compile(rf"([{_LETTER}]+(?:['’-][{_LETTER}]+)*)")
-_TOKEN_WITH_LETTER_1 = regex.compile(rf"(?<![^{_SPACE}])([^{_SPACE}{_LETTER}]*+[{_LETTER}][^{_SPACE}]*)")
 # A gap may also hold invisible characters, and the signs that Ethiopic and Tibetan have for a space.
 _PUNCTUATION = regex.compile(rf"[^{_SPACE}\p{{Default_Ignorable_Code_Point}}\u1361\u0f0b\u0f0c]")
 _INITIAL = regex.compile(r"\p{Cased}\p{M}*")
@@ -84,22 +82,18 @@ def cut_verbatim(text: str) -> list[str]:
     return _TOKEN.split(text)
 
 
-def cut_segmented(text: str, version: int) -> list[str]:
-    return (_TOKEN_WITH_LETTER_1 if version == 1 else _TOKEN_WITH_LETTER).split(text)
-
-
-def cut_raw_version_1(text: str) -> list[str]:
-    return _RAW_WORD_1.split(text)
+def cut_segmented(text: str) -> list[str]:
+    return _TOKEN_WITH_LETTER.split(text)
 
 
 def cut_raw(text: str, language: str) -> list[str]:
     """An abbreviation or an initial takes its stop with it, which is therefore no break."""
     parts = word_pattern(language).split(text)
-    for place in range(2, len(parts), 2):
-        gap = parts[place]
-        if gap and gap[0] == "." and gap[:2] != ".." and is_abbreviation(parts[place - 1], language):
-            parts[place - 1] += "."
-            parts[place] = gap[1:]
+    for index in range(2, len(parts), 2):
+        gap = parts[index]
+        if gap and gap[0] == "." and gap[:2] != ".." and is_abbreviation(parts[index - 1], language):
+            parts[index - 1] += "."
+            parts[index] = gap[1:]
     return parts
 
 

@@ -1,34 +1,71 @@
-"""Markup that strays into raw text. Entities are decoded, and tags and terminal codes become breaks."""
+"""Markup that strays into raw text. Entities are decoded, and tags and terminal codes are dropped."""
 
 import html.entities
 import re
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import NamedTuple
 
 # Stands where markup was dropped, so that no phrase crosses the place.
 BREAK = "\ufffc"
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,32};)")
 _ATTRIBUTE = r"""[\w:-]+\s?=\s?(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)"""
+# The first attribute needs a value, which leaves "a <b and c> d" alone.
+_ATTRIBUTES = rf"(?:\s+{_ATTRIBUTE}(?:\s+(?:{_ATTRIBUTE}|[\w-]+))*+)?\s*"
 _TAG = re.compile(
     r"<(?:(?i:script|style)\b[^<>]*>[^<]*</(?i:script|style)>"
     r"|!--(?s:(?!<!--).){0,10000}?-->"
     r"|(?:!(?i:doctype)|\?xml)\s[^<>]*>"
-    # The first attribute needs a value, which leaves "a <b and c> d" alone.
-    rf"|/?[a-zA-Z][\w:-]*+(?:\s+{_ATTRIBUTE}(?:\s+(?:{_ATTRIBUTE}|[\w-]+))*+)?\s*/?>)"
+    rf"|/?[a-zA-Z][\w:-]*+{_ATTRIBUTES}/?>)"
+)
+_SCRIPT = re.compile(r"<(script|style)\b[^<>]*>(?:(?!</?(?:script|style)\b).)*+</\1\s*>", re.I | re.S)
+# Tags that only change how letters look, as in CO<sub>2</sub>. A power of a number is not joined to it.
+_INLINE_TAG = re.compile(
+    rf"<(?!(?<=\d<)sup>[\d+−-])/?(?:su[bp]|[ibu]|em|strong|mark|small|italic|bold){_ATTRIBUTES}>", re.I
 )
 # Colours and cursor movements, links and window titles, and character sets.
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([0-B])")
 _ENDS_PARAGRAPH = re.compile(r"</?(?:br|p|div|li|tr|td|th|h[1-6]|hr|title|blockquote)[\s/>]", re.IGNORECASE)
 
 
-def may_have_markup(text: str) -> bool:
-    return "&" in text or "<" in text or "\x1b" in text
+class _Step(NamedTuple):
+    version: int  # The first version of the token rules that takes it.
+    sign: str  # Text without it has no match.
+    pattern: re.Pattern[str]
+    replacement: Callable[[re.Match[str]], str]
 
 
-def without_markup(text: str) -> str:
+class Traced:
+    """A text without its markup, which knows where each of its characters came from."""
+
+    def __init__(self, text: str, version: int) -> None:
+        # For each step, each replacement's start and end in the new text and then in the old one.
+        self._edits: list[list[tuple[int, int, int, int]]] = []
+        for step in _STEPS:
+            if step.version <= version and step.sign in text:
+                edits, shift = [(0, 0, 0, 0)], 0
+                for match in step.pattern.finditer(text):
+                    if (new := step.replacement(match)) != match[0]:
+                        edits.append((match.start() + shift, match.start() + shift + len(new), *match.span()))
+                        shift += len(new) - len(match[0])
+                self._edits.insert(0, edits)
+                text = step.pattern.sub(step.replacement, text)
+        self.text = text
+
+    def origin(self, start: int, end: int) -> tuple[int, int]:
+        """The span of the original text that gave ``text[start:end]``."""
+        for edits in self._edits:
+            start, end = _origin(edits, start)[0], _origin(edits, end - 1)[1]
+        return start, end
+
+
+def without_markup(text: str, version: int) -> str:
     """A tag such as <p> or <br> also ends the line."""
-    for sign, pattern, replacement in _STEPS:
-        if sign in text:
-            text = pattern.sub(replacement, text)
+    if "&" in text or "<" in text or "\x1b" in text:  # Only a short cut.
+        for step in _STEPS:
+            if step.version <= version and step.sign in text:
+                text = step.pattern.sub(step.replacement, text)
     return text
 
 
@@ -37,18 +74,11 @@ def unescaped(text: str) -> str:
     return _ENTITY.sub(_decoded, text) if "&" in text else text
 
 
-def without_markup_traced(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The same, and for each character the span of ``text`` that it came from."""
-    origins = [(place, place + 1) for place in range(len(text))]
-    for _, pattern, replacement in _STEPS:
-        traced, position = [], 0
-        for match in pattern.finditer(text):
-            whole = origins[match.start()][0], origins[match.end() - 1][1]
-            if (new := replacement(match)) != match[0]:
-                traced += origins[position : match.start()] + [whole] * len(new)
-                position = match.end()
-        text, origins = pattern.sub(replacement, text), traced + origins[position:]
-    return text, origins
+def _origin(edits: list[tuple[int, int, int, int]], position: int) -> tuple[int, int]:
+    _, end, old_start, old_end = edits[bisect_right(edits, position, key=lambda edit: edit[0]) - 1]
+    if position < end:
+        return old_start, old_end
+    return old_end + position - end, old_end + position - end + 1
 
 
 def _decoded(entity: re.Match[str]) -> str:
@@ -65,4 +95,10 @@ def _break(markup: re.Match[str]) -> str:
     return f"{BREAK}\n" if _ENDS_PARAGRAPH.match(markup[0]) else BREAK
 
 
-_STEPS = (("&", _ENTITY, _decoded), ("<", _TAG, _break), ("\x1b", _TERMINAL_CODE, _break))
+_STEPS = (
+    _Step(2, "&", _ENTITY, _decoded),
+    _Step(3, "<", _SCRIPT, _break),
+    _Step(3, "<", _INLINE_TAG, lambda tag: ""),
+    _Step(2, "<", _TAG, _break),
+    _Step(2, "\x1b", _TERMINAL_CODE, _break),
+)

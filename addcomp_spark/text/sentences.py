@@ -9,7 +9,7 @@ import sentencex
 
 from addcomp_spark.text import boundaries
 from addcomp_spark.text.markup import without_markup
-from addcomp_spark.text.rules import language_code
+from addcomp_spark.text.rules import VERSION, language_code
 
 # The splitter's time grows with the square of its input, and one stray bracket can hide every later stop.
 _WINDOW = 10_000
@@ -28,7 +28,7 @@ def split_sentences(paragraphs: Iterable[str], language: str) -> list[str]:
     """Without markup. No sentence crosses a line end, or from one paragraph to the next."""
     language = language_code(language)
     sentences: list[str] = []
-    for paragraph in filter(None, without_markup("\n".join(paragraphs)).split("\n")):
+    for paragraph in filter(None, without_markup("\n".join(paragraphs), VERSION).split("\n")):
         if paragraph.isascii():
             if paragraph.find(".", 0, -1) < 0 and "?" not in paragraph and "!" not in paragraph:
                 sentences.append(paragraph)  # With no stop inside, it needs no splitter.
@@ -70,15 +70,15 @@ def _corrected(text: str, start: int, end: int, language: str) -> int:
     return end
 
 
-def _is_inside_word(text: str, place: int, language: str) -> bool:
+def _is_inside_word(text: str, position: int, language: str) -> bool:
     """As in ASP.NET."""
-    if text[place - 1] in "。！？" or not (text[place].isalnum() or text[place] == "-"):
+    if text[position - 1] in "。！？" or not (text[position].isalnum() or text[position] == "-"):
         return False
-    first = max(0, place - _NEAR)
-    first += text[first:place].rfind(" ") + 1
-    for word in boundaries.word_pattern(language).finditer(text, first, place + _NEAR):
-        if word.end() > place:
-            return word.start() < place
+    first = max(0, position - _NEAR)
+    first += text[first:position].rfind(" ") + 1
+    for word in boundaries.word_pattern(language).finditer(text, first, position + _NEAR):
+        if word.end() > position:
+            return word.start() < position
     return False
 
 

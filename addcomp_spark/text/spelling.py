@@ -7,6 +7,7 @@ from itertools import chain
 import regex
 
 from addcomp_spark.text.boundaries import CLITICS, DOTTED, word_pattern
+from addcomp_spark.text.normal_forms import normalized
 
 # Hyphens and apostrophes, and Hebrew's geresh and gershayim.
 _SAME_SIGNS = {
@@ -40,7 +41,7 @@ _DOTTED_I = regex.compile("i\u0307+")  # The lower case of İ keeps its dot as a
 _IS_DOTTED = regex.compile(DOTTED).fullmatch
 _HAS_SPACE = regex.compile(r"\s").search
 # No dictionary holds longer words, and the lemmatiser's rules are slow on them.
-_LONGEST_INFLECTED = 60
+_MAX_INFLECTED_LENGTH = 60
 
 
 def spell_raw(written: str, language: str, keep_case: bool) -> str:
@@ -53,7 +54,7 @@ def spell_raw(written: str, language: str, keep_case: bool) -> str:
     if language in CLITICS and word.endswith("ʼ") and _is_one_word(word[:-1] + "'", language):
         return word[:-1] + "'"
     if not written.isascii() and not _is_one_word(word, language):  # As ⑴ would become (1).
-        word = unicodedata.normalize("NFC", _in_case(written, language, keep_case))
+        word = normalized("NFC", _in_case(written, language, keep_case))
     return f"{word}." if "." in word and _IS_DOTTED(word) else word
 
 
@@ -62,16 +63,12 @@ def spell(written: str, language: str, keep_case: bool) -> str:
         return _in_case(written, language, keep_case)
     word = _NOT_SPELLING_HERE.sub("", _NOT_SPELLING.sub("", written)).rstrip("\u200c\u200d") or written
     word = _LETTER_AS_APOSTROPHE.sub("'", _in_case(_composed(word), language, keep_case))
-    return unicodedata.normalize("NFC", word.translate(_same_characters(language)))
-
-
-def spell_version_1(written: str, keep_case: bool) -> str:
-    return unicodedata.normalize("NFC", written if keep_case else written.lower()).replace("’", "'")
+    return normalized("NFC", word.translate(_same_characters(language)))
 
 
 def lemma(word: str, language: str) -> str:
     """The dictionary form of a word, in lower case if the word is."""
-    if len(word) > _LONGEST_INFLECTED:
+    if len(word) > _MAX_INFLECTED_LENGTH:
         return word
     import simplemma
 
@@ -88,9 +85,9 @@ def _is_one_word(text: str, language: str) -> bool:
 
 def _composed(word: str) -> str:
     """NFKC, except where it would make 102 of 10², or several words of one."""
-    composed = unicodedata.normalize("NFKC", word)
+    composed = normalized("NFKC", word)
     if _POWER_OR_FRACTION.search(word) or _HAS_SPACE(composed):
-        return unicodedata.normalize("NFC", word)
+        return normalized("NFC", word)
     # It also takes the vowel AM of Thai and Lao apart, which nobody types so.
     return composed.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 

@@ -74,6 +74,8 @@ def test_lists_as_people_save_them(read, text):
     ("text", "message"),
     [
         ("\n", "lists no phrase"),
+        ("term,note,count\n", "lists no phrase"),
+        ("Term\n", "lists no phrase"),
         ("hot dog, red door, cold war", "Put one on each line"),
         ('["hot dog", "red door"]', "Put one on each line"),
         ("phrase,n\nsalt, pepper,5\nhot dog,1\nred door,2", "line 2"),

@@ -12,6 +12,8 @@ import pytest
 from chispa import assert_column_equality
 
 from addcomp_spark import InputError, Segmenter, embed, open_segmenter
+from addcomp_spark.model.term_matcher import written_forms
+from addcomp_spark.text import boundaries
 from addcomp_spark.text.rules import Rules, Tokenization
 
 RAW = Rules(Tokenization.RAW)
@@ -57,6 +59,71 @@ def test_spans_are_places_in_the_text_as_it_was_given():
     assert found == [("new york", "NEW  YORK"), ("times square", "Times\u00a0Square")]
     with pytest.raises(InputError, match="as a string"):
         CITY.segment(["new", "york"])
+
+
+def segmenter_of(*surfaces, rules=RAW):
+    terms = [" ".join(rules.words(surface)) for surface in surfaces]
+    return Segmenter(rules, dict.fromkeys(terms, 1), written=written_forms(terms, surfaces))
+
+
+def merged(segmenter, text):
+    return " ".join(unit.replace(" ", "_") for unit in segmenter.segment(text))
+
+
+def test_hyphenated_plural_and_possessive_variants_are_found():
+    segmenter = segmenter_of("New York", "supply chain", "long-term care", "United States", "known artist")
+    text = "New York’s supply-chain, New York-based supply chains and long term care"
+    assert (
+        merged(segmenter, text) == "new_york's supply_chain new_york-based supply_chains and long_term_care"
+    )
+    assert [text[start:end] for _, start, end in segmenter.spans(text)][:3] == [
+        "New York",
+        "supply-chain",
+        "New York",
+    ]
+    assert segmenter.entries(text)[:5] == ["new york", "supply-chain", "new york", "based", "supply chain"]
+    assert segmenter.spans("a united state, a well-known artist") == []
+    french = segmenter_of("énergie éolienne", rules=Rules(Tokenization.RAW, language="fr"))
+    assert merged(french, "les énergies éoliennes") == "les énergies_éoliennes"
+
+
+@pytest.mark.parametrize("is_abbreviation", [True, False])
+def test_a_term_crosses_only_its_own_punctuation_whatever_the_splitter_knows(monkeypatch, is_abbreviation):
+    monkeypatch.setattr(boundaries, "is_abbreviation", lambda *_: is_abbreviation)
+    surfaces = "B cells", "vitamin D deficiency", "Reg. Z", "St Louis", "Marsh & Sons", "TCP/IP stack"
+    segmenter = segmenter_of(*surfaces, "Washington, D.C.", rules=Rules(Tokenization.RAW))
+    assert segmenter.spans("Plan B. Cells lack vitamin D. Deficiency hit Marsh, sons") == []
+    assert (
+        segmenter.joined("Reg. Z, St. Louis, Marsh &amp; Sons' TCP/IP stack in Washington, D.C. today")
+        == "Reg._Z, St._Louis, Marsh_&amp;_Sons' TCP/IP_stack in Washington,_D.C. today"
+    )
+
+
+def test_terms_of_a_tokenised_corpus_are_found_in_raw_text():
+    segmenter = segmenter_of(
+        "natural gas", "u.s. army", rules=Rules(Tokenization.VERBATIM, lower_queries=True)
+    )
+    assert (
+        merged(segmenter, "(Natural gas), U.S. Army. natural, gas")
+        == "(natural_gas), u.s._army. natural, gas"
+    )
+
+
+def test_joining_changes_nothing_else():
+    text = 'New\tYork <i class="a">New</i> <b id="c">York</b>;  new  york-based'
+    assert CITY.joined(text) == 'New\tYork <i class="a">New</i>_<b id="c">York</b>;  new_york-based'
+    pytest.importorskip("icu4py")
+    chinese = segmenter_of("自然语言处理", rules=Rules(Tokenization.RAW, language="zh", segmenter="icu"))
+    assert chinese.joined("他们喜欢自然语言处理。") == "他们喜欢自然_语言_处理。"
+
+
+def test_words_without_terms_are_those_of_the_rules():
+    rng, signs = np.random.default_rng(0), [*"aB-'’s.,& \t\n<>", "St", "<b>", "&amp;", "é"]
+    for tokenization in Tokenization:
+        segmenter = segmenter_of(rules=Rules(tokenization))
+        for _ in range(300):
+            text = "".join(rng.choice(signs, 8)).replace("\t", " ")
+            assert segmenter.segment(text) == segmenter.rules.words(text), text
 
 
 def test_segmenting_needs_no_heavy_library():
@@ -111,6 +178,44 @@ def test_a_structured_file_gives_a_line_for_each_document(segment, tmp_path):
         == b"it is black hole in a black_hole\nby_and_large\n"
     )
     assert "--overwrite" in segment(b"", "--to", tmp_path / "out.gz", status=2).err
+
+
+FILES = {
+    "table.txt": ("text, a\nblack hole, b\n", "text, a\nblack_hole, b\n"),
+    "returns.txt": ("a\rblack hole\r\nb\n", "a\rblack_hole\r\nb\n"),
+    "mac.txt": ("a\rblack hole\r", "a\nblack_hole\n"),
+    "empty.txt": ("", ""),
+    "blank.txt": ("\n\n", "\n\n"),
+    "rows.csv": ('id,text\n1,\n,\n3,"A  b.\nBlack hole"\n4,👍\n', "\n\nA  b. Black_hole\n👍\n"),
+    "rows.jsonl": (
+        '{"text": "a"}\n{"text": null}\n{"id": 1}\n{"text": "black hole"}\n',
+        "a\n\n\nblack_hole\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_line_or_record_gives_one_line(segment, tmp_path, name):
+    (tmp_path / name).write_bytes(FILES[name][0].encode())
+    segment(b"", tmp_path / name, tmp_path / name, "--as-written", "--to", tmp_path / "out")
+    assert (tmp_path / "out").read_bytes().decode() == FILES[name][1] * 2
+
+
+def test_offsets_are_into_the_records_own_text(segment):
+    text = "It rose.  It fell. &amp; A black hole."
+    row = json.loads(segment(json.dumps({"text": text}).encode(), "--format", "jsonl", "--json").out)
+    assert row["text"] == text
+    assert [text[span["start"] : span["end"]] for span in row["spans"]] == ["black hole"]
+
+
+def test_wrapped_lines_are_joined_only_if_asked(segment):
+    assert segment(b"a black\nhole\n\nb\n").out == "a black\nhole\n\nb\n"
+    assert segment(b"a black\nhole\n\nb\n", "--format", "wrapped").out == "a black_hole\nb\n"
+
+
+def test_a_line_past_the_limit_is_refused(segment, monkeypatch):
+    monkeypatch.setattr("addcomp_spark.corpus.decoding.MAX_LINE_BYTES", 100)
+    assert "limit" in segment(b"a " * 100, status=2).err
 
 
 def test_a_model_merges_as_its_run_does(prose_run, addcomp, tmp_path):

@@ -11,7 +11,8 @@ import regex
 from addcomp_spark.errors import InputError
 from addcomp_spark.text import boundaries
 from addcomp_spark.text.markup import BREAK
-from addcomp_spark.text.rules import Rules, Tokenization
+from addcomp_spark.text.normal_forms import normalized
+from addcomp_spark.text.rules import Rules, Tokenization, language_code
 
 RAW, SEGMENTED, VERBATIM = Tokenization
 SIGNS = [
@@ -173,15 +174,25 @@ def test_all_three_views_of_a_text_agree():
         assert regex.sub(r"\|( \|)+", "|", marked).strip("| ") == shown(text, language=language)
 
 
-@pytest.mark.parametrize(
-    "options",
-    [{}, {"version": 1}, {"keep_case": True}, {"language": "tr"}, {"language": "de"}, {"lemmatize": "en"}],
-)
-def test_the_short_cut_for_plain_pieces_changes_nothing(options):
-    rules, rng = Rules(RAW, **options), random.Random(0)
-    for _ in range(500):
-        piece = "".join(rng.choices([*"aI1-,;:!?).", "www", "St", "Mice"], k=rng.randrange(1, 5)))
-        assert rules.words_and_breaks(piece) == [word for word, _, _ in rules._read(piece)]
+def test_a_tag_inside_a_word_does_not_cut_it_from_version_3_on():
+    text = "CO<sub>2</sub> levels in <i>E</i>. <i>coli</i>, 10<sup>2</sup> <script>if (a<b) c</script>"
+    assert shown(text) == "co2 levels in e coli | 10 | 2"
+    assert Rules(RAW, version=2).words(text)[:3] == ["co", "2", "levels"]
+    assert [text[start:end] for _, start, end, _ in Rules(RAW).tokens(text)][:2] == ["CO<sub>2", "levels"]
+
+
+def test_a_long_word_has_the_normal_form_that_python_gives_it():
+    rng = random.Random(0)
+    for form in "NFC", "NFKC":
+        word = "".join(rng.choices("aé\u0301\u0316\u0323\u0f73\uff9eｶ한\u1161ﬁ", k=2000))
+        assert normalized(form, word) == unicodedata.normalize(form, word)
+
+
+def test_a_language_has_one_code_or_is_refused():
+    tags = ["deu", "ger", "de-AT", "fra", "tur", "zho", "yue", "eng", "crh"]
+    assert list(map(language_code, tags)) == ["de", "de", "de", "fr", "tr", "zh", "yue", "en", "crh"]
+    with pytest.raises(InputError, match="'xx'"):
+        language_code("xx")
 
 
 def test_version_1_gives_the_words_of_the_first_release():

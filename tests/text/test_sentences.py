@@ -5,7 +5,6 @@ import pytest
 from addcomp_spark.text import sentences as module
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.sentences import split_sentences
-from tests.corpus.reading import sentences
 
 PARAGRAPHS = [
     "The old harbour master walked along the quay every morning, counting the boats that had come in "
@@ -14,10 +13,12 @@ PARAGRAPHS = [
 ]
 
 
-def test_the_language_decides_what_is_an_abbreviation(file):
-    path = file("Er kam bzw. Sie ging. Gut.")
-    assert sentences(path, language="de-AT") == ["er kam bzw sie ging", "gut"]
-    assert len(sentences(path, language="en")) == 3
+def test_the_language_decides_what_is_an_abbreviation():
+    text = ["Er kam bzw. Sie ging. Gut."]
+    assert (
+        split_sentences(text, "de-AT") == split_sentences(text, "deu") == ["Er kam bzw. Sie ging. ", "Gut."]
+    )
+    assert len(split_sentences(text, "en")) == 3
 
 
 def test_a_long_paragraph_is_split_as_its_parts_are():

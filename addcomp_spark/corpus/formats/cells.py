@@ -1,5 +1,6 @@
 """What JSON Lines, CSV and Parquet share: each row is a document."""
 
+import json
 import re
 import shlex
 from collections.abc import Sequence
@@ -29,6 +30,8 @@ class Table(Format):
 
     columns: tuple[str, ...] = ("text",)  # Those that hold the text.
     cells: Cells = "strings"
+    # For `segment`: every row gives one line, which is its own text as a string of JSON.
+    quotes_text: bool = False
 
     @property
     def column(self) -> str:
@@ -57,6 +60,9 @@ class Table(Format):
 
     def document(self, cells: Sequence[Any], fields: Fields) -> Document:
         """``cells`` are those of the columns of text."""
+        if self.quotes_text:
+            texts = (text for cell in cells for text in self._texts(cell))
+            return Document([json.dumps("\n\n".join(filter(None, texts)))])
         if cells.count(None) == len(cells):
             return Document(None, fields=fields)
         lines = [line for cell in cells for line in self._lines(cell)]
@@ -72,6 +78,9 @@ class Table(Format):
             return [line for item in cell for line in self._lines(item)]
         tokens = (token if type(token) is str else self._text(token) for token in cell)
         return [" ".join(filter(None, tokens)).replace("\n", " ")]
+
+    def _texts(self, cell: Any) -> list[str]:
+        return self._lines(cell) if isinstance(cell, list) else [self._text(cell)]
 
     def _text_lines(self, text: str) -> list[str]:
         if "\r" in text:

@@ -108,13 +108,17 @@ class Csv(Table):
             cells[0] = cells[0].removeprefix("\ufeff")
             if cells == header:  # It comes again in files that were joined with `cat`.
                 in_body = True
-            elif in_body and "".join(cells).strip():
+            elif in_body and ("".join(cells).strip() or self._is_empty_row(cells)):
                 yield cells if len(cells) <= len(self.names) else self._shortened(cells, number)
         if last_width < len(header) and _is_unended(last_line[0]):
             raise Malformed(
                 f"seems truncated: its last row has {last_width} of {len(header)} fields, and no line "
                 "end. Copy it again, or end that line if the row is whole"
             )
+
+    def _is_empty_row(self, cells: list[str]) -> bool:
+        """Unlike a blank line between wider rows, it counts where each row must give a line."""
+        return self.quotes_text and len(cells) == len(self.names)
 
     def _shortened(self, cells: list[str], line: int) -> list[str]:
         """A row with too many cells. Missing quotes do no harm if the text is in the last column."""
