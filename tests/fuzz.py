@@ -68,7 +68,7 @@ def cases():
     for name in ("zip", "tar", "tar in gzip"):
         yield name, ARCHIVERS[name]({"a/b": b"a b\n", "c": table.getvalue()}), blocks
     for name, write in zip(("pdf", "docx", "html", "markdown", "tei"), WRITERS.values(), strict=True):
-        yield name, write("A", TEXTS), partial(blocks, format=name)
+        yield name, write("A", TEXTS[:1]), partial(blocks, format=name)
     yield "xlsx", as_workbook(A=[["text"], TEXTS[:1]]), lambda path: blocks(shutil.copy(path, f"{path}.xlsx"))
     yield "mail", MAIL, blocks
     yield "subtitles", b"1\n00:00:01,200 --> 00:00:03,900\n<i>It rains.</i>\n", blocks

@@ -3,7 +3,7 @@
 ``ingest`` makes the stage, in these steps:
 
 1. Find the files: ``listing``, ``lakehouse``, ``archives``, ``frames``, and ``identity`` to know them again.
-2. Decide how to read each: ``survey``, ``sources`` and ``choices``, under the user's ``options``.
+2. Decide how to read each: ``survey``, ``sources``, ``copies`` and ``choices``, under the user's ``options``.
 3. Share them among tasks: ``reading`` and ``splits``.
 4. Turn bytes into chunks of text: ``compression``, ``bzip2``, ``decoding`` and ``chunks``.
 5. Turn chunks into sentences: ``passages``, ``formats``, ``wrapping`` and ``sentences``.

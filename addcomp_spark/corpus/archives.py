@@ -149,11 +149,12 @@ def _tar_entries(stream: BinaryIO) -> Iterator[_Entry]:
     with tarfile.open(
         None, mode, content, tarinfo=_Header, errors="backslashreplace", ignore_zeros=True
     ) as tar:
+        end = 0
         for member in tar:
             end = tar.offset
-            if member.isfile():
+            if member.isfile() and (own := tar.extractfile(member)):
                 offset = None if compression or member.issparse() else member.offset_data
-                yield _Entry(member.name.removeprefix("./"), member.size, tar.extractfile(member), offset)
+                yield _Entry(member.name.removeprefix("./"), member.size, own, offset)
         if tar.offset == end:
             raise Damaged("no end of a tar archive")
 

@@ -1,4 +1,4 @@
-"""The choices that hold for all of a corpus's files, and what the user is told of them."""
+"""What the user is told of how a corpus is read."""
 
 from __future__ import annotations
 

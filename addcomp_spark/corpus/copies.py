@@ -26,7 +26,7 @@ def copies_among(group: Sequence[Source]) -> dict[str, str]:
         for piece in unpacked(source.file):
             checksum.update(piece)
         by_content[checksum.intdigest()][_packing(source)].append(source)
-    copies = {}
+    copies: dict[str, str] = {}
     for by_packing in by_content.values():
         # Equal files that are packed alike are all part of the corpus, so the largest such set is kept.
         kept, *others = sorted((by_packing[packing] for packing in sorted(by_packing)), key=len, reverse=True)

@@ -1,4 +1,4 @@
-"""What one file holds, judged by its first bytes: compression, encoding and format."""
+"""What one file holds, judged by its name and its first bytes: compression, encoding and format."""
 
 from __future__ import annotations
 

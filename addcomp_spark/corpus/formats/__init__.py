@@ -53,7 +53,8 @@ _BY_SIGNATURE = (
     Subtitles,
 )
 _BY_OPTION = (Parquet, BackslashCsv, Tokens, Lines, Wrapped)
-FORMATS = {format_.name: format_ for format_ in (*_BY_ENDING, *_BY_SIGNATURE, *_BY_OPTION)}
+_ALL: tuple[type[Format], ...] = (*_BY_ENDING, *_BY_SIGNATURE, *_BY_OPTION)
+FORMATS = {format_.name: format_ for format_ in _ALL}
 
 # What is not read: its endings, its signature, and what to tell the user.
 _REFUSED = (

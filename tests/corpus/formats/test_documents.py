@@ -227,3 +227,9 @@ def test_documents_are_read_on_executors(spark, file, tmp_path, monkeypatch):
     run = count_corpus(tmp_path / "in", tmp_path / "run", min_count=2, kinds="word", spark=spark)
     assert run.count("nobody") == 24 * len(WRITERS)
     assert run.info()["corpus"]["documents"] == len(WRITERS) + 1
+
+
+def test_documents_in_a_script_without_spaces_need_their_language(file, tmp_path):
+    path = file(as_docx("A", ["今日は朝から雨が降っていたので家にいた"]), "a.docx")
+    with pytest.raises(InputError, match=r"written without spaces.*--language"):
+        count_corpus(path, tmp_path / "run")
