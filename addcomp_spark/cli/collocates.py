@@ -4,13 +4,15 @@ import argparse
 from typing import Any
 
 from addcomp_spark.cli.output import emit, print_table, say
-from addcomp_spark.exploring.collocates import DEFAULT_COLLOCATES, MEASURES, SIDES, find_collocates
+from addcomp_spark.exploring.collocates import DEFAULT_COLLOCATES, MEASURES, SIDES, collocates_in
+from addcomp_spark.exploring.patterns import Pattern
+from addcomp_spark.cli.concordance import TEXT_HELP, add_where, open_corpus, show_fillers
 
 _COLUMNS = [
     ("collocate", "text", ""),
     ("before", "before", ","),
     ("after", "after", ","),
-    ("in the corpus", "count", ","),
+    ("in all", "count", ","),
     ("logDice", "log_dice", ".2f"),
     ("log-likelihood", "llr", ",.0f"),
 ]
@@ -19,7 +21,8 @@ _COLUMNS = [
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("run", metavar="RUN")
-    add("text", nargs="+", metavar="TEXT", help="any word or phrase")
+    add("text", nargs="+", metavar="TEXT", help=TEXT_HELP)
+    add_where(parser)
     add("--top", type=int, default=DEFAULT_COLLOCATES, metavar="N", help="how many; 0 is all (default: 20)")
     add("--by", choices=MEASURES, default="logdice", help="logDice (the default) or log-likelihood")
     add("--side", choices=SIDES, default="both", help="where the collocate stands (default: both)")
@@ -27,8 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options = {name: getattr(args, name) for name in ("top", "by", "side", "window")}
-    emit(args, find_collocates(args.run, " ".join(args.text), **options).to_pylist(), _show)
+    corpus = open_corpus(args)
+    pattern = Pattern.parse(corpus.store, " ".join(args.text))
+    emit(args, collocates_in(corpus, pattern, args.top, args.by, args.side, args.window).to_pylist(), _show)
+    if not args.json:
+        show_fillers(corpus, pattern)
 
 
 def _show(rows: list[dict[str, Any]]) -> None:

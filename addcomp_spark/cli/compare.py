@@ -1,13 +1,15 @@
-"""List the words and terms that two corpora use differently, or one more than the other."""
+"""List the words and terms that two runs, or two parts of one, use differently, or one more than the other."""
 
 import argparse
 from typing import Any
 
 from addcomp_spark.cli.output import emit, print_table, say
 from addcomp_spark.errors import require_at_least
-from addcomp_spark.exploring.compare import compare_runs
+from addcomp_spark.api.compare import compare
+from addcomp_spark.cli.concordance import add_where
+from addcomp_spark.storage.locate import locate
 from addcomp_spark.exploring.evidence import Leading
-from addcomp_spark.report.comparison import corpus_names, findings, keyness_columns
+from addcomp_spark.report.comparison import findings, keyness_columns
 from addcomp_spark.storage.store import RunStore
 
 DEFAULT_ROWS = 10
@@ -16,8 +18,10 @@ _CONTEXTS_SHOWN = 4
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("run_a", metavar="RUN_A")
-    add("run_b", metavar="RUN_B")
+    add("run", metavar="RUN")
+    add("other", nargs="?", metavar="OTHER_RUN")
+    add_where(parser)
+    add("--against", metavar="SQL", help="the other side's documents (default: the rest of the run)")
     add("--top", type=int, metavar="N", help="rows of each list; 0 is all (default: 10, and all in JSON)")
     add(
         "--to",
@@ -31,10 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require_at_least("--top", args.top or 0, 0)
-    table = compare_runs(args.run_a, args.run_b, to=args.to, overwrite=args.overwrite)
+    stores = [RunStore.open(run) for run in (args.run, args.other) if run is not None]
+    table, names = compare(stores, args.where, args.against, list(map(locate, args.to)), args.overwrite)
 
     def show(_: object) -> None:
-        names = corpus_names([RunStore.open(run) for run in (args.run_a, args.run_b)])
         top = DEFAULT_ROWS if args.top is None else args.top or None
         shifted, *more = (rows[:top].to_pylist() for rows in Leading.of(table))
         for name, rows in zip(names, more, strict=True):

@@ -161,7 +161,7 @@ class TextBlock(TokenBlock):
 class StoredBlock:
     file: Readable
     tokens: int
-    # A boolean mask of the sections to read, if not all. ``tokens`` then counts only theirs.
+    # A boolean mask of the sections to read, if not all. It may end at the last of them.
     sections: np.ndarray | None = field(default=None, kw_only=True, compare=False)
 
     def read(self) -> TokenBlock:
@@ -184,7 +184,7 @@ class StoredBlock:
     def _read_members(self, kind: type[TokenBlock], names: Collection[str]) -> dict[str, Any]:
         columns = self._read_columns(names)
         columns["breaks"] = np.unpackbits(columns["breaks"], count=len(columns["spelling_ids"])).view(bool)
-        if self.sections is not None and not self.sections.all():
+        if self.sections is not None:
             columns |= _of_sections(columns, self.sections)
         columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
         return {field.name: columns[field.name] for field in fields(kind)}

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from addcomp_spark.corpus.block_files import read_columns, write_columns
 from addcomp_spark.corpus.blocks import TokenBlock
@@ -48,7 +49,14 @@ class BlockIndex:
         """The index of each word's first posting, and the number of all postings."""
         return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
 
-    def postings_of(self, word_ids: np.ndarray) -> np.ndarray:
+    def postings(self, words: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each posting of these distinct words: the word's index among them, the section and the count."""
+        indices = pc.index_in(self.words, words).fill_null(-1).to_numpy()
+        word_ids = np.flatnonzero(indices >= 0)
+        found = self._postings_of(word_ids)
+        return np.repeat(indices[word_ids], self.lengths[word_ids]), self.sections[found], self.counts[found]
+
+    def _postings_of(self, word_ids: np.ndarray) -> np.ndarray:
         """The indices of these words' postings, word by word."""
         lengths = self.lengths[word_ids].astype(np.int64)
         shifts = self.starts[word_ids] - (np.cumsum(lengths) - lengths)
@@ -57,7 +65,7 @@ class BlockIndex:
     def sections_with(self, word_ids: np.ndarray) -> np.ndarray:
         """A boolean mask of the sections that hold any of these words."""
         found = np.zeros(len(self.documents), bool)
-        found[self.sections[self.postings_of(word_ids)]] = True
+        found[self.sections[self._postings_of(word_ids)]] = True
         return found
 
 

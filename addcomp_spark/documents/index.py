@@ -42,11 +42,8 @@ def vocabulary(documents: Documents) -> pa.Table:
 
 def _postings(wanted: pa.Array, part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     index = part.index()
-    rows = pc.index_in(index.words, wanted).fill_null(-1).to_numpy()
-    word_ids = np.flatnonzero(rows >= 0)
-    found = index.postings_of(word_ids)
-    documents = index.documents[index.sections[found]]
-    return np.repeat(rows[word_ids], index.lengths[word_ids]), documents, index.counts[found].astype(np.int32)
+    rows, sections, counts = index.postings(wanted)
+    return rows, index.documents[sections], counts.astype(np.int32)
 
 
 def _word_counts(part: Part) -> pa.Table:

@@ -25,7 +25,7 @@ class Matches(NamedTuple):
         return Matches(*(column[chosen] for column in self))
 
 
-class Matcher:
+class LightMatcher:
     """For distinct phrases, each given as its *slots* with spaces between them.
 
     A slot is a word, or the name of one of the ``wildcards``, which are regular expressions for whole words.
@@ -45,6 +45,8 @@ class Matcher:
         encoded = split.flatten().dictionary_encode()
         self._slots, self._slot_ids = encoded.dictionary, encoded.indices.to_numpy()
         self._firsts, self._lengths = split.offsets.to_numpy()[:-1], split.value_lengths().to_numpy()
+        self._is_first_slot = np.zeros(len(self._slots) + 1, bool)  # The last entry serves for -1.
+        self._is_first_slot[self._slot_ids[self._firsts]] = True
         # A trie. At each depth: the sorted keys of its nodes, and the phrase that ends at each, or -1.
         self._levels: list[tuple[np.ndarray, np.ndarray]] = []
         nodes = np.zeros(len(self.phrases), np.int64)
@@ -60,9 +62,7 @@ class Matcher:
     def find(self, block: TokenBlock) -> Matches:
         """Nested and overlapping occurrences all count."""
         slots = self._slots_of(block.words)
-        is_first_slot = np.zeros(len(self._slots) + 1, bool)
-        is_first_slot[self._slot_ids[self._firsts]] = True
-        starts = np.flatnonzero(is_first_slot[slots].any(axis=0).take(block.tokens))
+        starts = np.flatnonzero(self._is_first_slot[slots].any(axis=0).take(block.tokens))
         is_cut = np.append(block.breaks & (not self.crosses_breaks), True)
         is_cut[block.sentence_starts] = True
         nodes, found = np.zeros(len(starts), np.int64), [np.empty((2, 0), np.int64)]

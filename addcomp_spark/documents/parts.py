@@ -68,7 +68,8 @@ class DerivedPart(Part):
         sources = pc.utf8_slice_codeunits(files, len(self.folder))
         if fields["id"].null_count:
             numbers = [c.earlier_records + 1 + n for c in self.chunks for n in range(len(c.new_rows))]
-            made = pc.binary_join_element_wise(sources, pa.array(numbers).cast(pa.string()), ":")
+            texts = pa.array(numbers, pa.int64()).cast(pa.string())
+            made = pc.binary_join_element_wise(sources, texts, ":")
             fields = fields.set_column(0, "id", pc.coalesce(fields["id"], made))
         matched = 0
         if self.metadata:

@@ -11,10 +11,14 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.counting.association import signed_g_squared
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.documents.frequencies import count_texts
+from addcomp_spark.documents.matcher import LightMatcher
+from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import require_at_least, require_choice
-from addcomp_spark.exploring.absence import warn_of_absence
-from addcomp_spark.exploring.company import count_company, count_words
-from addcomp_spark.exploring.search import Search
+from addcomp_spark.exploring.absence import explain_absence
+from addcomp_spark.exploring.cooccurrences import count_cooccurrences
+from addcomp_spark.exploring.patterns import Pattern
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
@@ -26,12 +30,13 @@ if TYPE_CHECKING:
 DEFAULT_COLLOCATES = 20
 MEASURES = {"logdice": "log_dice", "llr": "llr"}
 SIDES = {"both": "together", "before": "before", "after": "after"}
-# One meeting may always be an accident.
-_LEAST_TOGETHER = 2
+# One co-occurrence may always be an accident.
+_MIN_TOGETHER = 2
 # The G² that chance exceeds one time in twenty.
-_LEAST_LLR = 3.84
-# A word or a term gives way to a longer term that accounts for this share of its count near the phrase.
+_MIN_LLR = 3.84
+# A word or a term is left out if this share of its co-occurrences are inside one longer term.
 _ABSORBED = 0.8
+_MEASURED = "count", "log_dice", "llr"
 
 
 def find_collocates(
@@ -39,56 +44,67 @@ def find_collocates(
     text: str,
     *,
     top: int | None = DEFAULT_COLLOCATES,
+    where: Where = None,
     by: str = "logdice",
     side: str = "both",
     window: int | None = None,
     spark: SparkSession | None = None,
 ) -> pa.Table:
-    """The words and terms that stand near a word or a phrase more often than by chance, strongest first.
+    """The words and terms that stand near a word, a phrase or a pattern more often than by chance.
 
-    A row has ``text``, its counts ``before``, ``after`` and ``together``, its ``count`` in the whole corpus,
-    ``log_dice`` and ``llr``. ``window`` is in words, and is the run's own unless you say so.
+    A row has ``text``, its counts ``before``, ``after`` and ``together``, its ``count`` in all the chosen
+    documents, ``log_dice`` and ``llr``. The strongest come first. ``window`` is in words, and is the run's own
+    unless you say so.
     """
+    corpus = Subcorpus.of(RunStore.open(run, spark), where)
+    return collocates_in(corpus, Pattern.parse(corpus.store, text), top, by, side, window)
+
+
+def collocates_in(
+    corpus: Subcorpus,
+    pattern: Pattern,
+    top: int | None = DEFAULT_COLLOCATES,
+    by: str = "logdice",
+    side: str = "both",
+    window: int | None = None,
+) -> pa.Table:
     require_at_least("--top", top or 0, 0)
-    require_choice("measure", by, MEASURES)
-    require_choice("side", side, SIDES)
-    store = RunStore.open(run, spark)
-    counts = Counts(store)
+    measure, column = MEASURES[require_choice("measure", by, MEASURES)], SIDES[require_choice("side", side, SIDES)]
+    counts = Counts(corpus.store)
     window = counts.window if window is None else window
     require_at_least("--window", window, 1)
-    search, terms = Search.for_text(store, text), read_terms(store)
-    if not store.has(layout.TERMS):
+    if not corpus.store.has(layout.TERMS):
         progress.log.info("The run has no terms yet. `addcomp terms RUN` adds them to the collocates.")
-    reach = int(min(window, counts.tokens))
-    company, uses = count_company(store, search, reach, Search(terms["term"].to_pylist()))
+    terms = read_terms(corpus.store)
+    matcher = LightMatcher(terms["term"].combine_chunks())
+    table, uses = count_cooccurrences(corpus, pattern, int(min(window, counts.tokens)), matcher)
     if not uses:
-        warn_of_absence(store, search)
-    table = _measured(company, SIDES[side], uses, counts, terms)
-    table = _without_absorbed(table.filter(pc.field("llr") >= _LEAST_LLR), SIDES[side])
-    table = table.sort_by([(MEASURES[by], "descending"), ("text", "ascending")])
-    return table.slice(0, int(top) if top else None)
+        progress.log.warning("%s", explain_absence(corpus, pattern))
+    tokens_near = table[column].filter(pc.invert(pc.match_substring(table["text"], " "))).to_numpy().sum()
+    table = table.filter(pc.field(column) >= _MIN_TOGETHER).combine_chunks()
+    texts, near = table["text"].combine_chunks(), table[column].to_numpy()
 
+    def strongest(overall: np.ndarray) -> pa.Table:
+        # A window may hold a word several times, but a pair cannot be commoner than either of its members.
+        log_dice = 14 + np.log2(2 * np.minimum(near, uses) / (uses + overall))
+        llr = signed_g_squared(near, overall, tokens_near, corpus.tokens)
+        rows = pa.table([*table.columns, overall, log_dice, llr], [*table.column_names, *_MEASURED])
+        rows = _without_absorbed(rows.filter(llr >= _MIN_LLR), column)
+        return rows.sort_by([(measure, "descending"), ("text", "ascending")]).slice(0, int(top) if top else None)
 
-def _measured(company: pa.Table, side: str, uses: int, counts: Counts, terms: pa.Table) -> pa.Table:
-    """With the columns ``count``, ``log_dice`` and ``llr``."""
-    is_word = pc.invert(pc.match_substring(company["text"], " "))
-    tokens_near = company[side].filter(is_word).to_numpy().sum()
-    company = company.filter(pc.field(side) >= _LEAST_TOGETHER)
-    near, overall = company[side].to_numpy(), _corpus_counts(counts, terms, company["text"])
-    log_dice = 14 + np.log2(2 * near / (uses + overall))
-    llr = signed_g_squared(near, overall, tokens_near, counts.tokens)
-    return pa.table(
-        [*company.columns, overall, log_dice, llr], [*company.column_names, "count", "log_dice", "llr"]
-    )
-
-
-def _corpus_counts(counts: Counts, terms: pa.Table, texts: pa.ChunkedArray) -> np.ndarray:
+    if not corpus.is_whole:
+        return strongest(count_texts(corpus, texts).counts)
     known = pa.concat_arrays([counts.lexicon.words, terms["term"].combine_chunks()]).cast(texts.type)
-    places = pc.index_in(texts, known).fill_null(-1).to_numpy()
-    found = np.concatenate([counts.lexicon.counts, terms["count"].to_numpy()])[places]
-    if (is_rare := places < 0).any():
-        found[is_rare] = count_words(counts.store, texts.filter(is_rare).to_pylist())
-    return found
+    indices = pc.index_in(known, texts)
+    overall = np.zeros(len(texts), np.int64)
+    overall[indices.drop_null()] = np.append(counts.lexicon.counts, terms["count"])[indices.is_valid()]
+    # Words outside the lexicon are looked up only if one could be listed with the lowest possible count.
+    is_rare = overall == 0
+    found = strongest(np.where(is_rare, near, overall))
+    if not pc.any(pc.is_in(found["text"], texts.filter(is_rare))).as_py():
+        return found
+    overall[is_rare] = count_texts(corpus, texts.filter(is_rare)).counts
+    return strongest(overall)
 
 
 def _without_absorbed(table: pa.Table, side: str) -> pa.Table:

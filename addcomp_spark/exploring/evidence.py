@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus.run_rules import normalizer
+from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.exploring.examples import short_examples
-from addcomp_spark.storage.store import RunStore
 
 # For a word or a term: its examples in each corpus.
 Examples = dict[str, list[list[dict[str, Any]]]]
@@ -20,9 +20,9 @@ _ILLUSTRATED = 200
 # Examples are chosen among so many sentences, and so many are kept.
 _SAMPLED, _KEPT = 10, 3
 # The G² that chance exceeds once in 10,000 times.
-_LEAST_KEYNESS = 15.13
+_MIN_KEYNESS = 15.13
 # In a large corpus `the` passes any test. To lead, a text must also be twice as common on one side.
-_LEAST_LOG_RATIO = 1
+_MIN_LOG_RATIO = 1
 
 
 class Leading(NamedTuple):
@@ -34,22 +34,25 @@ class Leading(NamedTuple):
 
     @staticmethod
     def of(table: pa.Table) -> Leading:
-        is_clear = pc.abs(pc.field("log_ratio")) >= _LEAST_LOG_RATIO
-        key = table.filter(is_clear & (pc.abs(pc.field("keyness")) >= _LEAST_KEYNESS))
-        return Leading(
-            table.filter(table["shifted"]),
+        return Leading(table.filter(table["shifted"]), *Leading.by_keyness(table))
+
+    @staticmethod
+    def by_keyness(table: pa.Table) -> tuple[pa.Table, pa.Table]:
+        is_clear = pc.abs(pc.field("log_ratio")) >= _MIN_LOG_RATIO
+        key = table.filter(is_clear & (pc.abs(pc.field("keyness")) >= _MIN_KEYNESS))
+        return (
             key.filter(pc.field("keyness") < 0).sort_by("keyness"),
             key.filter(pc.field("keyness") > 0).sort_by([("keyness", "descending")]),
         )
 
 
-def leading_examples(stores: Sequence[RunStore], table: pa.Table) -> Examples:
+def leading_examples(sides: Sequence[Subcorpus], table: pa.Table) -> Examples:
     """Sentences that hold a text's telling contexts come first."""
     rows = {row["text"]: row for rows in Leading.of(table) for row in rows[:_ILLUSTRATED].to_pylist()}
     examples: Examples = {text: [] for text in rows}
-    for store, contexts in zip(stores, ("contexts_a", "contexts_b"), strict=True):
-        split = normalizer(store)
-        for text, found in zip(rows, short_examples(store, list(rows), _SAMPLED), strict=True):
+    for side, contexts in zip(sides, ("contexts_a", "contexts_b"), strict=True):
+        split = normalizer(side.store)
+        for text, found in zip(rows, short_examples(side, list(rows), _SAMPLED), strict=True):
             examples[text].append(_most_telling(found, set(rows[text][contexts] or ()), split))
     return examples
 

@@ -1,4 +1,4 @@
-"""Example sentences for any word or phrase."""
+"""Example sentences for any word, phrase or pattern."""
 
 from __future__ import annotations
 
@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark import progress
+from addcomp_spark.documents.matcher import LightMatcher
+from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import InputError, require_at_least
-from addcomp_spark.exploring.absence import warn_of_absence
+from addcomp_spark.exploring.absence import explain_absence
+from addcomp_spark.exploring.patterns import Pattern
 from addcomp_spark.exploring.quoting import quote
-from addcomp_spark.exploring.sampling import sample_occurrences
-from addcomp_spark.exploring.search import Search
+from addcomp_spark.exploring.sampling import sample_occurrences, sample_word
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.storage.store import RunStore
 
@@ -31,44 +35,55 @@ def find_examples(
     text: str,
     *,
     top: int | None = DEFAULT_EXAMPLES,
+    where: Where = None,
     literal: bool = False,
     spark: SparkSession | None = None,
 ) -> pa.Table:
-    """Sentences that hold a word or a phrase, spread over the documents. ``top=None`` gives them all.
+    """Sentences that hold a word, a phrase or a pattern, spread over the documents. ``top=None`` gives all.
 
-    A row has the ``sentence``, its three parts ``before``, ``match`` and ``after``, and its ``file`` and
-    ``document``. With ``literal``, the rows are a phrase's most and least literal uses, by ``literalness``.
+    A row has the ``sentence``, its three parts ``before``, ``match`` and ``after``, and its ``file``. Its
+    ``document`` is a title or else an id, with its ``id``, its ``number`` and any ``fields``. With ``literal``,
+    the rows are a phrase's most and least literal uses, by ``literalness``.
     """
+    corpus = Subcorpus.of(RunStore.open(run, spark), where)
+    return examples_in(corpus, Pattern.parse(corpus.store, text), top, literal)
+
+
+def examples_in(corpus: Subcorpus, pattern: Pattern, top: int | None, literal: bool = False) -> pa.Table:
     require_at_least("--top", top or 0, 0)
-    most = int(top) if top else None
-    store = RunStore.open(run, spark)
-    search = Search.for_text(store, text)
-    words = search.phrases[0].as_py().split(" ")
-    if literal and len(words) == 1:
+    limit = int(top) if top else None
+    if literal and len(pattern.words or ()) < 2:
         raise InputError("--literal compares a phrase with its words, so it needs two words or more.")
-    store.warn_of_gaps()
-    sampled = max(most, _JUDGED_USES) if literal and most else most
-    examples = quote(store, sample_occurrences(store, search, sampled))
+    corpus.store.warn_of_gaps()
+    if limit and pattern.words and len(pattern.words) == 1:
+        occurrences = sample_word(corpus, pattern, limit)
+    else:
+        occurrences = sample_occurrences(corpus, pattern, max(limit, _JUDGED_USES) if literal and limit else limit)
+    examples = quote(corpus.documents, occurrences)
     if not len(examples):
-        warn_of_absence(store, search)
-    return _most_and_least_literal(store, search, examples, most) if literal else examples
+        progress.log.warning("%s", explain_absence(corpus, pattern))
+    return _most_and_least_literal(corpus, pattern, examples, limit) if literal else examples
 
 
-def short_examples(store: RunStore, phrases: Sequence[str], most: int) -> list[list[dict[str, Any]]]:
-    """For each of many distinct phrases, a few rows like those of ``find_examples``."""
-    occurrences = sample_occurrences(store, Search(phrases), most)
-    rows = quote(store, occurrences, _SHORT_REACH).to_pylist()
+def short_examples(
+    source: RunStore | Subcorpus, phrases: Sequence[str], limit: int
+) -> list[list[dict[str, Any]]]:
+    """For each of many distinct phrases, a few rows for a page. They have neither paths nor fields."""
+    corpus = source if isinstance(source, Subcorpus) else Subcorpus.of(source)
+    occurrences = sample_occurrences(corpus, LightMatcher(phrases), limit)
+    table = quote(corpus.documents, occurrences, _SHORT_REACH)
+    rows = table.select([name for name in table.column_names if name not in ("file", "fields")]).to_pylist()
     examples: list[list[dict[str, Any]]] = [[] for _ in phrases]
     for phrase, row in zip(occurrences["phrase"].to_pylist(), rows, strict=True):
         examples[phrase].append(row)
     return examples
 
 
-def _most_and_least_literal(store: RunStore, search: Search, uses: pa.Table, most: int | None) -> pa.Table:
+def _most_and_least_literal(corpus: Subcorpus, pattern: Pattern, uses: pa.Table, limit: int | None) -> pa.Table:
     from addcomp_spark.exploring.literal import literalness  # It needs SciPy, which plain examples do not.
 
-    scores = literalness(store, search, uses) if len(uses) else np.empty(0)
+    scores = literalness(corpus.documents, pattern, uses) if len(uses) else np.empty(0)
     order = np.argsort(-scores, kind="stable")
-    if most and most < len(order):
-        order = np.delete(order, slice(most - most // 2, len(order) - most // 2))
+    if limit and limit < len(order):
+        order = np.delete(order, slice(limit - limit // 2, len(order) - limit // 2))
     return uses.append_column("literalness", pa.array(scores)).take(order)

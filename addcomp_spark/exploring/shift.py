@@ -12,11 +12,11 @@ import numpy as np
 from scipy.special import gammaincc
 
 # With fewer parts of a corpus than this, a word is the matter of a few documents, and its noise is unknown.
-LEAST_PARTS = 4
+MIN_PARTS = 4
 # Added to a context's share before dividing by it. Rarer contexts show only round frequent words, so at
 # full weight they would make the distance grow with frequency.
 SMOOTHING = 1e-3
-_LEAST_SKEW = 0.1
+_MIN_SKEW = 0.1
 _ROUNDING = 1e-12
 _TELLING_CONTEXTS = 6
 # A telling context is this many times as common near the word as in the other corpus, and as anywhere.
@@ -37,7 +37,7 @@ def measure_shift(counts: np.ndarray, is_b: np.ndarray, usual: np.ndarray) -> Sh
     ``usual`` is each context's share of all text.
     """
     sizes = counts.sum(axis=0)
-    if min(np.count_nonzero(sizes[side]) for side in (~is_b, is_b)) < LEAST_PARTS:
+    if min(np.count_nonzero(sizes[side]) for side in (~is_b, is_b)) < MIN_PARTS:
         return None
     shares = counts.sum(axis=1) / sizes.sum()
     weights = 1 / (4 * (shares + SMOOTHING))
@@ -84,7 +84,7 @@ def _by_chance(terms: np.ndarray) -> tuple[float, float]:
 
 def _upper_tail(z: float, skew: float) -> float:
     """Of the gamma distribution that has a mean of 0, a variance of 1 and this skewness."""
-    shape = 4 / max(skew, _LEAST_SKEW) ** 2
+    shape = 4 / max(skew, _MIN_SKEW) ** 2
     return float(gammaincc(shape, max(0, shape + z * np.sqrt(shape))))
 
 

@@ -8,27 +8,31 @@ from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
+from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.counting import kernels
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.passages import passages
+from addcomp_spark.counting.finders import PhraseFinder
+from addcomp_spark.counting.matching import Trie
+from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import GAP, Shard
 from addcomp_spark.counting.summing import MatrixCounter
 from addcomp_spark.exploring.shift import Shift, measure_shift
-from addcomp_spark.exploring.text_finder import TextFinder
-from addcomp_spark.storage.store import RunStore
 
 PARTS = 16  # of each corpus
 _IS_B = np.repeat([False, True], PARTS)
 # A word with fewer occurrences than this in either corpus has no shift.
-LEAST_COUNT = 20
+MIN_COUNT = 20
 # Its contexts come from equally many occurrences in both corpora, and from no more than this.
-MOST_SAMPLED = 1000
+MAX_SAMPLED = 1000
+_CONTEXTS = 10_000  # the commonest words
 # Up to this many occurrences, the driver holds all their contexts in a few hundred MB.
 _DRIVER_OCCURRENCES = 10_000_000
 
@@ -43,8 +47,11 @@ class _BlockOfCorpus(StoredBlock):
 class _ContextsByPart:
     """A matrix with a row for each text, and a column for each context in each part of each corpus."""
 
-    finder: TextFinder
+    finder: PhraseFinder  # of the texts' variants
+    text_ids: np.ndarray  # for each variant
+    lengths: np.ndarray  # for each text, in words
     contexts: Lexicon
+    context_ids: np.ndarray  # for each context, the one that it counts as
     sampled: np.ndarray  # how many occurrences of each text to take from each corpus, on average
     counts: np.ndarray  # how many there are: a row for each corpus
 
@@ -60,14 +67,15 @@ class _ContextsByPart:
         stream = shard.stream(self.contexts, DEFAULT_WINDOW)
         parts, draws = np.zeros(len(stream), np.int8), np.zeros(len(stream), np.float32)
         parts[stream != GAP], draws[stream != GAP] = self._parts(shard), self._draws(shard)
-        places, ids = self.finder(shard, DEFAULT_WINDOW)
+        positions, variants = self.finder(shard, DEFAULT_WINDOW)
+        ids = self.text_ids[variants]
         chances = (self.sampled / np.maximum(self.counts, 1)).astype(np.float32)
-        is_taken = draws[places] < chances[parts[places] // PARTS, ids]
-        positions, starts = kernels.group_positions(places[is_taken], ids[is_taken], len(self.sampled))
-        columns = np.where(stream < 0, stream, stream * len(_IS_B) + parts)
+        is_taken = draws[positions] < chances[parts[positions] // PARTS, ids]
+        positions, starts = kernels.group_positions(positions[is_taken], ids[is_taken], len(self.sampled))
+        columns = np.where(stream < 0, stream, self.context_ids.take(stream, mode="clip") * len(_IS_B) + parts)
         offsets = np.array(KINDS["word"].offsets()[None])
         for bucket in buckets:
-            own, extra = starts[bucket.start : bucket.stop + 1], self.finder.lengths[bucket] - 1
+            own, extra = starts[bucket.start : bucket.stop + 1], self.lengths[bucket] - 1
             yield kernels.gather(columns, positions, own, offsets, np.zeros_like(offsets), self.width, extra)
 
     def _parts(self, shard: Shard) -> np.ndarray:
@@ -86,23 +94,41 @@ class _ContextsByPart:
         return np.concatenate([np.random.default_rng(size).random(size, np.float32) for size in sizes])
 
 
-def measure_shifts(
-    stores: Sequence[RunStore], finder: TextFinder, counts: np.ndarray, contexts: Lexicon
-) -> list[Shift | None]:
-    """One for each of the finder's texts. Its telling contexts are ids in ``contexts``."""
+def measure_shifts(sides: Sequence[Subcorpus], table: pa.Table) -> tuple[list[Shift | None], Lexicon]:
+    """One for each row of a table of keyness, and the words that their telling contexts are ids of."""
     blocks = []
-    for corpus, own in enumerate(map(stored_blocks, stores)):
-        passage = -(-sum(block.tokens for block in own) // PARTS)
-        blocks += [_BlockOfCorpus(block.file, block.tokens, corpus, passage) for block in own]
-    sampled = np.minimum(counts.min(axis=0), MOST_SAMPLED)
-    sampled[sampled < LEAST_COUNT] = 0
-    own_ids = np.full(len(sampled), -1)
-    own_ids[: len(finder.words.lexicon)] = contexts.lookup(finder.words.lexicon.words)
-    measure = partial(_shifts, contexts.counts / contexts.counts.sum(), own_ids)
-    counter = MatrixCounter(_ContextsByPart(finder, contexts, sampled, counts), measure)
+    for corpus, side in enumerate(sides):
+        passage = -(-side.tokens // PARTS)
+        for block in side.scan(lambda excerpt: excerpt.stored):
+            blocks.append(_BlockOfCorpus(block.file, block.tokens, corpus, passage, sections=block.sections))
+    counts = np.array([table["count_a"], table["count_b"]])
+    sampled = np.minimum(counts.min(axis=0), MAX_SAMPLED)
+    sampled[sampled < MIN_COUNT] = 0
+
+    # A text's windows are counted round those of its variants that have as many words as it has.
+    lists, lengths = table["variants"].combine_chunks(), _lengths(table["text"])
+    text_ids = lists.value_parent_indices().to_numpy().astype(np.int32)
+    is_kept = _lengths(lists.flatten()) == lengths[text_ids]
+    variants, text_ids = lists.flatten().filter(is_kept), text_ids[is_kept]
+    overall = counts.sum(axis=0)[text_ids]
+    words = np.flatnonzero(lengths[text_ids] == 1)
+    commonest = words[np.argsort(-overall[words], kind="stable")[:_CONTEXTS]]
+    contexts = Lexicon(variants.take(commonest), overall[commonest])
+    own_ids = contexts.lookup(table["text"])
+    context_ids = own_ids[text_ids[commonest]]
+
+    usual = contexts.counts / contexts.counts[np.unique(context_ids)].sum()
+    finder = PhraseFinder(Trie.of_texts(variants))
+    rows = _ContextsByPart(finder, text_ids, lengths, contexts, context_ids, sampled, counts)
+    counter = MatrixCounter(rows, partial(_shifts, usual, own_ids))
+    is_light = 2 * sampled.sum() <= _DRIVER_OCCURRENCES
     with threadpool_limits(1):  # The products are small, and the tasks keep the cores busy.
-        (buckets,) = scan(stores[0], [counter], blocks, is_light=2 * sampled.sum() <= _DRIVER_OCCURRENCES)
-    return list(chain.from_iterable(buckets))
+        (buckets,) = scan(sides[0].store, [counter], blocks, is_light=is_light)
+    return list(chain.from_iterable(buckets)), contexts
+
+
+def _lengths(texts: pa.Array) -> np.ndarray:
+    return pc.count_substring(texts, " ").to_numpy().astype(np.int64) + 1
 
 
 def _shifts(usual: np.ndarray, own_ids: np.ndarray, first: int, rows: csr_array) -> list[Shift | None]:
