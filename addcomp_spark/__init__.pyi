@@ -25,10 +25,12 @@ from addcomp_spark.run import Run as Run
 from addcomp_spark.run import open_run as open_run
 
 __version__: str
+from addcomp_spark.api.compare import compare_runs as compare_runs
 from addcomp_spark.api.job import run_pipeline as run_pipeline
+from addcomp_spark.api.trend import find_trend as find_trend
 from addcomp_spark.exploring.collocates import find_collocates as find_collocates
-from addcomp_spark.exploring.compare import compare_runs as compare_runs
 from addcomp_spark.exploring.examples import find_examples as find_examples
+from addcomp_spark.exploring.fillers import find_fillers as find_fillers
 from addcomp_spark.loading import load_model as load_model
 from addcomp_spark.model.model import Model as Model
 from addcomp_spark.report.write import write_report as write_report

@@ -3,10 +3,10 @@
 import argparse
 from typing import Any
 
+from addcomp_spark.cli.concordance import TEXT_HELP, add_where, open_corpus, show_fillers
 from addcomp_spark.cli.output import emit, print_table, say
 from addcomp_spark.exploring.collocates import DEFAULT_COLLOCATES, MEASURES, SIDES, collocates_in
 from addcomp_spark.exploring.patterns import Pattern
-from addcomp_spark.cli.concordance import TEXT_HELP, add_where, open_corpus, show_fillers
 
 _COLUMNS = [
     ("collocate", "text", ""),

@@ -3,13 +3,13 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import emit, print_table, say
-from addcomp_spark.errors import require_at_least
 from addcomp_spark.api.compare import compare
 from addcomp_spark.cli.concordance import add_where
-from addcomp_spark.storage.locate import locate
+from addcomp_spark.cli.output import emit, print_table, say
+from addcomp_spark.errors import require_at_least
 from addcomp_spark.exploring.evidence import Leading
 from addcomp_spark.report.comparison import findings, keyness_columns
+from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
 DEFAULT_ROWS = 10

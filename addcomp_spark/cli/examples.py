@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from addcomp_spark.cli.output import cell, emit, print_table
 from addcomp_spark.cli.concordance import TEXT_HELP, add_where, open_corpus, show_fillers
+from addcomp_spark.cli.output import cell, emit, print_table
 from addcomp_spark.documents.conditions import require_fields
 from addcomp_spark.documents.table import Documents
 from addcomp_spark.exploring.examples import DEFAULT_EXAMPLES, examples_in
@@ -56,7 +56,9 @@ def _sources(documents: Documents, rows: list[dict[str, Any]], fields: list[str]
         values = [[found[name] for name in fields] for found in documents.rows(row["number"] for row in rows)]
     else:
         values = [
-            [*row["fields"].values()][:_FIELDS_SHOWN] if "fields" in row and row["document"] == str(row["id"]) else []
+            [*row["fields"].values()][:_FIELDS_SHOWN]
+            if "fields" in row and row["document"] == str(row["id"])
+            else []
             for row in rows
         ]
     return [

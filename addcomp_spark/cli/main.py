@@ -34,6 +34,7 @@ COMMANDS_BY_TASK = {
     "Explore the corpus": {
         "examples": "show sentences that hold a word or a phrase",
         "collocates": "list the words and terms that go with a word or a phrase",
+        "trend": "show how often words or phrases occur by year, or by any field",
         "compare": "list what two corpora use differently, or one more than the other",
     },
     "Use the vectors": {

@@ -77,7 +77,9 @@ def _show_changes(trends: list[Rows], title: str) -> None:
 def _sparkline(rows: Rows) -> str:
     """Neighbouring groups share a character if there are many."""
     sizes = np.array([(row["count"], row["tokens"]) for row in rows])
-    counts, tokens = np.array([part.sum(axis=0) for part in np.array_split(sizes, min(len(rows), _SPARKLINE_WIDTH))]).T
+    counts, tokens = np.array(
+        [part.sum(axis=0) for part in np.array_split(sizes, min(len(rows), _SPARKLINE_WIDTH))]
+    ).T
     rates, levels = counts / tokens, _levels()
     return "".join(levels[round(rate / rates.max() * (len(levels) - 1))] for rate in rates)
 

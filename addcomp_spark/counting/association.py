@@ -1,7 +1,6 @@
 """How strongly two words attract each other, from the counts of the words and of the pair alone."""
 
 import numpy as np
-from scipy.special import xlogy
 
 
 def npmi(both: np.ndarray, first: np.ndarray, second: np.ndarray, trials: int) -> np.ndarray:
@@ -17,7 +16,7 @@ def signed_g_squared(
 
     def entropy(*cells: np.ndarray) -> np.ndarray:
         kept = np.maximum(cells, 0)
-        return -xlogy(kept, kept / trials).sum(axis=0)
+        return -(kept * np.log(np.where(kept, kept, trials) / trials)).sum(axis=0)
 
     joint = entropy(both, first - both, second - both, trials - first - second + both)
     g_squared = 2 * np.maximum(entropy(first, trials - first) + entropy(second, trials - second) - joint, 0)

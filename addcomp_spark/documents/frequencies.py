@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,10 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.documents.matcher import LightMatcher, ranges_at
+from addcomp_spark.documents.matcher import Matcher, ranges_at
 from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
-from addcomp_spark.documents.table import Documents
 
 # With fewer documents than this, their sections show how evenly a word is spread.
 MIN_DOCUMENTS = 5
@@ -33,7 +30,7 @@ def count_texts(corpus: Subcorpus, texts: pa.Array, groups: np.ndarray | None = 
     texts = texts.cast(pa.large_string())
     is_phrase = pc.match_substring(texts, " ").to_numpy(zero_copy_only=False)
     finder = _TextFinder(
-        texts.filter(~is_phrase), groups[~is_phrase], LightMatcher(texts.filter(is_phrase)), groups[is_phrase]
+        texts.filter(~is_phrase), groups[~is_phrase], Matcher(texts.filter(is_phrase)), groups[is_phrase]
     )
     by_section = np.count_nonzero(corpus.chosen) < MIN_DOCUMENTS
     spanning = np.array([number for part in corpus.documents.parts for number in part.continued], np.int64)
@@ -61,7 +58,7 @@ def count_texts(corpus: Subcorpus, texts: pa.Array, groups: np.ndarray | None = 
 class _TextFinder(NamedTuple):
     words: pa.Array
     word_rows: np.ndarray
-    phrases: LightMatcher
+    phrases: Matcher
     phrase_rows: np.ndarray
 
     def find(self, excerpt: Excerpt) -> np.ndarray:

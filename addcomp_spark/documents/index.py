@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from addcomp_spark.documents.parts import Part
 from addcomp_spark.documents.table import Documents

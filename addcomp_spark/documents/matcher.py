@@ -25,7 +25,7 @@ class Matches(NamedTuple):
         return Matches(*(column[chosen] for column in self))
 
 
-class LightMatcher:
+class Matcher:
     """For distinct phrases, each given as its *slots* with spaces between them.
 
     A slot is a word, or the name of one of the ``wildcards``, which are regular expressions for whole words.

@@ -11,7 +11,7 @@ import numpy as np
 
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.documents.block_index import BlockIndex
-from addcomp_spark.documents.matcher import LightMatcher
+from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.parts import Part
 from addcomp_spark.documents.table import Documents, Where
 from addcomp_spark.errors import InputError
@@ -71,19 +71,20 @@ class Subcorpus:
             return self.store.stats(layout.TOKENS)["tokens"]
         return int(self.documents.tokens[self.chosen].sum())
 
-    def scan(self, work: Callable[[Excerpt], Result], matcher: LightMatcher | None = None) -> list[Result]:
+    def scan(self, work: Callable[[Excerpt], Result], matcher: Matcher | None = None) -> list[Result]:
         """The result for each block that has chosen documents, cut to the sections that may hold a match."""
         parts = [
             part
             for part in self.documents.parts
-            if self.chosen[part.documents.start : part.documents.stop].any() or self.chosen[part.continued].any()
+            if self.chosen[part.documents.start : part.documents.stop].any()
+            or self.chosen[part.continued].any()
         ]
         task = partial(_work_on, work, matcher, None if self.is_whole else self.chosen)
         return [result for results in self.documents.map(task, parts) for result in results]
 
 
 def _work_on(
-    work: Callable[[Excerpt], Result], matcher: LightMatcher | None, chosen: np.ndarray | None, part: Part
+    work: Callable[[Excerpt], Result], matcher: Matcher | None, chosen: np.ndarray | None, part: Part
 ) -> list[Result]:
     index = part.index()
     sections = matcher.candidate_sections(index) if matcher else np.ones(len(index.documents), bool)

@@ -12,7 +12,7 @@ from addcomp_spark import progress
 from addcomp_spark.counting.association import signed_g_squared
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.documents.frequencies import count_texts
-from addcomp_spark.documents.matcher import LightMatcher
+from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import require_at_least, require_choice
@@ -69,14 +69,17 @@ def collocates_in(
     window: int | None = None,
 ) -> pa.Table:
     require_at_least("--top", top or 0, 0)
-    measure, column = MEASURES[require_choice("measure", by, MEASURES)], SIDES[require_choice("side", side, SIDES)]
+    measure, column = (
+        MEASURES[require_choice("measure", by, MEASURES)],
+        SIDES[require_choice("side", side, SIDES)],
+    )
     counts = Counts(corpus.store)
     window = counts.window if window is None else window
     require_at_least("--window", window, 1)
     if not corpus.store.has(layout.TERMS):
         progress.log.info("The run has no terms yet. `addcomp terms RUN` adds them to the collocates.")
     terms = read_terms(corpus.store)
-    matcher = LightMatcher(terms["term"].combine_chunks())
+    matcher = Matcher(terms["term"].combine_chunks())
     table, uses = count_cooccurrences(corpus, pattern, int(min(window, counts.tokens)), matcher)
     if not uses:
         progress.log.warning("%s", explain_absence(corpus, pattern))
@@ -90,7 +93,9 @@ def collocates_in(
         llr = signed_g_squared(near, overall, tokens_near, corpus.tokens)
         rows = pa.table([*table.columns, overall, log_dice, llr], [*table.column_names, *_MEASURED])
         rows = _without_absorbed(rows.filter(llr >= _MIN_LLR), column)
-        return rows.sort_by([(measure, "descending"), ("text", "ascending")]).slice(0, int(top) if top else None)
+        return rows.sort_by([(measure, "descending"), ("text", "ascending")]).slice(
+            0, int(top) if top else None
+        )
 
     if not corpus.is_whole:
         return strongest(count_texts(corpus, texts).counts)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.documents.matcher import LightMatcher, ranges_at
+from addcomp_spark.documents.matcher import Matcher, ranges_at
 from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
 from addcomp_spark.exploring.patterns import Pattern
 
@@ -17,7 +17,7 @@ _SCHEMA = pa.schema({"text": pa.large_string()} | dict.fromkeys(_COUNTS, pa.int6
 
 
 def count_cooccurrences(
-    corpus: Subcorpus, pattern: Pattern, window: int, terms: LightMatcher
+    corpus: Subcorpus, pattern: Pattern, window: int, terms: Matcher
 ) -> tuple[pa.Table, int]:
     """Each ``text`` within the window, and the number of the pattern's own occurrences.
 
@@ -31,7 +31,7 @@ def count_cooccurrences(
     return table, sum(uses for _, uses in found)
 
 
-def _count_block(pattern: Pattern, window: int, terms: LightMatcher, excerpt: Excerpt) -> tuple[pa.Table, int]:
+def _count_block(pattern: Pattern, window: int, terms: Matcher, excerpt: Excerpt) -> tuple[pa.Table, int]:
     block = excerpt.stored.read()
     sentences = ranges_at(block.sentence_starts, pattern.find(block).starts)
     block = block.keep_sentences(np.bincount(sentences, minlength=len(block.sentence_lengths)) > 0)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark import progress
-from addcomp_spark.documents.matcher import LightMatcher
+from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import InputError, require_at_least
@@ -58,7 +58,9 @@ def examples_in(corpus: Subcorpus, pattern: Pattern, top: int | None, literal: b
     if limit and pattern.words and len(pattern.words) == 1:
         occurrences = sample_word(corpus, pattern, limit)
     else:
-        occurrences = sample_occurrences(corpus, pattern, max(limit, _JUDGED_USES) if literal and limit else limit)
+        occurrences = sample_occurrences(
+            corpus, pattern, max(limit, _JUDGED_USES) if literal and limit else limit
+        )
     examples = quote(corpus.documents, occurrences)
     if not len(examples):
         progress.log.warning("%s", explain_absence(corpus, pattern))
@@ -70,7 +72,7 @@ def short_examples(
 ) -> list[list[dict[str, Any]]]:
     """For each of many distinct phrases, a few rows for a page. They have neither paths nor fields."""
     corpus = source if isinstance(source, Subcorpus) else Subcorpus.of(source)
-    occurrences = sample_occurrences(corpus, LightMatcher(phrases), limit)
+    occurrences = sample_occurrences(corpus, Matcher(phrases), limit)
     table = quote(corpus.documents, occurrences, _SHORT_REACH)
     rows = table.select([name for name in table.column_names if name not in ("file", "fields")]).to_pylist()
     examples: list[list[dict[str, Any]]] = [[] for _ in phrases]
@@ -79,7 +81,9 @@ def short_examples(
     return examples
 
 
-def _most_and_least_literal(corpus: Subcorpus, pattern: Pattern, uses: pa.Table, limit: int | None) -> pa.Table:
+def _most_and_least_literal(
+    corpus: Subcorpus, pattern: Pattern, uses: pa.Table, limit: int | None
+) -> pa.Table:
     from addcomp_spark.exploring.literal import literalness  # It needs SciPy, which plain examples do not.
 
     scores = literalness(corpus.documents, pattern, uses) if len(uses) else np.empty(0)

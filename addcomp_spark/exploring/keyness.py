@@ -53,7 +53,10 @@ def _vocabulary(stores: Sequence[RunStore]) -> pa.Table:
     """Each ``text`` and its ``type``. A hyphenated text, its closed form and its open one are ``variants``."""
     counts, types = Counter[str](), {}
     for store in stores:
-        lexicon, terms = Counts(store).lexicon, read_terms(store).select(["term", "count", "type"]).to_pydict()
+        lexicon, terms = (
+            Counts(store).lexicon,
+            read_terms(store).select(["term", "count", "type"]).to_pydict(),
+        )
         counts.update(dict(zip(lexicon.words.to_pylist(), lexicon.counts.tolist(), strict=True)))
         counts.update(dict(zip(terms["term"], terms["count"], strict=True)))
         types |= dict(zip(terms["term"], terms["type"], strict=True))
@@ -68,7 +71,9 @@ def _vocabulary(stores: Sequence[RunStore]) -> pa.Table:
             alone.append([text])
     variants = alone + [sorted(group, key=lambda text: (-counts[text], text)) for group in groups.values()]
     texts = [forms[0] for forms in variants]
-    table = pa.table({"text": texts, "type": [types.get(text, "word") for text in texts], "variants": variants})
+    table = pa.table(
+        {"text": texts, "type": [types.get(text, "word") for text in texts], "variants": variants}
+    )
     # Sorted, so that the order of the two sides changes nothing else.
     return table.take(pc.sort_indices(table["text"]))
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.documents.matcher import LightMatcher
+from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Documents
 from addcomp_spark.errors import InputError
@@ -27,7 +27,7 @@ def literalness(documents: Documents, phrase: Pattern, uses: pa.Table) -> np.nda
     if not (known := sorted({lexicon.ids[word] for word in words if word in lexicon.ids})):
         raise InputError("No word of this phrase reaches the run's --min-count, so its contexts are unknown.")
     whole = Subcorpus.choose(documents)
-    neighbours, _ = count_cooccurrences(whole, phrase, counts.window, LightMatcher([]))
+    neighbours, _ = count_cooccurrences(whole, phrase, counts.window, Matcher([]))
     ids = lexicon.lookup(neighbours["text"])
     own = np.bincount(ids[ids >= 0], neighbours["together"].to_numpy()[ids >= 0], len(lexicon))
     elsewhere = np.maximum(counts.matrix("word").rows(known).toarray() - own, 0)

@@ -12,7 +12,7 @@ import numpy as np
 
 from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.corpus.run_rules import run_rules
-from addcomp_spark.documents.matcher import MAX_LOOKED_UP, LightMatcher, Matches
+from addcomp_spark.documents.matcher import MAX_LOOKED_UP, Matcher, Matches
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.rules import Rules
@@ -30,7 +30,7 @@ _ANY_WORD = "\n.*"
 Phrase = tuple[str, ...]
 
 
-class Pattern(LightMatcher):
+class Pattern(Matcher):
     """All the phrases that a text stands for count as one, phrase 0. It crosses punctuation if it has any."""
 
     def __init__(self, text: str, phrases: Sequence[str], crosses_breaks: bool = False) -> None:
@@ -51,7 +51,9 @@ class Pattern(LightMatcher):
         if phrases == [()]:
             raise InputError(f"{text!r} holds no word. Give a word or a phrase.")
         if any(set(phrase) <= {_ANY_WORD} for phrase in phrases):
-            raise InputError(f"{text!r} would match everywhere. Give a word, or part of one, beside the gaps.")
+            raise InputError(
+                f"{text!r} would match everywhere. Give a word, or part of one, beside the gaps."
+            )
         return Pattern(text, [" ".join(phrase) for phrase in phrases], parser.has_break)
 
     def find(self, block: TokenBlock) -> Matches:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.corpus.sampling import mixed
-from addcomp_spark.documents.matcher import LightMatcher, Matches, ranges_at
+from addcomp_spark.documents.matcher import Matcher, Matches, ranges_at
 from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
 
 # Occurrences that agree in this many words on each side are copies of one another.
@@ -23,7 +23,7 @@ _NUMBERS = dict.fromkeys(("phrase", "document", "section", "offset", "length", "
 _SCHEMA = pa.schema(_NUMBERS | {"block": pa.string(), "hash": pa.uint64(), "rank": pa.uint64()})
 
 
-def sample_occurrences(corpus: Subcorpus, matcher: LightMatcher, limit: int | None) -> pa.Table:
+def sample_occurrences(corpus: Subcorpus, matcher: Matcher, limit: int | None) -> pa.Table:
     """For each phrase in turn, at most so many. The order is random but always the same, with copies last.
 
     A row has the ``phrase``, its ``document``, ``block`` and ``section``, its ``offset`` there and its ``length``.
@@ -32,7 +32,7 @@ def sample_occurrences(corpus: Subcorpus, matcher: LightMatcher, limit: int | No
     return _best(limit, pa.concat_tables([_SCHEMA.empty_table(), *found]))
 
 
-def sample_word(corpus: Subcorpus, word: LightMatcher, limit: int) -> pa.Table:
+def sample_word(corpus: Subcorpus, word: Matcher, limit: int) -> pa.Table:
     """The same for one word. The index names the documents that come first, and as a rule no other is read."""
     holders = np.unique(np.hstack([np.empty(0, int), *corpus.scan(lambda found: found.documents, word)]))
     chosen = np.zeros(len(corpus.chosen), bool)
@@ -42,7 +42,7 @@ def sample_word(corpus: Subcorpus, word: LightMatcher, limit: int) -> pa.Table:
     return sample if is_enough or len(holders) <= limit else sample_occurrences(corpus, word, limit)
 
 
-def _sample_block(matcher: LightMatcher, limit: int | None, excerpt: Excerpt) -> pa.Table:
+def _sample_block(matcher: Matcher, limit: int | None, excerpt: Excerpt) -> pa.Table:
     block = excerpt.stored.read()
     matches = matcher.find(block)
     sections = ranges_at(block.section_starts, matches.starts)
@@ -59,7 +59,9 @@ def _sample_block(matcher: LightMatcher, limit: int | None, excerpt: Excerpt) ->
     numbers = matches.phrases, documents, sections, offsets, matches.stops - matches.starts, turns
     columns = [column[chosen] for column in numbers]
     block_name = pa.repeat(str(excerpt.part.block.file), len(chosen))
-    table = pa.table([*columns, block_name, _hashes(block, matches.take(chosen)), ranks[chosen]], schema=_SCHEMA)
+    table = pa.table(
+        [*columns, block_name, _hashes(block, matches.take(chosen)), ranks[chosen]], schema=_SCHEMA
+    )
     return _best(limit, table)
 
 
@@ -72,7 +74,9 @@ def _hashes(block: TokenBlock, matches: Matches) -> np.ndarray:
     """Of the words round each match. It is 0 for a phrase that is a whole sentence, such as a heading."""
     sentences = ranges_at(block.sentence_starts, matches.starts)[:, None]
     positions = np.where(_OFFSETS < 0, matches.starts[:, None], matches.stops[:, None]) + _OFFSETS
-    is_inside = (block.sentence_starts[sentences] <= positions) & (positions < block.sentence_starts[sentences + 1])
+    is_inside = (block.sentence_starts[sentences] <= positions) & (
+        positions < block.sentence_starts[sentences + 1]
+    )
     neighbours = block.tokens.take(positions, mode="clip")
     used = np.flatnonzero(np.bincount(neighbours.ravel()))
     of_word = np.zeros(len(block.words), np.uint64)
@@ -81,7 +85,9 @@ def _hashes(block: TokenBlock, matches: Matches) -> np.ndarray:
 
 
 def _best(limit: int | None, table: pa.Table) -> pa.Table:
-    table = table.sort_by([(name, "ascending") for name in ("turn", "rank", "hash", "block", "section", "offset")])
+    table = table.sort_by(
+        [(name, "ascending") for name in ("turn", "rank", "hash", "block", "section", "offset")]
+    )
     phrases = table["phrase"].to_numpy()
     # A document that spans blocks has had a first turn in each.
     turns = _earlier_equals(phrases << 40 | table["document"].to_numpy())

@@ -56,7 +56,9 @@ class Groups(NamedTuple):
 
 def trend_of(groups: Groups, patterns: Sequence[Pattern]) -> pa.Table:
     """The rows of ``find_trend``."""
-    return pa.concat_tables(_rows(groups, pattern.text, _counts(groups.corpus, pattern)) for pattern in patterns)
+    return pa.concat_tables(
+        _rows(groups, pattern.text, _counts(groups.corpus, pattern)) for pattern in patterns
+    )
 
 
 def largest_changes(groups: Groups, top: int | None) -> pa.Table:
@@ -105,7 +107,12 @@ def _rows(groups: Groups, text: str, counts: np.ndarray) -> pa.Table:
     spread = _Z**2 * np.maximum(variance / np.maximum(count, 1), 1)
     centre, margin = count + spread / 2, np.sqrt(spread * count + spread**2 / 4)
     scale = 1e6 / tokens
-    columns = {"count": count, "tokens": tokens, "documents": groups.sums(counts > 0), "group_documents": members}
+    columns = {
+        "count": count,
+        "tokens": tokens,
+        "documents": groups.sums(counts > 0),
+        "group_documents": members,
+    }
     return pa.table(
         {
             "text": pa.repeat(text, len(count)),

@@ -15,15 +15,15 @@ from threadpoolctl import threadpool_limits
 
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.counting import kernels
+from addcomp_spark.counting.finders import PhraseFinder
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 from addcomp_spark.counting.lexicon import Lexicon
-from addcomp_spark.counting.passages import passages
-from addcomp_spark.counting.finders import PhraseFinder
 from addcomp_spark.counting.matching import Trie
-from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.counting.passages import passages
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.shards import GAP, Shard
 from addcomp_spark.counting.summing import MatrixCounter
+from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.exploring.shift import Shift, measure_shift
 
 PARTS = 16  # of each corpus
@@ -72,7 +72,9 @@ class _ContextsByPart:
         chances = (self.sampled / np.maximum(self.counts, 1)).astype(np.float32)
         is_taken = draws[positions] < chances[parts[positions] // PARTS, ids]
         positions, starts = kernels.group_positions(positions[is_taken], ids[is_taken], len(self.sampled))
-        columns = np.where(stream < 0, stream, self.context_ids.take(stream, mode="clip") * len(_IS_B) + parts)
+        columns = np.where(
+            stream < 0, stream, self.context_ids.take(stream, mode="clip") * len(_IS_B) + parts
+        )
         offsets = np.array(KINDS["word"].offsets()[None])
         for bucket in buckets:
             own, extra = starts[bucket.start : bucket.stop + 1], self.lengths[bucket] - 1

@@ -10,8 +10,6 @@ import pyarrow.compute as pc
 
 from addcomp_spark.exploring.evidence import Examples, Leading
 from addcomp_spark.report.content import Column, Listing, Page, Panel, Row, Section
-from addcomp_spark.storage import layout
-from addcomp_spark.storage.store import RunStore
 
 _EXPORT = "`addcomp compare RUN_A RUN_B --to FILE.csv` exports every word and term."
 _SCOPE = "It lists the terms of both sides, and the words that are frequent on either."
@@ -26,16 +24,16 @@ _MORE_USED = (
 )
 
 
-def comparison_document(stores: Sequence[RunStore], table: pa.Table, examples: Examples) -> Page:
-    names = corpus_names(stores)
+def comparison_document(
+    names: Sequence[str], tokens: Sequence[int], table: pa.Table, examples: Examples
+) -> Page:
     rows = {row["text"]: row for row in table.filter(pc.field("text").isin(list(examples))).to_pylist()}
     details = {text: _panels(rows[text], quotes, names) for text, quotes in examples.items()}
     by_count = table.take(
         pc.array_sort_indices(pc.add(table["count_a"], table["count_b"]), order="descending")
     )
     everything = _section("all", "All", "The commonest come first.", by_count, names)
-    sizes = [f"{store.stats(layout.TOKENS)['tokens']:,} tokens" for store in stores]
-    subtitle = f"{sizes[0]} against {sizes[1]}. {' '.join(findings(table, names))}"
+    subtitle = f"{tokens[0]:,} tokens against {tokens[1]:,} tokens. {' '.join(findings(table, names))}"
     sections = [*leading_sections(table, names), everything]
     return Page(f"{names[0]} and {names[1]}: what differs", subtitle, sections, _SCOPE, details)
 
@@ -55,14 +53,6 @@ def _section(name: str, title: str, introduction: str, table: pa.Table, names: S
     columns = [*keyness_columns(names), _SHIFT]
     rows = table.select([key for _, key, _ in columns]).to_pylist()
     return Section(name, title, introduction, [Listing("", columns, rows, _EXPORT, name=name, filter="type")])
-
-
-def corpus_names(stores: Sequence[RunStore]) -> list[str]:
-    """The runs' folders, or else the folders above them, if those tell them apart."""
-    for roots in [store.root for store in stores], [store.root.parent for store in stores]:
-        if roots[0].name != roots[1].name:
-            return [root.name for root in roots]
-    return ["A", "B"]
 
 
 def keyness_columns(names: Sequence[str]) -> list[Column]:

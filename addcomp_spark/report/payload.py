@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from markupsafe import Markup
 
-from addcomp_spark.exploring.quoting import source_of
 from addcomp_spark.report.content import Link, Listing, Page, Panel, Row, Table, TermMap, parts_of
 from addcomp_spark.report.panels import LEGEND, can_be_listed
 from addcomp_spark.text.identifiers import is_identifier
@@ -115,7 +114,7 @@ def _value(value: Any, digits: int | None) -> Any:
 
 def _quote(row: Row, is_live: bool) -> list[Any]:
     """The text before the phrase, the phrase, the text after it, and its document."""
-    before, match, after, source = row["before"], row["match"], row["after"], source_of(row)
+    before, match, after, source = row["before"], row["match"], row["after"], row["document"]
     if not is_live:
         before, after = _without_identifiers(before), _without_identifiers(after)
     if len(before) > _MAX_QUOTED_LENGTH:

@@ -2,11 +2,14 @@ import random
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from addcomp_spark.corpus import chunks, splits
+from addcomp_spark.documents.frequencies import count_texts
 from addcomp_spark.documents.index import postings, vocabulary, word_matrix
 from addcomp_spark.documents.occurrences import find_phrase
+from addcomp_spark.documents.subcorpus import Subcorpus
 
 _RANDOM = random.Random(0)
 TEXTS = [
@@ -40,3 +43,19 @@ def test_a_phrase_is_found_by_reading_part_of_the_corpus(documents):
     assert sum(len(starts) for _, starts in found) == pairs.count(["w7", "w1"]) > 0
     assert all(set(block.words.take(block.tokens[starts]).to_pylist()) == {"w7"} for block, starts in found)
     assert sum(len(block.tokens) for block, _ in found) < documents.tokens.sum()
+
+
+@pytest.mark.parametrize("size", [20, 3])
+def test_frequencies_are_those_of_a_plain_count(documents, size):
+    chosen = [number for number, text in enumerate(TEXTS) if size > 3 or len(text) < 10][:size]
+    corpus = Subcorpus.choose(documents, {"source": [f"{number}.txt" for number in chosen]})
+    assert corpus.chosen.sum() == size
+    found = count_texts(corpus, pa.array(["w1", "w2", "w3", "w1 w1"]), np.array([0, 1, 1, 2]))
+    texts = [TEXTS[number] for number in chosen]
+    pairs = [sum(text[n : n + 2] == ["w1", "w1"] for n in range(len(text)) if n % 3 < 2) for text in texts]
+    counts = np.array([[t.count("w1") for t in texts], [t.count("w2") + t.count("w3") for t in texts], pairs])
+    sizes = np.array(list(map(len, texts)))
+    residuals = counts - np.outer(counts.sum(axis=1), sizes) / sizes.sum()
+    assert found.counts.tolist() == counts.sum(axis=1).tolist()
+    assert found.documents.tolist() == (counts > 0).sum(axis=1).tolist()
+    assert found.variances == pytest.approx((residuals**2).sum(axis=1) * size / (size - 1))

@@ -36,7 +36,7 @@ def test_the_figures_are_those_of_a_plain_count(shared_run, documents, text, win
             "after": after[word],
             "together": near,
             "count": counts[word],
-            "log_dice": pytest.approx(14 + np.log2(2 * near / (uses + counts[word]))),
+            "log_dice": pytest.approx(14 + np.log2(2 * min(near, uses) / (uses + counts[word]))),
             "llr": pytest.approx(chi2_contingency(cells, correction=False, lambda_="log-likelihood")[0]),
         }
 
@@ -52,6 +52,14 @@ def test_a_window_of_any_size_ends_with_the_sentence(shared_run):
     whole = find_collocates(shared_run, "king", window=1000)
     assert len(whole)
     assert find_collocates(shared_run, "king", window=10**20) == whole
+
+
+def test_log_dice_is_at_most_14_however_often_a_window_holds_a_word(run_of):
+    run = run_of(
+        "They sang la la la la hey la la la la. We heard la la la hey la la la. " + "A dog stood. " * 50
+    )
+    [row] = find_collocates(run, "hey").to_pylist()
+    assert (row["text"], row["together"], row["log_dice"]) == ("la", 14, 12)
 
 
 def test_terms_and_rare_words_are_collocates_on_their_own_side(addcomp, run_of):

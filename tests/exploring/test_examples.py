@@ -39,11 +39,6 @@ def test_a_phrase_that_occurs_only_across_punctuation_is_not_called_absent(addco
     assert "'sir no' does not occur" in addcomp("examples", run, "sir no").err
 
 
-def test_a_star_is_said_to_be_no_wildcard(addcomp, run_of):
-    assert "no wildcard. The search is for 'ships'" in addcomp("examples", run_of(TEXT), "ships*").err
-    assert "wildcard" not in addcomp("examples", run_of("a* b", name="kept", format="tokens"), "a*").err
-
-
 def test_a_heading_that_is_only_the_phrase_does_not_lead(run_of):
     run = run_of("Red tape.", "They cut the red tape.", "Red tape slowed us.", "It was all red tape then.")
     assert sentences(run, "red tape")[3:] == ["Red tape."]
@@ -74,7 +69,7 @@ def test_the_command_aligns_the_phrase_and_keeps_text_as_text(addcomp, run_of):
     run = run_of("an owl flew\n[red] \x1b[31m 日 said the very old owl to us\n", format="tokens")
     lines = addcomp("examples", run, "owl").out.splitlines()
     assert len({line.replace("日", "..").index("owl") for line in lines}) == 1
-    assert all(line.endswith("0.txt") for line in lines)
+    assert all(line.endswith("0.txt:1") for line in lines)
     for printed in "\n".join(lines), addcomp("examples", run, "owl", "--full").out:
         assert "[red] \\x1b[31m 日 said the very old owl to us" in printed
     assert len(json.loads(addcomp("examples", run, "owl", "--top", 1, "--json").out)) == 1

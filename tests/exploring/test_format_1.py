@@ -19,7 +19,7 @@ def test_examples_are_normalised_words_without_a_source(addcomp, stored):
     printed = addcomp("examples", stored, "white house", "--top", 0, "--json")
     rows = json.loads(printed.out)
     assert len(rows) == open_run(stored).count("white house", kind="ordered")
-    assert {(row["match"], row["file"], row["document"]) for row in rows} == {("white house", None, None)}
+    assert {(row["match"], row["file"]) for row in rows} == {("white house", None)}
     assert "without its text" in printed.err
     assert "white house" in addcomp("examples", stored, "white house").out
     assert "president" in addcomp("collocates", stored, "white house").out

@@ -3,11 +3,11 @@ import pyarrow as pa
 import pytest
 
 from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.exploring.search import Search
+from addcomp_spark.documents.matcher import Matcher
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_search_finds_what_a_plain_loop_does(seed):
+def test_the_matcher_finds_what_a_plain_loop_does(seed):
     rng, words = np.random.default_rng(seed), np.array(list("abcd"))
     lengths = rng.integers(1, 12, 40)
     tokens, breaks = rng.integers(0, 4, lengths.sum()), rng.random(lengths.sum()) < 0.1
@@ -22,6 +22,6 @@ def test_the_search_finds_what_a_plain_loop_does(seed):
         if (text := " ".join(words[tokens[start:stop]])) in phrases
         and (crosses_breaks or not breaks[start + 1 : stop].any())
     ]
-    found = Search(phrases, crosses_breaks=crosses_breaks).find(block)
+    found = Matcher(phrases, crosses_breaks=crosses_breaks).find(block)
     assert sorted(zip(*found, strict=True)) == sorted(expected)
     assert any(stop - start > 2 for _, start, stop in expected)
