@@ -51,8 +51,8 @@ def compare_runs(
 ) -> pa.Table:
     """What differs between two corpora: a row for each word and term, the most shifted first.
 
-    ``where`` chooses the first side's documents and ``against`` the second's. By default those are the rest of
-    one run, or the documents of a second run that meet ``where``.
+    ``where`` chooses the first side's documents and ``against`` the second's. By default those are the rest
+    of one run, or the documents of a second run that meet ``where``.
     ``keyness`` is positive where the second side uses the ``text`` more. ``shift`` is the distance between
     its contexts in the two, and ``shifted`` says whether that is more than chance (docs/exploring.md).
     ``to`` names files to write: ``.html`` for a page, and ``.csv``, ``.parquet`` or ``.json`` for the table.

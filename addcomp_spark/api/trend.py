@@ -38,8 +38,8 @@ def find_trend(
 ) -> pa.Table:
     """How often words, phrases or patterns occur in each group of documents (docs/exploring.md).
 
-    ``by`` is a field or an SQL expression. A row has the ``text``, the ``group``, the ``count`` and the number
-    of ``documents`` that hold it, the group's ``tokens`` and ``group_documents``, and ``per_million`` with its
+    ``by`` is a field or an SQL expression. A row has the ``text``, the ``group``, the ``count``, the
+    ``documents`` that hold it, the group's ``tokens`` and ``group_documents``, and ``per_million`` with its
     interval from ``low`` to ``high``. With no texts, they are the ``top`` that rose most and that fell most,
     by ``keyness``. ``to`` names a figure or a table to write.
     """

@@ -1,4 +1,4 @@
-"""List the words and terms that two runs, or two parts of one, use differently, or one more than the other."""
+"""List the words and terms that two runs, or two parts of one, use differently, or one more often."""
 
 import argparse
 from typing import Any

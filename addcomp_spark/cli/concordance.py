@@ -28,4 +28,4 @@ def show_fillers(corpus: Subcorpus, pattern: Pattern) -> None:
         shown = [f"{row['text']} ({row['count']:,})" for row in fillers[:_FILLERS_SHOWN].to_pylist()]
         if more := len(fillers) - len(shown):
             shown.append(f"and {more:,} more, which `addcomp examples --fillers` lists")
-        say(f"{pattern.text} has {fillers['count'].to_numpy().sum():,} uses: {', '.join(shown)}.")
+        say(f"\nMatches of {pattern.text} ({fillers['count'].to_numpy().sum():,}): {', '.join(shown)}")

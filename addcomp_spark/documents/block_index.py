@@ -50,7 +50,7 @@ class BlockIndex:
         return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
 
     def postings(self, words: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each posting of these distinct words: the word's index among them, the section and the count."""
+        """For each posting of these distinct words: its word's index among them, its section and count."""
         indices = pc.index_in(self.words, words).fill_null(-1).to_numpy()
         word_ids = np.flatnonzero(indices >= 0)
         found = self._postings_of(word_ids)

@@ -53,8 +53,8 @@ def find_collocates(
     """The words and terms that stand near a word, a phrase or a pattern more often than by chance.
 
     A row has ``text``, its counts ``before``, ``after`` and ``together``, its ``count`` in all the chosen
-    documents, ``log_dice`` and ``llr``. The strongest come first. ``window`` is in words, and is the run's own
-    unless you say so.
+    documents, ``log_dice`` and ``llr``. The strongest come first. ``window`` is in words, and is the run's
+    own unless you say so.
     """
     corpus = Subcorpus.of(RunStore.open(run, spark), where)
     return collocates_in(corpus, Pattern.parse(corpus.store, text), top, by, side, window)

@@ -42,8 +42,8 @@ def find_examples(
     """Sentences that hold a word, a phrase or a pattern, spread over the documents. ``top=None`` gives all.
 
     A row has the ``sentence``, its three parts ``before``, ``match`` and ``after``, and its ``file``. Its
-    ``document`` is a title or else an id, with its ``id``, its ``number`` and any ``fields``. With ``literal``,
-    the rows are a phrase's most and least literal uses, by ``literalness``.
+    ``document`` is a title or else an id, with its ``id``, its ``number`` and any ``fields``. With
+    ``literal``, the rows are a phrase's most and least literal uses, by ``literalness``.
     """
     corpus = Subcorpus.of(RunStore.open(run, spark), where)
     return examples_in(corpus, Pattern.parse(corpus.store, text), top, literal)

@@ -50,7 +50,7 @@ def _overdispersion(a: Frequencies, b: Frequencies, size_ratio: float) -> np.nda
 
 
 def _vocabulary(stores: Sequence[RunStore]) -> pa.Table:
-    """Each ``text`` and its ``type``. A hyphenated text, its closed form and its open one are ``variants``."""
+    """Each ``text`` and its ``type``. Its hyphenated, closed and open forms are its ``variants``."""
     counts, types = Counter[str](), {}
     for store in stores:
         lexicon, terms = (

@@ -26,14 +26,14 @@ _SCHEMA = pa.schema(_NUMBERS | {"block": pa.string(), "hash": pa.uint64(), "rank
 def sample_occurrences(corpus: Subcorpus, matcher: Matcher, limit: int | None) -> pa.Table:
     """For each phrase in turn, at most so many. The order is random but always the same, with copies last.
 
-    A row has the ``phrase``, its ``document``, ``block`` and ``section``, its ``offset`` there and its ``length``.
+    A row has the ``phrase``, its ``document``, ``block`` and ``section``, ``offset`` and ``length``.
     """
     found = corpus.scan(partial(_sample_block, matcher, limit), matcher)
     return _best(limit, pa.concat_tables([_SCHEMA.empty_table(), *found]))
 
 
 def sample_word(corpus: Subcorpus, word: Matcher, limit: int) -> pa.Table:
-    """The same for one word. The index names the documents that come first, and as a rule no other is read."""
+    """The same for one word. The index names the documents that come first, and seldom is another read."""
     holders = np.unique(np.hstack([np.empty(0, int), *corpus.scan(lambda found: found.documents, word)]))
     chosen = np.zeros(len(corpus.chosen), bool)
     chosen[holders[np.argsort(_ranks(holders, np.zeros_like(holders)))[:limit]]] = True

@@ -62,7 +62,7 @@ def trend_of(groups: Groups, patterns: Sequence[Pattern]) -> pa.Table:
 
 
 def largest_changes(groups: Groups, top: int | None) -> pa.Table:
-    """The trends of what rose most and then of what fell most, from the first third of the groups to the last."""
+    """The trends of what rose most and what fell most, from the first third of the groups to the last."""
     if len(groups.values) < 2:
         raise InputError("All the documents are in one group, so nothing can rise or fall. Check --by.")
     third = max(1, round(len(groups.values) / 3))

@@ -5,8 +5,9 @@ import pytest
 from addcomp_spark import InputError, count_corpus, find_collocates, find_examples, find_fillers
 
 TEXT = (
-    "Never give up. We give it up. They gave it up. I give it up! Give the old plan up. We give, and up we go. "
-    "Giving up is hard. Taxes tax taxpayers. A levy on health care or healthcare. Give give in up."
+    "Never give up. We give it up. They gave it up. I give it up! Give the old plan up. "
+    "We give, and up we go. Giving up is hard. Taxes tax taxpayers. A levy on health care or healthcare. "
+    "Give give in up."
 )
 
 
@@ -38,7 +39,7 @@ def test_a_pattern_lists_what_filled_it(run, pattern, expected):
 
 def test_the_commands_name_the_fillers(addcomp, run):
     for command, *flags in ["examples"], ["collocates"], ["trend", "--by", "source"]:
-        assert "has 3 uses: give it up (2), give in up (1)" in addcomp(command, run, "give * up", *flags).out
+        assert "up (3): give it up (2), give in up (1)" in addcomp(command, run, "give * up", *flags).out
     rows = json.loads(addcomp("examples", run, "tax|levy", "--fillers", "--json").out)
     assert rows == [{"text": "levy", "count": 1}, {"text": "tax", "count": 1}]
 
