@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import normalizer, run_rules
 from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_words, read_phrases
+from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.documents.table import Where
 from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.errors import InputError, name_list, require_at_least, require_choice, some_of
 from addcomp_spark.model.segmenter import Segmenter
@@ -24,6 +26,7 @@ from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import record_corrections
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.terms.stored import TYPES, kept_terms
+from addcomp_spark.terms.within import terms_within
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -38,6 +41,7 @@ def find_terms(
     types: str | Sequence[str] = TYPES,
     word: str | None = None,
     verdict: str | None = None,
+    where: Where = None,
     min_count: int | None = None,
     top: int | None = None,
     max_words: int | None = None,
@@ -51,6 +55,7 @@ def find_terms(
     The first call searches the corpus and stores the list. ``keep`` and ``drop`` are files or lists of
     phrases. They change the stored list, and so do ``max_words`` and a ``min_count`` below the list's own.
     ``theory`` or a ``verdict`` fills the columns from ``verdict`` on, which are null until then.
+    ``where`` keeps the terms of some documents, with their counts there.
     """
     store = RunStore.open(run, spark)
     choice = _Choice.checked(store, types, word, min_count, top)
@@ -60,6 +65,7 @@ def find_terms(
             raise InputError(f"--max-words must be at most {MOST_WORDS}, not {max_words}.")
     if verdict is not None:
         require_choice("verdict", verdict, VERDICTS)
+    corpus = None if where is None else Subcorpus.of(store, where)
     was_judged, is_first_search = store.has(FOUND), not store.has(layout.TERMS)
     is_edited = keep is not None or drop is not None
     if is_edited:
@@ -72,6 +78,8 @@ def find_terms(
         from addcomp_spark.api.phrases import judge_phrases  # Reading a list needs no Numba.
 
         judge_phrases(store)
+    if corpus:
+        terms = terms_within(corpus, terms)
     if verdict is None:
         return with_figures(store, choice.among(terms))
     return choice.among(with_figures(store, terms).filter(pc.field("verdict") == verdict))

@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from addcomp_spark.api.terms import find_terms
+from addcomp_spark.cli.concordance import add_where
 from addcomp_spark.cli.output import emit, print_table, say, show_tables
 from addcomp_spark.errors import InputError
 from addcomp_spark.export.tables import check_destination, export_table
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rows = add_filters(parser, f"the best N; 0 is all (default: {DEFAULT_ROWS}, all in a file)")
     rows.add_argument("--word", help="those that hold this word")
     rows.add_argument("--verdict", choices=VERDICTS, help="those with this verdict")
+    add_where(rows)
     stored = parser.add_argument_group("changes to the run's list")
     stored.add_argument(
         "--max-words", type=int, metavar="N", help=f"the longest term (default: {DEFAULT_MAX_WORDS})"
@@ -65,7 +67,7 @@ def add_filters(parser: argparse.ArgumentParser, top: str) -> argparse._Argument
 def run(args: argparse.Namespace) -> None:
     options = {
         name: getattr(args, name)
-        for name in ("word", "verdict", "min_count", "max_words", "keep", "drop", "theory")
+        for name in ("word", "verdict", "where", "min_count", "max_words", "keep", "drop", "theory")
     }
     if args.text:
         _explain(args)
@@ -84,7 +86,8 @@ def _explain(args: argparse.Namespace) -> None:
     from addcomp_spark.cli.verdict import explain  # A listing needs no Numba.
 
     # A settings file passes its min-count to every command, so that alone asks for no listing.
-    if args.to or args.word or args.verdict or args.keep or args.drop or args.max_words or args.type != TYPES:
+    listing = args.to, args.word, args.verdict, args.where, args.keep, args.drop, args.max_words
+    if any(listing) or args.type != TYPES:
         raise InputError("Ask for one thing at a time: a phrase, or a listing with its options.")
     explain(args, args.text)
 

@@ -19,8 +19,8 @@ Examples = dict[str, list[list[dict[str, Any]]]]
 _ILLUSTRATED = 200
 # Examples are chosen among so many sentences, and so many are kept.
 _SAMPLED, _KEPT = 10, 3
-# The G² that chance exceeds once in 10,000 times.
-_MIN_KEYNESS = 15.13
+# The keyness that chance exceeds once in 1,000 times.
+_MIN_KEYNESS = 10.83
 # In a large corpus `the` passes any test. To lead, a text must also be twice as common on one side.
 _MIN_LOG_RATIO = 1
 

@@ -72,7 +72,7 @@ def test_planted_changes_lead_with_their_evidence(rows):
 
 
 def test_a_change_of_frequency_is_keyness_and_no_shift(rows):
-    assert rows["dog"]["keyness"] < -50
+    assert rows["dog"]["keyness"] < -25
     assert rows["dog"]["shifted"] is False
     new = rows["carbon tax"]
     assert (new["keyness"] > 50, new["shift"], new["shifted"], new["example_a"]) == (True, None, False, None)

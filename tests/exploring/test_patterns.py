@@ -14,7 +14,8 @@ TEXT = (
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     (file := tmp_path_factory.mktemp("patterns") / "a.txt").write_text(TEXT)
-    return count_corpus(file, file.parent / "run", min_count=1, kinds="word").path
+    count_corpus(file, file.parent / "run", min_count=1, kinds="word")
+    return file.parent / "run"
 
 
 @pytest.mark.parametrize(
