@@ -42,6 +42,8 @@ _HOMES = {
     "rank_phrases": "api.phrases",
     "reproduce": "reproduction.reproduce",
     "run_pipeline": "api.job",
+    "search_documents": "api.search",
+    "search_queries": "api.search",
     "simulate": "papers.simulation.process",
     "simulate_corpus": "papers.simulation.corpus",
     "write_report": "report.write",

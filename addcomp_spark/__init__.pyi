@@ -4,6 +4,8 @@ from addcomp_spark.api.phrases import blended_vector as blended_vector
 from addcomp_spark.api.phrases import explain_phrase as explain_phrase
 from addcomp_spark.api.phrases import explain_term as explain_term
 from addcomp_spark.api.phrases import rank_phrases as rank_phrases
+from addcomp_spark.api.search import search_documents as search_documents
+from addcomp_spark.api.search import search_queries as search_queries
 from addcomp_spark.api.terms import find_terms as find_terms
 from addcomp_spark.api.terms import open_segmenter as open_segmenter
 from addcomp_spark.bias.measure import measure_bias as measure_bias

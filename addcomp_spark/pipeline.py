@@ -30,6 +30,7 @@ from addcomp_spark.embeddings.train import store_embedding
 from addcomp_spark.errors import some_of
 from addcomp_spark.phrases.contexts import SCHEME
 from addcomp_spark.phrases.stage import store_prerequisites, store_verdicts
+from addcomp_spark.search.stage import store_search
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import read_corrections, record_corrections
@@ -155,6 +156,10 @@ def _embed(store: RunStore, job: Job) -> dict[str, Any] | None:
     return None
 
 
+def _index_for_search(store: RunStore, job: Job) -> None:
+    store_search(store)
+
+
 def _judge_phrases(store: RunStore, job: Job) -> None:
     counts = Counts(store)
     if job.corpus is None or (counts.has(*SCHEME.kinds) and counts.matrix(SCHEME.phrase).shape[0] > 1):
@@ -176,4 +181,5 @@ STEPS = {
     "terms": Step(["lexicon", "lists"], _find_terms),
     "verdicts": Step(["counts", "terms"], _judge_phrases),
     "embedding": Step(["counts", "terms"], _embed),
+    "search": Step(["lexicon", "embedding"], _index_for_search),
 }

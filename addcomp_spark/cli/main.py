@@ -32,6 +32,7 @@ COMMANDS_BY_TASK = {
         "segment": "merge those terms in any text",
     },
     "Explore the corpus": {
+        "search": "rank the documents for a query, by their words and vectors",
         "examples": "show sentences that hold a word or a phrase",
         "collocates": "list the words and terms that go with a word or a phrase",
         "trend": "show how often words or phrases occur by year, or by any field",

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine, progress
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.contexts import Contexts
-from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.summing import Cooccurrences, MatrixCounter
@@ -22,6 +23,8 @@ from addcomp_spark.embeddings.checkpoint import Checkpoint
 from addcomp_spark.embeddings.context_map import ContextMap, Estimates
 from addcomp_spark.embeddings.entries import Entries
 from addcomp_spark.embeddings.factors import Factors, Task
+from addcomp_spark.embeddings.passage_sample import PassageSampler
+from addcomp_spark.embeddings.retrieval import with_retrieval
 from addcomp_spark.embeddings.stored import TERMS, Embedding
 from addcomp_spark.embeddings.weighted import fit_words, word_vectors
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
@@ -37,8 +40,10 @@ _BYTES_PER_NUMBER = 5
 def train_blended(task: Task) -> Factors:
     counts, entries = task.counts, Entries.of(task.counts, task.settings["dim"])
     _warn_of_memory(len(entries.words) + len(entries.terms), task.settings["dim"])
-    fitted, context_map, estimates = _from_contexts(task, entries)
+    fitted, context_map, estimates, sample = _from_contexts(task, entries)
     model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
+    del estimates
+    model = with_retrieval(model, sample, task.settings["seed"], task.reference and task.reference.data)
     lexicon = len(counts.lexicon)
     # Words outside the core count for nothing as contexts.
     contexts = np.pad(context_map.matrix, [(0, lexicon - entries.core_size), (0, 0)])
@@ -66,12 +71,12 @@ def _warn_of_memory(vectors: int, dim: int) -> None:
         )
 
 
-def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap, Estimates]:
-    """The trained core, the map, and an estimate for every word and then for every term."""
+def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap, Estimates, pa.Array]:
+    """The trained core, the map, an estimate for every word and then every term, and sample passages."""
     counts = task.counts
     window, shares = WeightedWindow.of(entries.core, counts.window), entries.core.counts / counts.tokens
     with counts.store.scratch() as folder:
-        of_core, *others = _count(counts, entries, window, folder)
+        of_core, *others, sample = _count(counts, entries, window, folder)
         fitted = fit_words(window, of_core, task.settings, task.checkpoint)
         core = flatten(word_vectors(fitted, task.settings["dim"]), shares)
         if task.reference:  # All other vectors follow from the core's, and so turn with them.
@@ -83,11 +88,11 @@ def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap
             chain.from_iterable(context_map.estimate_all(matrix, engine) for matrix in others),
         )
         rows = len(entries.words) + len(entries.terms)
-        return fitted, context_map, Estimates.stacked(blocks, rows, core.shape[1])
+        return fitted, context_map, Estimates.stacked(blocks, rows, core.shape[1]), sample
 
 
-def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Location) -> list[StoredMatrix]:
-    """In one read of the corpus: the contexts of the core, of any rarer words, and of any terms."""
+def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Location) -> list[Any]:
+    """In one read: the contexts of the core, of any rarer words and of any terms, and sample passages."""
     wanted: dict[str, Cooccurrences] = {"core": window}
     wide = _WIDER * counts.window
     if len(entries.rare):
@@ -100,7 +105,7 @@ def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Loc
     for name in wanted:
         (folder / name).make_folder()
     counters = [MatrixCounter.into(folder / name, what) for name, what in wanted.items()]
-    return scan(counts.store, counters)
+    return scan(counts.store, [*counters, PassageSampler(counts.tokens)])
 
 
 def _core_counts(counts: Counts, size: int) -> Iterator[csr_array]:

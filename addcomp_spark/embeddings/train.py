@@ -175,6 +175,7 @@ def _build(task: Task, folder: Location) -> Stats:
         with (folder / MODEL).create() as stream:
             write_model(stream, model)
         stats |= {"rare_words": len(model.words) - stats["words"], "terms": len(model.terms)}
+        stats["stems"] = len(model.retrieval.vectors) if model.retrieval else 0
     if task.reference:
         embedding = Embedding("", task.settings, lambda table: read_table(folder / table / layout.part(0)))
         new = model_of(task.counts.store, embedding, model)

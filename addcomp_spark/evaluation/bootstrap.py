@@ -39,6 +39,11 @@ def accuracy(is_right: np.ndarray) -> Estimate:
     return estimate(share, np.random.default_rng(_SEED).binomial(size, share, RESAMPLES) / size)
 
 
+def mean(values: np.ndarray) -> Estimate:
+    resampled = [weights @ values / len(values) for weights in _draws(np.arange(len(values)))]
+    return estimate(float(values.mean()), np.concatenate(resampled))
+
+
 def correlation(x: np.ndarray, y: np.ndarray, items: np.ndarray | None = None) -> Estimate:
     """Spearman's ρ. Observations with the same number in ``items`` are resampled together."""
     if len(x if items is None else np.unique(items)) < _FEWEST_ITEMS:

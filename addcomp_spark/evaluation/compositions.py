@@ -14,7 +14,8 @@ from addcomp_spark.embeddings.stored import Embedding, choose_embedding, embeddi
 from addcomp_spark.errors import InputError, name_list
 from addcomp_spark.evaluation.comparison import score
 from addcomp_spark.evaluation.datasets import Choices, Dataset, RatedPairs
-from addcomp_spark.evaluation.evaluate import Paths, check_datasets
+from addcomp_spark.evaluation.evaluate import Paths, named_files
+from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import fold, word_factors
@@ -43,7 +44,7 @@ def compare_compositions(
     On the ``held_out`` bigrams, ``cosine`` is the mean between composed and own vectors, and ``identified``
     the share whose own vector is the nearest of them all. ``scores`` has a row for each of the ``datasets``.
     """
-    store, read = RunStore.open(run, spark), check_datasets(datasets, spark)
+    store, read = RunStore.open(run, spark), list(map(read_dataset, named_files(datasets, spark)))
     for dataset in read:
         if not isinstance(dataset, RatedPairs | Choices):
             raise InputError(f"{dataset.name} does not compare texts. Give rated pairs, or multiple choices.")

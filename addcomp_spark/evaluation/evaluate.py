@@ -13,7 +13,9 @@ from addcomp_spark.evaluation.choosing import LazySystem, choose_systems, short_
 from addcomp_spark.evaluation.comparison import compare
 from addcomp_spark.evaluation.datasets import Dataset, RatedPhrases
 from addcomp_spark.evaluation.reading import read_dataset
+from addcomp_spark.evaluation.retrieval import JudgedQueries, is_collection, read_collection, score_search
 from addcomp_spark.evaluation.stored_scores import Scores, comparison_stage, digest, store_rows, stored_rows
+from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
@@ -49,8 +51,8 @@ def evaluate(
     term_lists = named_files(terms, spark)
     if not files and not term_lists:
         raise InputError("Name at least one data set, or a list with --terms.")
-    read = list(map(read_dataset, files, short_names(files)))
-    for_vectors = [dataset for dataset in read if not isinstance(dataset, RatedPhrases)]
+    read = list(map(_read, files, short_names(files)))
+    for_vectors = [dataset for dataset in read if not isinstance(dataset, RatedPhrases | JudgedQueries)]
     compared: list[Scores] = []
     if for_vectors or embeddings or unreduced or vectors:
         chosen = choose_systems(
@@ -63,7 +65,12 @@ def evaluate(
         compared = _compared(store, for_vectors, chosen, seeds, tensor)
     rows: Scores = []
     for dataset in read:
-        rows += _compositionality(store, dataset) if isinstance(dataset, RatedPhrases) else compared.pop(0)
+        if isinstance(dataset, JudgedQueries):
+            rows += _retrieval(store, dataset)
+        elif isinstance(dataset, RatedPhrases):
+            rows += _compositionality(store, dataset)
+        else:
+            rows += compared.pop(0)
     for file in term_lists:
         from addcomp_spark.evaluation.term_lists import score_terms  # SciPy's statistics load slowly.
 
@@ -71,22 +78,26 @@ def evaluate(
     return rows
 
 
-def check_datasets(datasets: Paths, spark: SparkSession | None) -> list[Dataset]:
+def check_datasets(datasets: Paths, spark: SparkSession | None) -> list[Dataset | JudgedQueries]:
     """Read them before long work, so that a faulty file costs nothing."""
-    return list(map(read_dataset, named_files(datasets, spark)))
+    return [_read(file, file.name) for file in named_files(datasets, spark)]
 
 
 def named_files(paths: Paths, spark: SparkSession | None) -> list[Location]:
-    """A folder stands for the files in it, apart from hidden ones and a README."""
+    """A folder stands for the files in it, apart from hidden ones and a README, unless it is BEIR's."""
     files: list[Location] = []
     for path in [paths] if isinstance(paths, str | os.PathLike | Location) else paths:
         location = locate(path, spark)
-        if (entry := location.stat()) and entry.is_folder:
+        if (entry := location.stat()) and entry.is_folder and not is_collection(location):
             inside = [child.location for child in location.children() if not child.is_folder]
             files += [file for file in inside if not file.name.lower().startswith((".", "readme", "licen"))]
         else:
             files.append(location)
     return list(dict.fromkeys(files))
+
+
+def _read(file: Location, name: str) -> Dataset | JudgedQueries:
+    return read_collection(file, name) if is_collection(file) else read_dataset(file, name)
 
 
 def _compared(
@@ -109,6 +120,13 @@ def _compared(
         if not any(row["covered"] for row in rows):
             progress.log.warning("%s: no item has all its words in the vocabulary", dataset.name)
     return found
+
+
+def _retrieval(store: RunStore, collection: JudgedQueries) -> Scores:
+    rows = [result.row() for result in score_search(open_searcher(store), collection)]
+    stage = comparison_stage(collection.name, [], {"scores": digest(rows)}, [layout.SEARCH])
+    store_rows(store, [(stage, rows)])
+    return rows
 
 
 def _compositionality(store: RunStore, dataset: RatedPhrases) -> Scores:

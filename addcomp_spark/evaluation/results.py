@@ -8,6 +8,7 @@ import pyarrow as pa
 # The section that holds a whole data set.
 ALL = "all"
 SPEARMAN, AUC, ACCURACY = "spearman", "auc", "accuracy"
+NDCG = "ndcg@10"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.quantized import QuantizedVectors
+from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.model.whole_terms import whole_terms
 from addcomp_spark.text.identifiers import holds_identifier
@@ -37,6 +38,8 @@ class ModelData:
     sides: tuple[np.ndarray, np.ndarray] | None = None
     # Vectors of two models can be compared if the models have the same space.
     space: str | None = None
+    # For queries and documents. Only the method ``blended`` trains it.
+    retrieval: RetrievalTable | None = None
 
     @staticmethod
     def of_words(rules: Rules, words: list[str], counts: np.ndarray, vectors: np.ndarray) -> ModelData:

@@ -14,6 +14,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.privacy import without_identifiers
 from addcomp_spark.model.quantized import BITS, QuantizedVectors
+from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.model.spelling import Spelling
 from addcomp_spark.text.rules import Rules
 
@@ -41,6 +42,8 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
         "trusted_count": data.trusted_count,
         "min_count": data.min_count,
         "space": data.space,
+        "retrieval": data.retrieval
+        and {"rows": len(data.retrieval.vectors), "dim": data.retrieval.vectors.dim},
     }
     texts = {_HEADER: header, "words.json": data.words, "terms.json": data.terms}
     texts["grams.json"] = data.spelling.grams
@@ -51,6 +54,9 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
         **_vector_arrays("vectors", data.vectors),
         **_vector_arrays("gram_vectors", data.spelling.vectors),
     }
+    if table := data.retrieval:
+        texts["forms.json"] = table.forms
+        arrays |= {"form_rows.u32": table.form_rows, **_vector_arrays("stem_vectors", table.vectors)}
     with zipfile.ZipFile(stream, "w") as archive:
         for name, value in texts.items():
             archive.writestr(
@@ -119,7 +125,17 @@ def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData
         trusted_count=_whole(header, "trusted_count"),
         min_count=_whole(header, "min_count"),
         space=header["space"],
+        retrieval=_retrieval(archive, header) if header.get("retrieval") else None,
     )
+
+
+def _retrieval(archive: zipfile.ZipFile, header: dict[str, Any]) -> RetrievalTable:
+    rows, dim = header["retrieval"]["rows"], _whole(header["retrieval"], "dim")
+    _check(type(rows) is int and dim <= _MAX_DIM, "retrieval has no valid size")
+    forms = _strings(archive, "forms.json")
+    form_rows = _array(archive, "form_rows.u32", len(forms))
+    _check(bool(np.all(form_rows < rows)), "form_rows.u32 has a number out of range")
+    return RetrievalTable(forms, form_rows, _vectors(archive, "stem_vectors", rows, dim, header["bits"]))
 
 
 def _rules(fields: dict[str, Any]) -> Rules:

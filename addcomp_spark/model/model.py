@@ -94,6 +94,17 @@ class Model:
         vectors = self.encode_or_zeros(batch, composed=composed)
         return vectors[0] if isinstance(texts, str) else vectors
 
+    def encode_query(self, texts: str | Iterable[str]) -> np.ndarray:
+        """As ``encode_document``, but a misspelt word counts as the word that was probably meant."""
+        return self._encode_for_retrieval(texts, corrects=True)
+
+    def encode_document(self, texts: str | Iterable[str]) -> np.ndarray:
+        """As ``encode``, but by the table that is trained for retrieval, if the model has one.
+
+        Compare these vectors with those of ``encode_query``, and not with those of ``encode``.
+        """
+        return self._encode_for_retrieval(texts, corrects=False)
+
     def encode_or_zeros(self, texts: Sequence[str], *, composed: bool = False) -> np.ndarray:
         """As ``encode``, but a text that it would refuse gets zeros."""
         if self.data.spelling:
@@ -209,6 +220,15 @@ class Model:
     def word_vectors(self) -> WordVectors:
         vectors = self.data.vectors
         return WordVectors(vectors, *(self.data.sides or (vectors, vectors)))
+
+    def _encode_for_retrieval(self, texts: str | Iterable[str], corrects: bool) -> np.ndarray:
+        if (table := self.data.retrieval) is None:
+            return self.encode(texts)
+        batch = [texts] if isinstance(texts, str) else require_texts(texts)
+        vectors = np.empty((len(batch), table.vectors.dim), np.float32)
+        for index, text in enumerate(batch):
+            vectors[index] = table.encode(self.tokenize(text), corrects=corrects)
+        return vectors[0] if isinstance(texts, str) else vectors
 
     def _words(self, text: str) -> list[str]:
         """Those of a query, which must have one."""

@@ -1,23 +1,18 @@
 """Vectors for words that a model has no entry for. Its format fixes the rules (docs/formats.md)."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.lengths import unit
-from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, stems
+from addcomp_spark.model.spelling import WILDCARD, alphabet_of, edits1, stems
 from addcomp_spark.text.identifiers import is_identifier
 
 _CACHED_WORDS = 50_000
-# Almost any shorter word is one edit away from some other.
-_MIN_CORRECTED_LENGTH = 5
-_ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
 _CORRECTION_WEIGHT = 1.2
-_WILDCARD = "?"
 # Less than any known word has. A text of nothing else still gets a vector.
 _ID_WEIGHT = 0.01
 _DIGIT, _FOUR_LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}")
@@ -64,33 +59,17 @@ class OovEncoder:
 
     def _correction(self, word: str) -> int | None:
         """The row of the most frequent word that is one edit away."""
-        if not word.isalpha() or not _MIN_CORRECTED_LENGTH <= len(word) <= MAX_SPELT_LENGTH:
-            return None
         return min(map(self._by_pattern.__getitem__, self._by_pattern.keys() & edits1(word)), default=None)
 
     @cached_property
     def _by_pattern(self) -> dict[str, int]:
         """The trusted words, as they are and with a wildcard for each common letter after the first."""
-        letters = Counter(filter(str.isalpha, "".join(self._data.words[:_ALPHABET_WORDS])))
-        alphabet = {letter for letter, _ in letters.most_common(_ALPHABET_SIZE)}
+        alphabet = alphabet_of(self._data.words)
         rows = {}
         for row in reversed(range(self._trusted)):  # So that the most frequent word wins.
             if (word := self._data.words[row]).isalpha():
                 rows[word] = row
                 for at in range(1, len(word)):
                     if word[at] in alphabet:
-                        rows[f"{word[:at]}{_WILDCARD}{word[at + 1 :]}"] = row
+                        rows[f"{word[:at]}{WILDCARD}{word[at + 1 :]}"] = row
         return rows
-
-
-def edits1(word: str) -> Iterator[str]:
-    """Each spelling with one letter dropped, two swapped, or a wildcard added or put in place of one.
-
-    The first letter stays, since that is seldom mistyped.
-    """
-    for at in range(1, len(word) + 1):
-        before, after = word[:at], word[at:]
-        yield before + after[1:]
-        yield before + after[1:2] + after[:1] + after[2:]
-        yield before + _WILDCARD + after
-        yield before + _WILDCARD + after[1:]

@@ -12,16 +12,19 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import row_bytes, write_model
 from addcomp_spark.model.model import Model
+from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.model.spelling import Spelling
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _NARROW_BITS = 4
 # The n-grams' share of the bytes, unless the entries leave more.
 _SPELLING_SHARE = 0.15
+# Likewise for the table for retrieval.
+_RETRIEVAL_SHARE = 0.15
 # Only so many times as many entries as fit are weighed, the most frequent ones.
 _CONSIDERED = 3
 # Bytes of plain numbers beside each vector: its scale; then a count and a weight; then a gain.
-_GRAM_BYTES, _WORD_BYTES, _TERM_BYTES = 4, 12, 16
+_NUMBER_BYTES, _WORD_BYTES, _TERM_BYTES = 4, 12, 16
 
 
 def parse_file_size(size: int | str) -> int:
@@ -34,10 +37,14 @@ def parse_file_size(size: int | str) -> int:
 def shrink(data: ModelData, size: int) -> ModelData:
     """Narrower numbers first. If that is not enough, only the entries whose own vectors gain the most."""
     assert data.spelling
-    spare = size - _file_size(subset(data, np.arange(0), 0, _NARROW_BITS))
+    spare = size - _file_size(subset(data, np.arange(0), 0, 8))
     if spare >= _entry_sizes(data, 8).sum() + _gram_sizes(data.spelling, 8).sum():
         return data
     sizes, gram_sizes = _entry_sizes(data, _NARROW_BITS), _gram_sizes(data.spelling, _NARROW_BITS)
+    if table := data.retrieval:
+        allowed = max(size * _RETRIEVAL_SHARE, size - sizes.sum() - gram_sizes.sum())
+        data = replace(data, retrieval=table.first(_how_many_fit(_stem_sizes(table), allowed)))
+    spare = size - _file_size(subset(data, np.arange(0), 0, _NARROW_BITS))
     grams = _how_many_fit(gram_sizes, max(spare * _SPELLING_SHARE, spare - sizes.sum()))
     spare -= gram_sizes[:grams].sum()
     if spare < sizes.max():
@@ -68,7 +75,8 @@ def subset(data: ModelData, rows: np.ndarray, grams: int, bits: int) -> ModelDat
     assert data.spelling
     kept, spelling = data.take(rows), data.spelling.take(np.arange(grams))
     spelling = replace(spelling, vectors=spelling.vectors.narrowed(bits))
-    return replace(kept, vectors=kept.vectors.narrowed(bits), spelling=spelling)
+    table = data.retrieval and replace(data.retrieval, vectors=data.retrieval.vectors.narrowed(bits))
+    return replace(kept, vectors=kept.vectors.narrowed(bits), spelling=spelling, retrieval=table)
 
 
 def _entry_sizes(data: ModelData, bits: int) -> np.ndarray:
@@ -77,7 +85,12 @@ def _entry_sizes(data: ModelData, bits: int) -> np.ndarray:
 
 
 def _gram_sizes(spelling: Spelling, bits: int) -> np.ndarray:
-    return _text_sizes(spelling.grams) + _GRAM_BYTES + row_bytes(spelling.vectors.dim, bits)
+    return _text_sizes(spelling.grams) + _NUMBER_BYTES + row_bytes(spelling.vectors.dim, bits)
+
+
+def _stem_sizes(table: RetrievalTable) -> np.ndarray:
+    forms = np.bincount(table.form_rows, _text_sizes(table.forms) + _NUMBER_BYTES, len(table.vectors))
+    return forms + _NUMBER_BYTES + row_bytes(table.vectors.dim, _NARROW_BITS)
 
 
 def _text_sizes(texts: Sequence[str]) -> np.ndarray:

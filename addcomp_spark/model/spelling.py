@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,10 @@ GRAM_LENGTHS = range(3, 7)
 MAX_SPELT_LENGTH = 64
 _MIN_STEM_LENGTH = 3
 _STEM_WEIGHT = 1.2
+# Almost any shorter word is one edit away from some other.
+_MIN_CORRECTED_LENGTH = 5
+_ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
+WILDCARD = "?"
 
 # The n-grams are fitted to so many words. Rarer ones are mostly names, whose spelling teaches little.
 TRAINING_WORDS = 80_000
@@ -35,8 +40,8 @@ class Spelling:
         for index, word in enumerate(words):
             rows = [row for row in map(self._rows.get, character_grams(word)) if row is not None]
             sums[index] = self.vectors.sum(rows, self.vectors.scales)
-        for index in np.flatnonzero(~sums.any(axis=1)).tolist():
-            sums[index] = _arbitrary(words[index], self.vectors.dim)
+        unknown = np.flatnonzero(~sums.any(axis=1))
+        sums[unknown] = arbitrary_vectors([words[index] for index in unknown], self.vectors.dim)
         return unit(sums)
 
     def take(self, rows: np.ndarray) -> Spelling:
@@ -72,6 +77,32 @@ def stems(word: str, rows: Mapping[str, int], limit: int) -> Iterator[tuple[int,
                 break
 
 
-def _arbitrary(word: str, dim: int) -> np.ndarray:
-    digest = hashlib.shake_128(word.encode(errors="surrogatepass")).digest(dim)
-    return np.frombuffer(digest, np.uint8) - 127.5
+def edits1(word: str) -> Iterator[str]:
+    """Each spelling with one letter dropped, two swapped, or a wildcard added or put in place of one.
+
+    The first letter stays, since that is seldom mistyped.
+    """
+    if not word.isalpha() or not _MIN_CORRECTED_LENGTH <= len(word) <= MAX_SPELT_LENGTH:
+        return
+    for at in range(1, len(word) + 1):
+        before, after = word[:at], word[at:]
+        yield before + after[1:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        yield before + WILDCARD + after
+        yield before + WILDCARD + after[1:]
+
+
+def corrections(word: str, alphabet: set[str]) -> set[str]:
+    """The same with each letter in place of the wildcard."""
+    return {pattern.replace(WILDCARD, letter) for pattern in edits1(word) for letter in alphabet}
+
+
+def alphabet_of(words: Sequence[str]) -> set[str]:
+    """The commonest letters of the first words."""
+    letters = Counter(filter(str.isalpha, "".join(words[:_ALPHABET_WORDS])))
+    return {letter for letter, _ in letters.most_common(_ALPHABET_SIZE)}
+
+
+def arbitrary_vectors(words: Sequence[str], dim: int) -> np.ndarray:
+    digests = [hashlib.shake_128(word.encode(errors="surrogatepass")).digest(dim) for word in words]
+    return np.frombuffer(b"".join(digests), np.uint8).reshape(-1, dim) - np.float32(127.5)

@@ -5,13 +5,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from addcomp_spark.evaluation.results import ACCURACY, ALL, AUC, SPEARMAN
+from addcomp_spark.evaluation.results import ACCURACY, ALL, AUC, NDCG, SPEARMAN
 from addcomp_spark.evaluation.stored_scores import stored_comparisons
 from addcomp_spark.report.content import Row, Section, Table, cell
 from addcomp_spark.storage.store import RunStore
 
 _ACCURACIES = {"3cosadd": "3CosAdd %", "3cosmul": "3CosMul %", ACCURACY: "right %"}
-_HEADINGS = {SPEARMAN: "ρ", AUC: "AUC", "precision": "precision", **_ACCURACIES}
+_HEADINGS = {SPEARMAN: "ρ", AUC: "AUC", NDCG: "nDCG@10", "precision": "precision", **_ACCURACIES}
 
 
 def section(store: RunStore) -> Section | None:
@@ -83,6 +83,7 @@ def _finding(rows: Sequence[Row]) -> str | None:
     if not scored:
         return None
     row = min(scored, key=lambda row: row["section"] != ALL)
-    score = f"{row['score']:.1%}" if row["measure"] in _ACCURACIES else f"ρ = {row['score']:.2f}"
+    named = f"{_HEADINGS[row['measure']]} = {row['score']:.2f}"
+    score = f"{row['score']:.1%}" if row["measure"] in _ACCURACIES else named
     part = f" ({row['section']})" * (row["section"] != ALL)
     return f"On {row['dataset']}{part}, {row['system']} scores {score}."

@@ -1,0 +1,94 @@
+"""Cutting a block into passages, and counting the stems in them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import xxhash
+from scipy.sparse import csr_array
+
+from addcomp_spark.corpus.blocks import TokenBlock
+from addcomp_spark.text.stems import forms_of, stems_of
+
+# A long paragraph. A sum of many more words blurs their topics.
+PASSAGE_TOKENS = 300
+# A cut moves back by up to so many tokens, to the start of its sentence.
+_MAX_SHIFT = 60
+
+
+def passage_bounds(block: TokenBlock) -> np.ndarray:
+    """Where each passage starts, and where the last one ends. A long section is cut into even parts."""
+    sentences, sections = block.sentence_starts, block.section_starts
+    sizes = np.diff(sections)
+    parts = -(-sizes // PASSAGE_TOKENS)
+    owners = np.repeat(np.arange(len(sizes)), parts)
+    cuts = sections[owners] + ranges(np.zeros_like(parts), parts) * sizes[owners] // parts[owners]
+    before = sentences[np.searchsorted(sentences, cuts, side="right") - 1]
+    return np.append(np.where(cuts - before <= _MAX_SHIFT, before, cuts), sections[-1])
+
+
+@dataclass(frozen=True)
+class StemmedWords:
+    """The distinct forms and stems of a list of words."""
+
+    forms: list[str]
+    stems: list[str]
+    word_forms: csr_array  # how often each word holds each form
+    form_stems: np.ndarray  # for each form, an index into ``stems``
+
+    @staticmethod
+    def of(words: Sequence[str], language: str) -> StemmedWords:
+        cut = list(map(forms_of, words))
+        forms, form_ids = numbered(chain.from_iterable(cut))
+        stems, form_stems = numbered(stems_of(forms, language))
+        return StemmedWords(forms, stems, bags(form_ids, list(map(len, cut)), len(forms)), form_stems)
+
+
+def numbered(items: Iterable[Hashable]) -> tuple[list[Any], np.ndarray]:
+    """The distinct items, and the index of each item among them."""
+    ids: dict[Hashable, int] = {}
+    indices = np.array([ids.setdefault(item, len(ids)) for item in items], np.int32)
+    return list(ids), indices
+
+
+def hashes_of(words: pa.Array) -> np.ndarray:
+    return np.array(list(map(xxhash.xxh3_64_intdigest, words.cast(pa.large_binary()).to_pylist())), np.uint64)
+
+
+def bags(ids: np.ndarray, lengths: Sequence[int] | np.ndarray, width: int) -> csr_array:
+    """A row of counts for each run of ids. An id that a row repeats has several cells, which add up."""
+    starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    return csr_array((np.ones(len(ids), np.float32), ids, starts), shape=(len(lengths), width))
+
+
+def merged(counts: csr_array, groups: np.ndarray, width: int) -> csr_array:
+    """With the columns of each group added up. Those of group -1 are dropped."""
+    return counts @ bags(groups[groups >= 0], groups >= 0, width)
+
+
+def damped(counts: csr_array) -> csr_array:
+    """1 + ln n for each count n."""
+    return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), shape=counts.shape)
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The positions of these ranges, one range after the other."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def idf(holders: np.ndarray, texts: int) -> np.ndarray:
+    """BM25's inverse document frequency, for stems that so many of the texts hold."""
+    return np.log1p((texts - holders + 0.5) / (holders + 0.5)).astype(np.float32)
+
+
+def burstiness(occurrences: np.ndarray, holders: np.ndarray) -> np.ndarray:
+    """A factor for the idf, which needs no list of stop words in any language.
+
+    A text repeats the words of its topic, but seldom words like "what" or "describe" (Church and Gale 1995).
+    """
+    return np.sqrt((occurrences + 1) / (holders + 1)).astype(np.float32)

@@ -1,0 +1,99 @@
+"""A model's table for retrieval: latent semantic analysis of a sample of passages, then trained further."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+import pyarrow as pa
+from scipy.linalg import orthogonal_procrustes
+from scipy.sparse import csr_array
+
+from addcomp_spark.counting.stemmed import StemmedWords, bags, burstiness, damped, idf, merged
+from addcomp_spark.embeddings.contrastive import RATE, Examples, train_sums
+from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
+from addcomp_spark.embeddings.tiles import Tiles
+from addcomp_spark.model.data import ModelData
+from addcomp_spark.model.quantized import QuantizedVectors
+from addcomp_spark.model.retrieval import RetrievalTable
+from addcomp_spark.text.identifiers import is_identifier
+
+DIM = 320
+MAX_STEMS, MIN_COUNT = 50_000, 3
+
+
+def with_retrieval(model: ModelData, sample: pa.Array, seed: int, reference: ModelData | None) -> ModelData:
+    earlier, unchanged = (reference.retrieval, _overlap(model, reference)) if reference else (None, 0)
+    table = train_retrieval(sample, model.rules.language, seed, model.words, earlier, unchanged)
+    return replace(model, retrieval=table)
+
+
+def train_retrieval(
+    sample: pa.Array,
+    language: str,
+    seed: int,
+    more_words: Sequence[str] = (),
+    earlier: RetrievalTable | None = None,
+    unchanged: float = 0,
+) -> RetrievalTable:
+    """``more_words`` may hold forms that the sample lacks, which then share their stems' rows.
+
+    The table stays in the space of an ``earlier`` one, and keeps more of it if more text is ``unchanged``.
+    """
+    encoded = sample.flatten().dictionary_encode()
+    tokens, lengths = encoded.indices.to_numpy(), sample.value_lengths().to_numpy()
+    words = StemmedWords.of([*encoded.dictionary.to_pylist(), *more_words], language)
+    texts = bags(tokens, lengths, words.word_forms.shape[0])
+    form_rows = _rows_of_forms(words, texts.sum(axis=0) @ words.word_forms)
+    word_stems = merged(words.word_forms, form_rows, form_rows.max(initial=-1) + 1)
+    forms, form_rows = list(compress(words.forms, form_rows >= 0)), form_rows[form_rows >= 0]
+    counts = texts @ word_stems
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    weights = idf(holders, len(lengths)) * burstiness(counts.sum(axis=0), holders)
+    vectors, rate = _latent_vectors((damped(counts) * weights).tocsr(), seed), RATE
+    if earlier and earlier.vectors.dim == DIM:
+        known = [index for index, form in enumerate(forms) if form in earlier.rows]
+        rows, first = np.unique(form_rows[known], return_index=True)
+        old = earlier.vectors_of([earlier.rows[forms[known[index]]] for index in first]) / weights[rows, None]
+        vectors = vectors @ orthogonal_procrustes(vectors[rows], old)[0]
+        vectors[rows] += unchanged * (old - vectors[rows])
+        rate *= 1 - unchanged
+    examples = Examples(tokens, lengths, word_stems, damped(counts), weights)
+    train_sums(vectors, examples, rate, np.random.default_rng(seed))
+    return RetrievalTable(forms, form_rows, QuantizedVectors.of(vectors * weights[:, None]))
+
+
+def _overlap(new: ModelData, old: ModelData) -> float:
+    """The tokens that the two corpora have in common, as a share of those that either has."""
+    first, second = (
+        Counter(dict(zip(each.words, each.counts.tolist(), strict=False))) for each in (new, old)
+    )
+    return (first & second).total() / (first | second).total()
+
+
+def _rows_of_forms(words: StemmedWords, form_counts: np.ndarray) -> np.ndarray:
+    """The commonest stems get the first rows. A form of a rare stem gets -1, as does an address or an id."""
+    is_word = ~np.array(list(map(is_identifier, words.forms)), bool)
+    counts = np.bincount(words.form_stems, form_counts * is_word, len(words.stems))
+    kept = np.argsort(-counts, kind="stable")[: min(MAX_STEMS, np.count_nonzero(counts >= MIN_COUNT))]
+    rows = np.full(len(counts), -1, np.int32)
+    rows[kept] = np.arange(len(kept))
+    return np.where(is_word, rows[words.form_stems], -1)
+
+
+def _latent_vectors(passages: csr_array, seed: int) -> np.ndarray:
+    """V·√Σ of the passages at length 1, scaled so that its rows have a mean square length of 1."""
+    width = passages.shape[1]
+    if not width:
+        return np.empty((0, DIM), np.float32)
+    lengths = np.sqrt((passages * passages).sum(axis=1))
+    rows = (passages / np.where(lengths > 0, lengths, 1)[:, None]).tocsr()
+    matrix = CentredMatrix(Tiles.of(rows), np.zeros(width, np.float32), is_centred=False)
+    values, axes = randomized_svd(matrix, DIM, oversample=0, power_iterations=1, seed=seed)
+    vectors = axes * np.sqrt(values * width / values.sum()).astype(np.float32)
+    # A rotation changes no cosine. It spreads a row over all dimensions, which quantizing it needs.
+    rotation, _ = np.linalg.qr(np.random.default_rng(seed).standard_normal((DIM, DIM)))
+    return vectors @ rotation[: len(values)].astype(np.float32)

@@ -1,0 +1,96 @@
+"""Reading the stage `search`. Each part is read when it is first needed, and then kept."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array, vstack
+
+from addcomp_spark.corpus.block_files import read_columns, write_columns
+from addcomp_spark.errors import InputError
+from addcomp_spark.model.quantized import QuantizedVectors
+from addcomp_spark.model.retrieval import RetrievalTable
+from addcomp_spark.storage import layout
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import RunStore
+
+MAX_PASSAGES = 5_000_000
+# The first is public Parquet. The next two have a file for each block, and the last two one for each bucket.
+FOLDERS = VECTORS, PASSAGES, CODES, WORDS, POSTINGS = "vectors", "_passages", "_codes", "_words", "_postings"
+# A copy of the model's, so that a search does not load the rest of the model.
+_TABLE = "_table.arrow"
+_PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
+
+
+def file_name(folder: str, number: int) -> str:
+    return f"{folder}/{number:05}.arrow"
+
+
+def write_retrieval_table(folder: Location, table: RetrievalTable) -> None:
+    forms = {"forms": pa.array(table.forms, pa.string()), "rows": table.form_rows}
+    vectors = {"codes": table.vectors.codes.ravel(), "scales": table.vectors.scales}
+    write_columns(folder / _TABLE, forms | vectors)
+
+
+class SearchIndex:
+    """Passages are numbered through the blocks, and stems through the buckets."""
+
+    def __init__(self, store: RunStore) -> None:
+        self._stats = store.require(layout.SEARCH, "Any `addcomp search` of the run adds it.").stats
+        if (passages := self._stats["passages"]) > MAX_PASSAGES:
+            raise InputError(
+                f"The run has {passages:,} passages, and search on one machine serves up to "
+                f"{MAX_PASSAGES:,}. Load {store.root / layout.SEARCH / VECTORS} into a vector database."
+            )
+        self._folder = store.stored(layout.SEARCH)
+        self._blocks = range(len(store.stats(layout.TOKENS)["blocks"]))
+        self._postings = cache(self._read_postings)
+        parts = [self._read(file_name(PASSAGES, block), *_PASSAGE_COLUMNS) for block in self._blocks]
+        self.passages = {name: np.concatenate([part[name] for part in parts]) for name in _PASSAGE_COLUMNS}
+        self.passages["blocks"] = np.repeat(self._blocks, [len(part["starts"]) for part in parts])
+        # The numbers of the documents that have any text, and for each passage an index into those.
+        self.documents, self.owners = np.unique(self.passages["documents"], return_inverse=True)
+        self.forms, self.stems, self._first_stems = self._read_words()
+
+    @cached_property
+    def table(self) -> RetrievalTable:
+        columns = self._read(_TABLE, "forms", "rows", "codes", "scales")
+        return RetrievalTable(columns["forms"].to_pylist(), columns["rows"], self._vectors([columns]))
+
+    @cached_property
+    def vectors(self) -> QuantizedVectors:
+        """For each passage."""
+        return self._vectors([self._read(file_name(CODES, n), "codes", "scales") for n in self._blocks])
+
+    def counts(self, stems: np.ndarray) -> csr_array:
+        """A row for each of these stems, which are in ascending order, and a column for each passage."""
+        buckets = np.searchsorted(self._first_stems, stems, side="right") - 1
+        rows = [self._postings(n)[stems[buckets == n] - self._first_stems[n]] for n in np.unique(buckets)]
+        return vstack([csr_array((0, len(self.owners))), *rows], "csr", np.float32)
+
+    def _read_words(self) -> tuple[pa.Table, pa.ChunkedArray, np.ndarray]:
+        """Each form with its count and the number of its stem; the stems; and each bucket's first one."""
+        forms, stems, firsts = [], [], [0]
+        for bucket in range(self._stats["buckets"]):
+            own = self._read(file_name(WORDS, bucket), "forms", "counts", "rows", "stems")
+            numbers = own["rows"].astype(np.int64) + firsts[-1]
+            forms.append(pa.table({"form": own["forms"], "count": own["counts"], "stem": numbers}))
+            stems.append(own["stems"])
+            firsts.append(firsts[-1] + len(own["stems"]))
+        return pa.concat_tables(forms), pa.chunked_array(stems), np.array(firsts)
+
+    def _read_postings(self, bucket: int) -> csr_array:
+        own = self._read(file_name(POSTINGS, bucket), "lengths", "passages", "counts")
+        starts = np.concatenate([[0], np.cumsum(own["lengths"])]).astype(np.int32)
+        return csr_array((own["counts"], own["passages"], starts), shape=(len(starts) - 1, len(self.owners)))
+
+    def _vectors(self, parts: Sequence[dict[str, Any]]) -> QuantizedVectors:
+        codes = np.concatenate([part["codes"] for part in parts]).reshape(-1, self._stats["dim"])
+        return QuantizedVectors(codes, np.concatenate([np.asarray(part["scales"]) for part in parts]))
+
+    def _read(self, name: str, *columns: str) -> dict[str, Any]:
+        return read_columns((self._folder / name).read_bytes(), columns)

@@ -1,0 +1,81 @@
+"""Scores by words and by vectors, with a row for each query. A document scores by its best passage."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from addcomp_spark.counting.stemmed import bags, burstiness, idf, merged
+from addcomp_spark.search.index import SearchIndex
+from addcomp_spark.search.queries import Query
+
+_K1, _B = 1.5, 0.75
+
+
+class WordScores:
+    """BM25 (Robertson and Zaragoza 2009), as Lucene has it."""
+
+    def __init__(self, queries: Sequence[Query], index: SearchIndex) -> None:
+        self._index = index
+        typed = np.array([form.stem for form in chain.from_iterable(query.forms for query in queries)], int)
+        self._stems, columns = np.unique(typed, return_inverse=True)
+        self._queries = bags(columns, [len(query.forms) for query in queries], len(self._stems))
+        self._counts = index.counts(self._stems)
+        self._burstiness = burstiness(self._counts.sum(axis=1), np.diff(self._counts.indptr))
+
+    def weights(self) -> dict[str, float]:
+        """Of each stem."""
+        weights = idf(np.diff(self._counts.indptr), len(self._index.owners)) * self._burstiness
+        return dict(zip(self._index.stems.take(self._stems).to_pylist(), weights.tolist(), strict=True))
+
+    @cached_property
+    def of_passages(self) -> np.ndarray:
+        return ((self._queries * self._burstiness).tocsr() @ self._passage_weights).toarray()
+
+    def of_documents(self, *, plain: bool = False) -> np.ndarray:
+        """The mean of the best passage's score and the whole document's. ``plain`` leaves out burstiness."""
+        best = (self._queries @ self._passage_weights).toarray() if plain else self.of_passages
+        best = best_passages(best, self._index)
+        if len(self._index.documents) == len(self._index.owners):
+            return best
+        return (best + self.of_whole_documents(plain=plain)) / 2
+
+    def of_whole_documents(self, *, plain: bool) -> np.ndarray:
+        queries = self._queries if plain else (self._queries * self._burstiness).tocsr()
+        return (queries @ self._document_weights).toarray()
+
+    @cached_property
+    def _passage_weights(self) -> csr_array:
+        return bm25_weights(self._counts, self._index.passages["lengths"])
+
+    @cached_property
+    def _document_weights(self) -> csr_array:
+        index = self._index
+        lengths = np.bincount(index.owners, index.passages["lengths"])
+        return bm25_weights(merged(self._counts, index.owners, len(lengths)), lengths)
+
+
+def bm25_weights(counts: csr_array, lengths: np.ndarray) -> csr_array:
+    """From the counts of stems (rows) in texts (columns) of these lengths."""
+    holders = np.diff(counts.indptr)
+    damping = (_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))).astype(np.float32)
+    weights = np.repeat(idf(holders, len(lengths)), holders) * counts.data
+    weights /= counts.data + damping[counts.indices]
+    return csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def cosines(vectors: np.ndarray, index: SearchIndex) -> np.ndarray:
+    """With each passage."""
+    return index.vectors.products(vectors, np.arange(len(index.owners)))
+
+
+def best_passages(scores: np.ndarray, index: SearchIndex) -> np.ndarray:
+    """From a column for each passage to one for each document."""
+    best = np.full((len(scores), len(index.documents)), -np.inf, np.float32)
+    for of_documents, of_passages in zip(best, scores, strict=True):
+        np.maximum.at(of_documents, index.owners, of_passages)
+    return best

@@ -1,0 +1,121 @@
+"""Exact search of a run's documents, on one machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from addcomp_spark import progress
+from addcomp_spark.corpus.run_rules import run_rules
+from addcomp_spark.documents.table import Documents, Where
+from addcomp_spark.errors import InputError, require_at_least, require_choice, some_of
+from addcomp_spark.model.requests import require_text
+from addcomp_spark.search.fusion import best_passage_of, fuse, highest, z_scores
+from addcomp_spark.search.index import SearchIndex
+from addcomp_spark.search.queries import Query, read_queries
+from addcomp_spark.search.scoring import WordScores, best_passages, cosines
+from addcomp_spark.search.snippets import snippet
+from addcomp_spark.storage.store import RunStore
+
+RANKINGS = "both", "words", "vectors"
+# Plain BM25 on whole documents, which ``evaluate`` shows beside those.
+BASELINE = "BM25"
+DEFAULT_TOP = 10
+# So many scores of a batch of queries are held at once.
+_CELLS_AT_ONCE = 1 << 23
+
+
+class Ranking(NamedTuple):
+    documents: np.ndarray  # their numbers, the best first
+    scores: np.ndarray
+
+
+class Searcher:
+    """It only reads the run, and keeps what it has read for the next query."""
+
+    def __init__(self, store: RunStore) -> None:
+        self.documents, self._index = Documents(store), SearchIndex(store)
+        self._rules = run_rules(store).rules
+
+    def search(
+        self, query: str, *, top: int = DEFAULT_TOP, by: str = "both", where: Where = None
+    ) -> list[dict[str, Any]]:
+        """Rows of ``document``, ``id``, ``title``, ``score``, ``passage`` and its ``matches``."""
+        if not self._rules.words(require_text(query)):
+            raise InputError(f"{query!r} holds no word. Give a word, a phrase or a question.")
+        [read] = read_queries([query], self._rules, self._index)
+        if taken := [f"{meant!r} for {word!r}" for word, meant in read.unknown.items() if meant]:
+            progress.log.warning("Searching for %s", some_of(taken))
+        if missing := [repr(word) for word, meant in read.unknown.items() if not meant]:
+            progress.log.warning("No document has %s", some_of(missing))
+        return self._rows(read, top, by, self.documents.select(where))
+
+    def like(
+        self, document_id: str | int, *, top: int = DEFAULT_TOP, by: str = "both", where: Where = None
+    ) -> list[dict[str, Any]]:
+        """The same with a document's text as the query. That document is left out."""
+        is_named = pc.equal(self.documents.table(["id"])["id"].cast(pa.string()), str(document_id)).to_numpy()
+        if not is_named.any():
+            raise InputError(f"No document has the id {document_id!r}. Every search shows the ids.")
+        sentences = self.documents.sentences(int(is_named.argmax()))
+        [read] = read_queries(["\n".join(each.text for each in sentences)], self._rules, self._index)
+        return self._rows(read, top, by, self.documents.select(where) & ~is_named)
+
+    def rank(self, texts: Sequence[str], *, top: int, by: str, where: Where = None) -> Iterator[Ranking]:
+        """For each of many queries. ``by`` may be the ``BASELINE`` too."""
+        require_at_least("--top", top, 1)
+        require_choice("ranking", by, [*RANKINGS, BASELINE])
+        queries, allowed = read_queries(texts, self._rules, self._index), self.documents.select(where)
+        step = max(1, _CELLS_AT_ONCE // len(self._index.owners))
+        for start in range(0, len(queries), step):
+            for scores in self._scores(queries[start : start + step], by, allowed)[0]:
+                best = highest(scores, int(top))
+                yield Ranking(self._index.documents[best], scores[best])
+
+    def _scores(self, queries: Sequence[Query], by: str, allowed: np.ndarray) -> tuple[np.ndarray, Any]:
+        """Those of the documents, with -inf for one that is not found, and those of the passages."""
+        index, allowed = self._index, allowed[self._index.documents]
+        if by in ("words", BASELINE) or not allowed.any():
+            words = WordScores(queries, index)
+            scores = words.of_whole_documents(plain=True) if by == BASELINE else words.of_documents()
+            return np.where(allowed & (scores > 0), scores, -np.inf), words.of_passages
+        vectors = np.array([index.table.encode([form.form for form in query.forms]) for query in queries])
+        of_passages = cosines(vectors, index)
+        if by == "vectors":
+            scores = best_passages(of_passages, index)
+        else:
+            words = WordScores(queries, index)
+            scores = fuse(words, vectors, of_passages, index, allowed)
+            of_passages = z_scores(of_passages) + z_scores(words.of_passages)
+        has_words = np.array([bool(query.forms) for query in queries])
+        return np.where(allowed & has_words[:, None], scores, -np.inf), of_passages
+
+    def _rows(self, query: Query, top: int, by: str, allowed: np.ndarray) -> list[dict[str, Any]]:
+        require_at_least("--top", top, 1)
+        require_choice("ranking", by, RANKINGS)
+        index = self._index
+        [scores], [of_passages] = self._scores([query], by, allowed)
+        best = highest(scores, int(top))
+        weights = WordScores([query], index).weights()
+        numbers = index.documents[best].tolist()
+        fields = self.documents.take(numbers).select(["id", "title"]).to_pylist()
+        passages = best_passage_of(best, of_passages, index)
+        return [
+            {"document": number, **own, "score": float(score), **self._snippet(passage, weights)}
+            for number, own, score, passage in zip(numbers, fields, scores[best], passages, strict=True)
+        ]
+
+    def _snippet(self, passage: int, weights: dict[str, float]) -> dict[str, Any]:
+        passages = self._index.passages
+        block = passages["blocks"][passage]
+        sections = np.unique(passages["sections"][passages["blocks"] == block])
+        stored = replace(
+            self.documents.parts[block].block, sections=sections == passages["sections"][passage]
+        )
+        start, stop = int(passages["starts"][passage]), int(passages["stops"][passage])
+        return snippet(stored, start, stop, weights, self._rules.language)
