@@ -38,7 +38,7 @@ class Elements:
 _HTML = Elements(
     titles="head/title h1",
     dropped="title script style noscript template nav footer button select svg math "
-    "iframe rt rp del pre/code sup/a",
+    "iframe rt rp del pre/code sup/a a/sup",
     paragraphs="address article aside blockquote body br caption center dd details div dl dt figcaption "
     "figure form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary "
     "table td th tr ul",

@@ -18,7 +18,8 @@ WORKBOOK_ENDINGS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 _MAX_BYTES = 512 << 20
 _MAX_WORD_XML = 64 << 20
 _PROPERTIES = "docProps/core.xml"
-_STYLES = "p[style-name='Title'] => h1:fresh\nbr[type='page'] => br\nbr[type='column'] => br"
+# A page break becomes an empty picture, which is a break but no sentence's end.
+_STYLES = "p[style-name='Title'] => h1:fresh\nbr[type='page'] => img\nbr[type='column'] => img"
 
 
 class Word(Converted):

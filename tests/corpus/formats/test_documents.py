@@ -1,8 +1,10 @@
 import gzip
 import sys
 
+import docx
 import pypdfium2
 import pytest
+from docx.enum.text import WD_BREAK
 from fpdf import FPDF
 from PIL import Image
 
@@ -12,7 +14,7 @@ from addcomp_spark.corpus.formats.marked_up import Markdown
 from addcomp_spark.corpus.formats.pages import running_text
 from addcomp_spark.engine.placement import READING
 from addcomp_spark.errors import InputError
-from tests.corpus.made import WRITERS, as_docx, as_pdf, as_workbook
+from tests.corpus.made import WRITERS, as_docx, as_pdf, as_workbook, saved
 from tests.corpus.reading import PACKERS, blocks, documents, sentences, survey
 from tests.corpus.test_archives import as_zip
 
@@ -74,7 +76,11 @@ def test_a_mixed_folder_gives_the_terms_of_its_plain_text(file, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("a.html", "<p>CO<sub>2</sub> rose<sup><a href=#n>1</a></sup></p><td>a<td>b<br>c", "co2 rose|a|b|c"),
+        (
+            "a.html",
+            "<p>CO<sub>2</sub> rose<sup><a href=#n>1</a></sup></p><td>a<td>b<a><sup>2</sup></a><br>c",
+            "co2 rose|a|b|c",
+        ),
         ("a.html", "<font>" * 3000 + "deep</html><p>after<!-- no --><div hidden>no</div>", "deep|after"),
         ("a.html", "<pre>Plain\nwords\n\nMore</pre><pre><code>x = 1</code></pre>", "plain words|more"),
         ("a.htm", '<meta charset="iso-8859-1"><p>Café’s'.encode("cp1252"), "café's"),
@@ -233,3 +239,11 @@ def test_documents_in_a_script_without_spaces_need_their_language(file, tmp_path
     path = file(as_docx("A", ["今日は朝から雨が降っていたので家にいた"]), "a.docx")
     with pytest.raises(InputError, match=r"written without spaces.*--language"):
         count_corpus(path, tmp_path / "run")
+
+
+def test_a_page_break_in_word_joins_no_words(file):
+    document = docx.Document()
+    run = document.add_paragraph().add_run("first")
+    run.add_break(WD_BREAK.PAGE)
+    run.add_text("second")
+    assert sentences(file(saved(document), "a.docx")) == ["first second"]
