@@ -64,6 +64,8 @@ class ClauseReader:
     cache: Location | None = None
     repeated: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # sorted fingerprints
     copies: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    # For kept terms that hold punctuation.
+    ignores_breaks: bool = False
 
     def read(self, stored: StoredBlock, *, with_text: bool = False) -> Clauses:
         """``with_text`` fills in ``text``."""
@@ -79,7 +81,7 @@ class ClauseReader:
     def _arrays(self, block: TokenBlock) -> dict[str, np.ndarray]:
         ids = self.lexicon.lookup(block.words).take(block.tokens)
         sentence_starts = np.append(0, np.cumsum(block.sentence_lengths))
-        starts = np.append(block.breaks, True)
+        starts = np.append(block.breaks & (not self.ignores_breaks), True)
         starts[sentence_starts] = True
         if self._is_punctuation.any():
             marks = np.flatnonzero(self._is_punctuation[ids])

@@ -33,6 +33,13 @@ def read_corrections(store: RunStore) -> Corrections:
     return Corrections(keep - drop, drop, listed)
 
 
+def kept_as_typed(store: RunStore) -> dict[str, str]:
+    """Each kept term as the user typed it, with its punctuation."""
+    return {
+        term: max(sorted(typed), key=len) for term, typed in _normalised(store, _typed(store)["keep"]).items()
+    }
+
+
 def record_corrections(
     store: RunStore, *, keep: Collection[str] = (), drop: Collection[str] = (), listed: Collection[str] = ()
 ) -> None:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.listed import can_be_target
 from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.ngrams import Ngrams
@@ -19,7 +21,7 @@ from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.clauses import ClauseReader
-from addcomp_spark.terms.corrections import digest, read_corrections
+from addcomp_spark.terms.corrections import digest, kept_as_typed, read_corrections
 from addcomp_spark.terms.parts import counted_columns
 from addcomp_spark.terms.stored import NAME, SCHEMA, TERM
 from addcomp_spark.terms.surfaces import SurfaceCounter
@@ -33,16 +35,28 @@ def store_kept_terms(counts: Counts) -> None:
     store = counts.store
     keep, drop, listed = read_corrections(store)
     keep |= {phrase for phrase in listed - drop if not can_be_target(counts, phrase.split(" "))}
-    _store(store, layout.KEPT_TERMS, keep, partial(count_terms, store))
+    rules = run_rules(store).rules
+    punctuated = {term: typed for term, typed in kept_as_typed(store).items() if rules.has_inner_break(typed)}
+    _store(store, layout.KEPT_TERMS, keep, partial(_count_as_typed, store, punctuated), punctuated)
     _store(store, layout.DROPPED_TERMS, drop, lambda terms: pa.table({"term": terms}))
 
 
-def count_terms(store: RunStore, terms: pa.Array) -> pa.Table:
+def _count_as_typed(store: RunStore, punctuated: dict[str, str], terms: pa.Array) -> pa.Table:
+    """A term such as "Marsh & Sons" is counted across breaks, and its surface is what was typed."""
+    is_punctuated = pc.is_in(terms, pa.array(punctuated, pa.string()))
+    table = count_terms(store, terms.filter(is_punctuated), ignores_breaks=True)
+    typed = pa.array([punctuated[term] for term in table["term"].to_pylist()], pa.string())
+    table = table.set_column(SCHEMA.get_field_index("surface"), "surface", typed)
+    return pa.concat_tables([count_terms(store, terms.filter(pc.invert(is_punctuated))), table])
+
+
+def count_terms(store: RunStore, terms: pa.Array, *, ignores_breaks: bool = False) -> pa.Table:
     """A row for each term, whatever its count, from one pass over the corpus."""
     if not len(terms):
         return SCHEMA.empty_table()
     ngrams, units = Ngrams.of_phrases(terms)
-    reader, every_unit = ClauseReader(ngrams.lexicon), Trie.of_units(ngrams, np.arange(len(ngrams)))
+    reader = ClauseReader(ngrams.lexicon, ignores_breaks=ignores_breaks)
+    every_unit = Trie.of_units(ngrams, np.arange(len(ngrams)))
     usage_counter = Usage.counter(reader, every_unit, np.ones(len(ngrams.lexicon)))
     table, surfaces = scan(
         store, [usage_counter, SurfaceCounter(reader, Trie.of_units(ngrams, units), terms)]
@@ -60,13 +74,21 @@ def count_terms(store: RunStore, terms: pa.Array) -> pa.Table:
     return pa.table(columns, schema=SCHEMA)
 
 
-def _store(store: RunStore, name: str, phrases: set[str], rows: Callable[[pa.Array], pa.Table]) -> None:
+def _store(
+    store: RunStore,
+    name: str,
+    phrases: set[str],
+    rows: Callable[[pa.Array], pa.Table],
+    typed: Mapping[str, str] = {},
+) -> None:
     terms = sorted(phrase for phrase in phrases if " " in phrase)
 
     def build(folder: Location) -> Stats:
         write_table(folder / layout.part(0), rows(pa.array(terms, pa.string())))
         return {"terms": len(terms)}
 
-    stage = Stage(name, _TITLES[name], {"terms": digest(terms)}, [layout.TOKENS])
+    stage = Stage(
+        name, _TITLES[name], {"terms": digest([typed.get(term, term) for term in terms])}, [layout.TOKENS]
+    )
     if (terms or store.has(name)) and not store.is_current(stage, overwrite=True):
         store.ensure(stage, build, overwrite=True)

@@ -58,6 +58,9 @@ class Rules:
         """The words, with one None or more wherever there is a break, be it at either end."""
         return [word for piece in self.plain(text).split() for word, _, _ in self._spans[piece]]
 
+    def has_inner_break(self, text: str) -> bool:
+        return any(after_break for *_, after_break in self.tokens(text))
+
     def tokens(self, text: str) -> list[Token]:
         plain = self.traced(text)
         tokens: list[Token] = []

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from chispa import assert_column_equality
 
-from addcomp_spark import InputError, Segmenter, embed, open_segmenter
+from addcomp_spark import InputError, Segmenter, count_corpus, embed, find_terms, open_segmenter
 from addcomp_spark.model.term_matcher import written_forms
 from addcomp_spark.text import boundaries
 from addcomp_spark.text.rules import Rules, Tokenization
@@ -216,6 +216,18 @@ def test_wrapped_lines_are_joined_only_if_asked(segment):
 def test_a_line_past_the_limit_is_refused(segment, monkeypatch):
     monkeypatch.setattr("addcomp_spark.corpus.decoding.MAX_LINE_BYTES", 100)
     assert "limit" in segment(b"a " * 100, status=2).err
+
+
+def test_a_kept_term_is_counted_and_merged_with_its_punctuation(tmp_path):
+    (tmp_path / "in.txt").write_text("Marsh & Sons sells it. We left Marsh & Sons. The TCP/IP stack is old.")
+    count_corpus(tmp_path / "in.txt", run := tmp_path / "run", min_count=1, kinds="word")
+    terms = find_terms(run, keep=["Marsh & Sons", "TCP/IP stack", "it we"]).to_pylist()
+    assert {term["surface"]: term["count"] for term in terms} == {
+        "Marsh & Sons": 2,
+        "TCP/IP stack": 1,
+        "it we": 0,
+    }
+    assert open_segmenter(run).joined("Marsh & Sons: marsh, sons") == "Marsh_&_Sons: marsh, sons"
 
 
 def test_a_model_merges_as_its_run_does(prose_run, addcomp, tmp_path):
