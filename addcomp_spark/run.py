@@ -66,9 +66,8 @@ class Run:
     def dataframe(self, name: str, *, spark: SparkSession | None = None) -> DataFrame:
         """The same for Spark, which suits ``counts``. The files are checked first, in one pass."""
         store, name = RunStore.open(self._opened.root, spark), name.strip("/")
-        files = [file.uri for file in store.verified_files(name)]
-        literal = ["".join(f"\\{c}" if c in "\\{}[]*?" else c for c in file) for file in files]
-        return get_session(spark).read.option("basePath", (store.root / name).uri).parquet(*literal)
+        files = [file.literal_uri for file in store.verified_files(name)]
+        return get_session(spark).read.option("basePath", (store.root / name).uri).parquet(*files)
 
     def count(self, target: str, *, kind: str | None = None) -> int:
         """How often a word or a phrase occurs. A bigram's kind is ``unordered`` unless you say so."""

@@ -18,6 +18,7 @@ from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, store
 from addcomp_spark.embeddings.train import store_embedding
 from addcomp_spark.phrases.stored import FOUND
 from addcomp_spark.pipeline import Job, take_steps
+from addcomp_spark.search.stage import store_search
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms import stage as terms
@@ -36,6 +37,8 @@ def take_or_update(store: RunStore, names: Sequence[str], job: Job, update: bool
         results = take_steps(store, names, _with_settings_of(earlier, job))
         _renew_bias(store, earlier)
         _renew_embeddings(store, earlier)
+        if earlier.has(layout.SEARCH) and not store.has(layout.SEARCH):
+            store_search(store)
     if gone := _groups(earlier) - _groups(store):
         progress.log.warning("Cleared, since they were about the old corpus: %s", ", ".join(sorted(gone)))
     return results

@@ -18,11 +18,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark.corpus import old_blocks
 from addcomp_spark.corpus.block_files import read_columns, write_columns
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Readable
 from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.migrations import format2_blocks
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.markup import BREAK
 
@@ -194,7 +194,7 @@ class StoredBlock:
         columns = read_columns(content, names)
         if "record_ids" in names:
             if "record_ids" not in columns:
-                columns |= old_blocks.records_of(read_columns(content, old_blocks.COLUMNS))
+                columns |= format2_blocks.records_of(read_columns(content, format2_blocks.COLUMNS))
             columns |= {name: pa.Table.from_struct_array(columns[name]) for name in ("records", "fields")}
         return columns
 

@@ -66,15 +66,20 @@ def resumed(task: Task, earlier: RunStore, name: str) -> Task:
         return task
 
 
-def rotation_to(reference: ModelData, lexicon: Lexicon, vectors: np.ndarray) -> np.ndarray:
-    """``vectors @ rotation`` is nearest to the reference on the words that both have, frequent ones first."""
+def rotation_to(reference: ModelData, lexicon: Lexicon, *sides: np.ndarray) -> np.ndarray:
+    """The one that brings the words' vectors nearest to the reference's, the frequent ones above all.
+
+    The scheme nearfar has two ``sides``: a vector for each word as the first of a phrase, and as the second.
+    """
     words = lexicon.words[:_MAX_ANCHORS].to_pylist()
     shared = np.array([index for index, word in enumerate(words) if word in reference.rows], int)
     if not len(shared):
         raise InputError("The vectors have no word in common with those that they are to be aligned to.")
     rows = np.array([reference.rows[words[index]] for index in shared])
     weights = np.sqrt(np.minimum(lexicon.counts[shared], reference.counts[rows]))
-    rotation, _ = orthogonal_procrustes(weights[:, None] * unit(vectors[shared]), reference.vectors[rows])
+    olds = reference.sides if reference.sides and len(sides) == 2 else [reference.vectors] * len(sides)
+    new = np.vstack([weights[:, None] * unit(vectors[shared]) for vectors in sides])
+    rotation, _ = orthogonal_procrustes(new, np.vstack([vectors[rows] for vectors in olds]))
     return rotation.astype(np.float32)
 
 
@@ -82,8 +87,8 @@ def aligned(task: Task, factors: Factors) -> Factors:
     """In the space of the task's reference. The method ``blended`` turns its vectors as it makes them."""
     if not task.reference or factors.model:
         return factors
-    words = np.mean([unit(factors.targets[kind]) for kind in task.word_kinds], axis=0)
-    rotation = rotation_to(task.reference.data, task.counts.lexicon, words)
+    sides = [factors.targets[kind] for kind in task.word_kinds]
+    rotation = rotation_to(task.reference.data, task.counts.lexicon, *sides)
     targets = {kind: vectors @ rotation for kind, vectors in factors.targets.items()}
     if (project := factors.project) is None:
         return replace(factors, targets=targets, contexts=factors.contexts @ rotation)
