@@ -93,10 +93,13 @@ def find_format(head: Head, options: CorpusOptions) -> type[Format] | None:
         return found  # The named format is that of its cells.
     if named != AUTO:
         return FORMATS.get(named)
+    if found:
+        return found
+    ending = ending_of(head.file.name)
     for endings, signature, reason in _REFUSED:
-        if not found and (ending_of(head.file.name) in endings.split() or re.match(signature, head.text)):
+        if ending in endings.split() or re.match(signature, head.text):
             raise Unsuitable(reason)
-    return found
+    return None
 
 
 def _own_format(head: Head, options: CorpusOptions) -> type[Format] | None:
