@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -51,8 +52,8 @@ class StemmedWords:
 
 def numbered(items: Iterable[Hashable]) -> tuple[list[Any], np.ndarray]:
     """The distinct items, and the index of each item among them."""
-    ids: dict[Hashable, int] = {}
-    indices = np.array([ids.setdefault(item, len(ids)) for item in items], np.int32)
+    ids: dict[Hashable, int] = defaultdict(count().__next__)
+    indices = np.fromiter(map(ids.__getitem__, items), np.int32)
     return list(ids), indices
 
 

@@ -49,7 +49,7 @@ class Searcher:
         if not self._rules.words(require_text(query)):
             raise InputError(f"{query!r} holds no word. Give a word, a phrase or a question.")
         [read] = read_queries([query], self._rules, self._index)
-        if taken := [f"{meant!r} for {word!r}" for word, meant in read.unknown.items() if meant]:
+        if taken := [f"{meant!r} in place of {word!r}" for word, meant in read.unknown.items() if meant]:
             progress.log.warning("Searching for %s", some_of(taken))
         if missing := [repr(word) for word, meant in read.unknown.items() if not meant]:
             progress.log.warning("No document has %s", some_of(missing))

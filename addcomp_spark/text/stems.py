@@ -17,7 +17,7 @@ _SNOWBALL_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 def forms_of(word: str) -> list[str]:
     """In lower case, and cut at hyphens, slashes and apostrophes. An address or an id stays whole."""
     word = word.lower()
-    if word.isalpha() or is_identifier(word):
+    if not _JOINERS.search(word) or is_identifier(word):
         return [word]
     return [form for form in _JOINERS.split(_POSSESSIVE.sub("", word)) if form]
 

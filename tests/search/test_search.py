@@ -152,7 +152,7 @@ def test_the_command_marks_the_match_and_steers_no_terminal(indexed, addcomp):
     printed = addcomp("search", indexed, "windfrm", "--top", 1)
     assert "The [windfarm] stands" in printed.out
     assert "[bold]" in printed.out and "\x1b" not in printed.out
-    assert "'windfarm' for 'windfrm'" in printed.err
+    assert "'windfarm' in place of 'windfrm'" in printed.err
     [row] = json.loads(addcomp("search", indexed, "plato", "--top", 1, "--json").out)
     assert row.pop("score") > 0
     assert row == {"id": "titled", "title": "Philosophy", "passage": "Plato taught.", "matches": [[0, 5]]}
