@@ -3,7 +3,6 @@
 import re
 from array import array
 from collections.abc import Sequence
-from functools import lru_cache
 from threading import Lock
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.term_trie import BREAK, TermTrie
 from addcomp_spark.model.vocabulary import Vocabulary
-from addcomp_spark.text.rules import Tokenization
+from addcomp_spark.text.rules import PieceCache, Tokenization
 
 # In tokenised text each line is a sentence. Raw text may be wrapped.
 _LINE_END, _BLANK_LINE = re.compile(r"\n"), re.compile(r"\n\s*?\n")
@@ -28,7 +27,7 @@ class Tokenizer:
         self._unknown_characters = 0
         self._lock = Lock()
         self._data, self._vocabulary = data, vocabulary
-        self._pieces = lru_cache(200_000)(self._read_piece)
+        self._pieces = PieceCache(self._read_piece)
         self._paragraph_end = _LINE_END if data.rules.tokenization is Tokenization.VERBATIM else _BLANK_LINE
         term_words = [self._id(word) for term in data.terms for word in term.split(" ")]
         lengths = np.array([term.count(" ") + 1 for term in data.terms], int)
@@ -52,16 +51,14 @@ class Tokenizer:
         """Ids are cached as bytes, because joining those is far quicker than joining lists."""
         if "\n" in text and len(paragraphs := self._paragraph_end.split(text)) > 1:
             return b"".join(map(self._read_text, paragraphs))
-        if "<" in text or "&" in text or "\x1b" in text:  # Markup may span pieces.
-            return self._read_piece(text + " ") + _PACKED_BREAK
-        return b"".join(map(self._pieces, text.split())) + _PACKED_BREAK
+        return b"".join(map(self._pieces.__getitem__, self._data.rules.plain(text).split())) + _PACKED_BREAK
 
     def _read_piece(self, piece: str) -> bytes:
         rules = self._data.rules
         if piece.isascii() and piece.isalnum():  # Only a short cut, as is the next.
             return array("i", [self._id(rules.word(piece))]).tobytes()
         if rules.tokenization is Tokenization.RAW and piece[-1] in ",;)" and piece[:-1].isalpha():
-            return self._pieces(piece[:-1]) + _PACKED_BREAK
+            return self._pieces[piece[:-1]] + _PACKED_BREAK
         ids = array("i")
         for word in rules.words_and_breaks(piece):
             ids.extend([BREAK] if word is None else map(self._id, self._vocabulary.parts(word)))
