@@ -82,7 +82,7 @@ def test_every_embedding_is_renewed_in_its_space(runs, name):
 
 def test_search_finds_the_new_documents_and_not_the_old(runs):
     assert RunStore.open(runs[2]).has("search")
-    ids = search_documents(runs[2], "king", top=10)["id"].to_pylist()
+    ids = search_documents(runs[2], "king", top=200)["id"].to_pylist()
     assert {id_.partition(".")[0] for id_ in ids} == {"added", "changed", "same"}
 
 
