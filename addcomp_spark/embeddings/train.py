@@ -42,6 +42,7 @@ from addcomp_spark.errors import InputError, require_choice
 from addcomp_spark.model.file import write_model
 from addcomp_spark.model.lengths import to_unit
 from addcomp_spark.model.model import Model
+from addcomp_spark.model.privacy import without_identifiers
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.locate import PathLike, locate
@@ -171,10 +172,10 @@ def _build(task: Task, folder: Location) -> Stats:
     if factors.checkpoint:
         factors.checkpoint.write(folder / CHECKPOINT)
     if model := factors.model:
-        model = replace(model, space=stats["space"])
+        model = without_identifiers(replace(model, space=stats["space"], min_count=task.counts.min_count))
         with (folder / MODEL).create() as stream:
             write_model(stream, model)
-        stats |= {"rare_words": len(model.words) - stats["words"], "terms": len(model.terms)}
+        stats |= {"rare_words": len(model.words) - model.lexicon_size, "terms": len(model.terms)}
         stats["stems"] = len(model.retrieval.vectors) if model.retrieval else 0
     if task.reference:
         embedding = Embedding("", task.settings, lambda table: read_table(folder / table / layout.part(0)))

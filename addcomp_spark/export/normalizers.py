@@ -67,7 +67,7 @@ def _cutting(data: ModelData) -> list[Step]:
         _replace(r"</?[a-zA-Z][^<>]{0,200}>|&nbsp;", " "),
         _replace(r"&(?:amp|quot|lt|gt|[mn]dash);", _BREAK),
         _replace(rf"(?>{'|'.join(words)})\K", " "),
-        _replace(rf"(?<!\S){_SIGN}*(?:{'|'.join(_abbreviations(data))}) \K\.(?!\.)", " "),
+        _replace(rf"(?<!\S){_SIGN}*(?=\p{{L}}+ \.)(?:{'|'.join(_abbreviations(data))}) \K\.(?!\.)", " "),
         _replace(rf"(?<!\S)(?!\.\d){_SIGN}+", _BREAK),
         _replace(rf"(?<!\S)(?:{DOTTED})\K ", ". "),  # U.S is u.s.
     ]

@@ -40,6 +40,8 @@ class ModelData:
     space: str | None = None
     # For queries and documents. Only the method ``blended`` trains it.
     retrieval: RetrievalTable | None = None
+    # A file holds ``is_offered``, which is slow to compute. Any change to the terms forgets it.
+    stored_is_offered: np.ndarray | None = None
 
     @staticmethod
     def of_words(rules: Rules, words: list[str], counts: np.ndarray, vectors: np.ndarray) -> ModelData:
@@ -64,13 +66,22 @@ class ModelData:
         return self.words_with_count(self.min_count)
 
     @cached_property
+    def is_offered(self) -> np.ndarray:
+        """For each term, whether it may be a neighbour: it is trusted, and is a whole unit."""
+        if self.stored_is_offered is not None:
+            return self.stored_is_offered
+        counts = zip(self.terms, self.counts[len(self.words) :].tolist(), strict=True)
+        whole = whole_terms(
+            self.term_gains, {term: count for term, count in counts if count >= self.trusted_count}
+        )
+        return np.array([term in whole for term in self.terms], bool)
+
+    @cached_property
     def offered(self) -> np.ndarray:
-        """The rows that may be neighbours: the trusted words, and the trusted terms that are whole units."""
-        trusted = np.flatnonzero(self.counts >= self.trusted_count)
-        words, terms = trusted[trusted < len(self.words)], trusted[trusted >= len(self.words)]
-        texts = [self.entries[row] for row in terms.tolist()]
-        whole = whole_terms(self.term_gains, dict(zip(texts, self.counts[terms].tolist(), strict=True)))
-        return np.concatenate([words, terms[np.array([text in whole for text in texts], bool)]])
+        """The rows that may be neighbours."""
+        return np.flatnonzero(
+            np.append(self.counts[: len(self.words)] >= self.trusted_count, self.is_offered)
+        )
 
     def words_with_count(self, min_count: int) -> int:
         return int(np.count_nonzero(self.counts[: len(self.words)] >= min_count))
@@ -87,6 +98,7 @@ class ModelData:
             weights=self.weights[rows],
             vectors=self.vectors.take(rows),
             sides=self.sides and (self.sides[0][words], self.sides[1][words]),
+            stored_is_offered=None,
         )
 
     def without(self, entries: Collection[str]) -> ModelData:
@@ -107,5 +119,6 @@ class ModelData:
             counts=np.append(rest.counts, counts),
             weights=np.append(rest.weights, weights).astype(np.float32),
             vectors=rest.vectors.extended(vectors),
+            stored_is_offered=None,
         )
         return added.without(list(filter(holds_identifier, terms)))

@@ -6,6 +6,7 @@ Every later release must read what this one writes. A change takes a new ``FORMA
 import errno
 import json
 import zipfile
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -25,7 +26,7 @@ _MAX_DIM = 1 << 16
 # Far above any weight, scale or gain, and far below what would overflow in a sum.
 _MAX_NUMBER = 1e6
 _RULE_TYPES = {"language": str, "lemmatize": str | None, "segmenter": str | None, "version": int}
-_TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1"}
+_TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1", "u8": "u1"}
 # What a file that is cut, damaged or of another kind raises, in the archive, the JSON or the checks.
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
 
@@ -49,6 +50,7 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
     texts["grams.json"] = data.spelling.grams
     arrays = {
         "gains.f32": data.gains,
+        "offered.u8": data.is_offered,
         "counts.u32": np.minimum(data.counts, np.iinfo(np.uint32).max),
         "weights.f32": data.weights,
         **_vector_arrays("vectors", data.vectors),
@@ -95,7 +97,10 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
         )
     if header["format_version"] == 1:
         return _read_format_1(archive, header)
-    return _read_members(archive, header)
+    data = _read_members(archive, header)
+    if "offered.u8" not in archive.namelist():
+        return data
+    return replace(data, stored_is_offered=_array(archive, "offered.u8", len(data.terms)) > 0)
 
 
 def _read_format_1(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData:

@@ -23,8 +23,8 @@ _SPELLING_SHARE = 0.15
 _RETRIEVAL_SHARE = 0.15
 # Only so many times as many entries as fit are weighed, the most frequent ones.
 _CONSIDERED = 3
-# Bytes of plain numbers beside each vector: its scale; then a count and a weight; then a gain.
-_NUMBER_BYTES, _WORD_BYTES, _TERM_BYTES = 4, 12, 16
+# Bytes of plain numbers beside each vector: its scale; then a count and a weight; then a gain and a flag.
+_NUMBER_BYTES, _WORD_BYTES, _TERM_BYTES = 4, 12, 17
 
 
 def parse_file_size(size: int | str) -> int:

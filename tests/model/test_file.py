@@ -37,7 +37,7 @@ def test_a_file_gives_back_what_was_written(tmp_path, bits, dim):
         whole.spelling.grams[:20],
     )
     assert (found.min_count, found.space) == (7, "abc")
-    for field in ("gains", "counts", "weights", "vectors"):
+    for field in ("gains", "is_offered", "counts", "weights", "vectors"):
         np.testing.assert_array_equal(getattr(found, field)[:], getattr(contents, field)[:])
     np.testing.assert_array_equal(found.spelling.vectors[:], contents.spelling.vectors[:])
 
