@@ -1,15 +1,15 @@
 """The bias stage: one table for each scheme, normalisation and transform."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.bias import bound
-from addcomp_spark.bias.distances import distances
+from addcomp_spark.bias.distances import distances_and_norms
 from addcomp_spark.bias.summary import summarize, summarize_order
 from addcomp_spark.counting.kinds import KINDS, Scheme
-from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.targets import Targets
-from addcomp_spark.engine.base import Engine
 from addcomp_spark.engine.placement import MEASURING, choose_engine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_arrays, write_arrays, write_table
@@ -32,11 +32,9 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
 
     def build(folder: Location) -> Stats:
         phrases = counts.targets(scheme.phrase, listed=True)
-        engine = engine_for(counts, scheme)
-        space, norms = vectors.fit(scheme, engine)
+        space, columns = _measure(vectors, scheme, phrases)
         pi_s, pi_t = bound.proportions(phrases, counts.lexicon.counts)
-        columns = {"pi_s": pi_s, "pi_t": pi_t, "bound": bound.bound(pi_s, pi_t), "norm": norms}
-        columns |= _biases(vectors, scheme, space, phrases, engine)
+        columns |= {"pi_s": pi_s, "pi_t": pi_t, "bound": bound.bound(pi_s, pi_t)}
         table = phrases.to_table(counts.lexicon)
         for name, values in columns.items():
             table = table.append_column(name, pa.array(values, mask=np.isnan(values)))
@@ -48,11 +46,6 @@ def store_bias(vectors: Vectors, scheme: Scheme) -> Stats:
     return counts.store.ensure(stage, build)
 
 
-def engine_for(counts: Counts, scheme: Scheme) -> Engine:
-    cells = sum(counts.matrix(kind, listed=True).cells for kind in scheme.kinds)
-    return choose_engine(counts.store.engine, MEASURING, cells)
-
-
 def load_space(vectors: Vectors, scheme: Scheme) -> Space:
     """b and c as the bias stage stored them, or else fitted now."""
     store, name = vectors.counts.store, layout.bias(scheme.name, vectors.normalize, vectors.transform.name)
@@ -62,18 +55,28 @@ def load_space(vectors: Vectors, scheme: Scheme) -> Space:
     return Space(stored["offset"], float(stored["scale"]), bool(stored["is_centred"]))
 
 
-def _biases(vectors: Vectors, scheme: Scheme, space: Space, phrases: Targets, engine: Engine) -> Columns:
+def _measure(vectors: Vectors, scheme: Scheme, phrases: Targets) -> tuple[Space, Columns]:
+    """Two passes over the bigram partitions: one finds b, and the other the distances and the norms."""
+    counts = vectors.counts
+    cells = sum(counts.matrix(kind, listed=True).cells for kind in scheme.kinds)
+    engine = choose_engine(counts.store.engine, MEASURING, cells)
+    spaces = vectors.unscaled_spaces(scheme, engine)
+
     own = np.arange(len(phrases))
     reverses = bound.reverses(phrases, ordered=KINDS[scheme.phrase].is_ordered)
     controls = np.full(len(phrases), -1)  # A listed phrase has none.
     controls[: phrases.frequent] = bound.control_partners(phrases.frequent)
     natural, composed = np.stack([own, own, reverses]), np.stack([own, controls, own])
     exists = (natural >= 0) & (composed >= 0)
-    biases = np.full(exists.shape, np.nan)
-    triples = bigram_triples(vectors.counts, scheme, natural[exists], phrases.take(composed[exists]))
+    triples = bigram_triples(counts, scheme, natural[exists], phrases.take(composed[exists]))
     parts = [vectors.source(kind) for kind in scheme.parts]
-    biases[exists] = distances(vectors.source(scheme.phrase), parts, triples, space, engine)
-    return dict(zip(("bias", "control_bias", "reversed_bias"), biases, strict=True))
+    distances, norms = distances_and_norms(vectors.source(scheme.phrase), parts, triples, spaces, engine)
+
+    scale = vectors.scale(scheme, spaces[0], norms[0])
+    biases = np.full(exists.shape, np.nan)
+    biases[exists] = scale * distances
+    columns = dict(zip(("bias", "control_bias", "reversed_bias"), biases, strict=True))
+    return replace(spaces[-1], scale=scale), columns | {"norm": scale * norms[-1, own]}
 
 
 def _summary(columns: Columns) -> Stats:

@@ -25,7 +25,8 @@ from addcomp_spark.phrases.stored import SCHEMA, TRANSFORM
 from addcomp_spark.phrases.verdict import MIN_OUTSIDE, verdicts
 from addcomp_spark.vectors.join import Triples
 from addcomp_spark.vectors.natural import Space
-from addcomp_spark.vectors.stored import Vectors, natural_rows
+from addcomp_spark.vectors.sources import RowSource
+from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import Transform, parse_transform
 
 
@@ -49,11 +50,11 @@ class NaturalVectors:
         return choose_engine(self.counts.store.engine, MEASURING, cells)
 
     def bias(self, triples: Triples) -> np.ndarray:
-        sources = [natural_rows(group.whole, self.transform) for group in self.contexts.groups]
+        sources = [RowSource(group.whole, self.transform) for group in self.contexts.groups]
         return distances(sources[-1], sources, triples, self.space, self.engine)
 
     def halves(self, triples: Triples, words: np.ndarray) -> Products:
-        sources = [natural_rows(group, self.transform) for group in self.contexts.groups]
+        sources = [RowSource(group, self.transform) for group in self.contexts.groups]
         return half_products(sources, triples, words, self.space, self.engine)
 
 

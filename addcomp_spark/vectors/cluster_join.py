@@ -1,26 +1,42 @@
-"""The join on executors, where each stored partition is read once, however many tasks there are.
+"""The join on executors, where each stored cell is read and transformed once, however many tasks there are.
 
-A first shuffle gives each task one group of columns of all the rows, on which it measures every triple. A
-second adds up the groups' sums, which together are too large for the driver.
+A first shuffle gives each task one range of columns of all the rows, as packed counts, on which it measures
+every triple. A second adds up the groups' sums, which together are too large for the driver.
+
+Sending the parts' rows to each partition of phrases would repeat most of the work in every task, since any
+few thousand phrases hold most of the common words.
 """
 
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
+from addcomp_spark import machine
 from addcomp_spark.engine.base import Engine
+from addcomp_spark.vectors.column_groups import PackedRows, even_ranges, pack_by_columns
 from addcomp_spark.vectors.sources import RowSource
-from addcomp_spark.vectors.triples import JoinPlan, Sums, add_up
+from addcomp_spark.vectors.stacking import stack_rows
+from addcomp_spark.vectors.triples import JoinPlan, SomeSums, Sums, add_up
 
-# A task holds its group twice while it stacks the rows, at 12 bytes a cell.
-GROUP_CELLS = 40_000_000
-# With fewer cells, a task costs more to start than to run.
-LEAST_GROUP_CELLS = 2_000_000
+# Of all sources in one task. It holds them packed, and the parts' also at 12 bytes a cell.
+MAX_GROUP_CELLS = 120_000_000
+# Every task goes through all the triples, which does not pay for fewer cells.
+MIN_GROUP_CELLS = 10_000_000
+# The ranges of columns are chosen from so many rows of about so many partitions.
+_SAMPLE_ROWS, _SAMPLE_PARTITIONS = 100, 6
 _PHRASES = 0
-# The number of a source and a first id, which put the rows in order, and the rows.
-_Rows = tuple[tuple[int, int], csr_array]
+
+
+class _Piece(NamedTuple):
+    """One group's share of a stored partition."""
+
+    order: tuple[int, int]  # the number of its source, and its first id
+    ids: np.ndarray
+    totals: np.ndarray  # of the whole rows
+    rows: PackedRows
 
 
 def join_on_executors(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan, engine: Engine) -> Sums:
@@ -32,44 +48,46 @@ def join_on_executors(phrases: RowSource, parts: Sequence[RowSource], plan: Join
         if len(held := part.among(wanted[number]))
     ]
     groups = _count_groups(sum(source.counts.cells for source in sources), engine.cores)
+    sampled = partitions[:: max(1, len(partitions) // _SAMPLE_PARTITIONS)]
+    stops = even_ranges((sources[n].counts.rows(ids[-_SAMPLE_ROWS:]) for n, ids in sampled), groups)
 
-    def scatter(partition: tuple[int, np.ndarray]) -> Iterator[tuple[int, _Rows]]:
+    def scatter(partition: tuple[int, np.ndarray]) -> Iterator[tuple[int, _Piece]]:
         number, ids = partition
-        for group, rows in enumerate(_by_columns(sources[number].read(ids), groups)):
-            yield group, ((number, ids[0]), rows)
+        rows = sources[number].counts.rows(ids)
+        totals = sources[number].totals(rows, ids)
+        for group, packed in enumerate(pack_by_columns(rows, stops)):
+            yield group, _Piece((number, ids[0]), ids, totals, packed)
 
-    def measure(group: int, pieces: Iterator[_Rows]) -> Iterator[tuple[int, tuple[int, Sums]]]:
-        sums = _measure(plan, pieces)
-        for run, chosen in enumerate(np.array_split(np.arange(len(plan)), groups)):
-            yield run, (group, {name: values[chosen] for name, values in sums.items()})
+    def measure(group: int, pieces: Iterator[_Piece]) -> Iterator[tuple[int, tuple[int, Sums]]]:
+        sums = add_up(len(plan), _measure(sources, plan, sorted(pieces, key=attrgetter("order"))))
+        machine.release_memory()
+        for bucket, chosen in enumerate(np.array_split(np.arange(len(plan)), groups)):
+            yield bucket, (group, {name: values[chosen] for name, values in sums.items()})
 
-    runs = engine.map_shuffle_twice(partitions, scatter, measure, groups, _add_groups)
-    return {name: np.concatenate([run[name] for run in runs]) for name in runs[0]}
+    buckets = engine.map_shuffle_twice(partitions, scatter, measure, groups, _add_groups)
+    return {name: np.concatenate([sums[name] for sums in buckets]) for name in buckets[0]}
 
 
 def _count_groups(cells: int, cores: int) -> int:
     """Whole waves of tasks, unless the work is too little for that."""
-    waves = int(np.ceil(cells / (GROUP_CELLS * cores)))
-    return max(1, min(waves * cores, cells // LEAST_GROUP_CELLS))
+    waves = int(np.ceil(cells / (MAX_GROUP_CELLS * cores)))
+    return max(1, min(waves * cores, cells // MIN_GROUP_CELLS))
 
 
-def _by_columns(rows: csr_array, groups: int) -> Iterator[csr_array]:
-    group_of_cell = (rows.indices % groups).astype(np.min_scalar_type(groups))  # Narrow keys sort quickly.
-    ends = np.cumsum(np.bincount(group_of_cell, minlength=groups))
-    for cells in np.split(np.argsort(group_of_cell, kind="stable"), ends[:-1]):
-        starts = np.searchsorted(cells, rows.indptr).astype(rows.indptr.dtype)
-        yield csr_array((rows.data[cells], rows.indices[cells], starts), shape=rows.shape)
+def _measure(sources: Sequence[RowSource], plan: JoinPlan, pieces: Sequence[_Piece]) -> Iterator[SomeSums]:
+    """As on the driver, the parts are held while the phrases stream past."""
 
+    def prepared(piece: _Piece) -> csr_array:
+        return sources[piece.order[0]].prepare(piece.rows.unpack(), piece.totals)
 
-def _measure(plan: JoinPlan, pieces: Iterator[_Rows]) -> Sums:
-    ordered = sorted(pieces, key=itemgetter(0))
-    phrases = vstack([rows for (number, _), rows in ordered if number == _PHRASES], format="csr")
-    parts = vstack([rows for (number, _), rows in ordered if number != _PHRASES], format="csr")
-    del ordered
-    parts = parts.astype(np.float64, copy=False)
+    of_parts = [piece for piece in pieces if piece.order[0] != _PHRASES]
+    cells = sum(len(piece.rows.small) for piece in of_parts)
+    held = stack_rows(map(prepared, of_parts), of_parts[0].rows.width, cells)
     (everything,) = plan.batches(1)
-    found = [plan.of_parts(parts, everything), plan.of_phrases(parts, phrases, plan.phrase_ids)]
-    return add_up(len(plan), found)
+    yield plan.of_parts(held, everything)
+    for piece in pieces:
+        if piece.order[0] == _PHRASES:
+            yield plan.of_phrases(held, prepared(piece), piece.ids)
 
 
 def _add_groups(_: int, pieces: Iterator[tuple[int, Sums]]) -> Sums:

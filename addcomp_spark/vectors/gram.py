@@ -27,19 +27,19 @@ class GramMeasure:
 
     samples: int = 1
 
-    def rows_of(self, *places: np.ndarray) -> np.ndarray:
+    def rows_of(self, *indices: np.ndarray) -> np.ndarray:
         """For each triple, the rows of these targets side by side."""
-        return np.hstack([self.samples * own[:, None] + np.arange(self.samples) for own in places])
+        return np.hstack([self.samples * own[:, None] + np.arange(self.samples) for own in indices])
 
-    def of_parts(self, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
-        rows = self.rows_of(places.s, places.t)
+    def of_parts(self, parts: csr_array, indices: Triples, chosen: np.ndarray) -> Sums:
+        rows = self.rows_of(indices.s, indices.t)
         return {
             "part_dots": dots_within(parts, rows[:, :, None], rows[:, None, :]),
             "part_sums": row_sums(parts)[rows],
         }
 
-    def of_phrases(self, phrases: csr_array, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
-        rows, part_rows = self.rows_of(places.phrase), self.rows_of(places.s, places.t)
+    def of_phrases(self, phrases: csr_array, parts: csr_array, indices: Triples, chosen: np.ndarray) -> Sums:
+        rows, part_rows = self.rows_of(indices.phrase), self.rows_of(indices.s, indices.t)
         i, j = np.triu_indices(self.samples, 1)
         dots = row_squares(phrases)[rows][:, :, None] * np.eye(self.samples)
         dots[:, i, j] = dots[:, j, i] = dots_within(phrases, rows[:, i], rows[:, j])

@@ -26,7 +26,7 @@ from addcomp_spark.vectors.triples import JoinPlan, Measure, SomeSums, Sums, Tri
 __all__ = ["Measure", "Sums", "Triples", "join"]
 
 # Of the parts in one pass. Not far above it, a cell's column would take 64 bits.
-_MOST_CELLS = 2_000_000_000
+_MAX_CELLS = 2_000_000_000
 
 
 def join(
@@ -47,7 +47,7 @@ def join(
 
 
 def _on_the_driver(phrases: RowSource, parts: Sequence[RowSource], plan: JoinPlan) -> Iterator[SomeSums]:
-    allowed = min(machine.memory_to_hold(), _MOST_CELLS * BYTES_PER_CELL)
+    allowed = min(machine.memory_to_hold(), _MAX_CELLS * BYTES_PER_CELL)
     cells = sum(source.counts.cells for source in parts)
     if cells * BYTES_PER_CELL > allowed:  # Many words are in no phrase, so it is worth a closer look.
         cells = sum(source.counts.cells_of(ids) for source, ids in plan.wanted_parts(parts))

@@ -19,25 +19,25 @@ NORMALIZATIONS = ("contexts", "occurrences")
 _SMALL_COUNTS = 256
 
 
-def sparse_part(counts: csr_array, transform: Transform, occurrences: np.ndarray | None = None) -> csr_array:
+def sparse_part(counts: csr_array, transform: Transform, totals: np.ndarray | None = None) -> csr_array:
     """The ``counts`` are whole numbers, and the result shares their indices.
 
-    Pass each row's ``occurrences`` to normalise by them.
+    Each row is divided by its entry of ``totals``, which is by default its sum.
     """
-    totals = row_sums(counts) if occurrences is None else occurrences
-    shares, places = np.empty(counts.nnz), np.empty(counts.nnz, np.uint32)
-    found = _distinct_shares(counts.data, counts.indptr, totals.astype(np.float64), shares, places)
+    totals = row_sums(counts) if totals is None else totals
+    shares, indices = np.empty(counts.nnz), np.empty(counts.nnz, np.uint32)
+    found = _distinct_shares(counts.data, counts.indptr, totals.astype(np.float64), shares, indices)
     floor = np.array([1 / counts.shape[1]])
     values = transform.function(shares[:found] + floor) - transform.function(floor)
-    _look_up(values, places, cells := np.empty(counts.nnz))
+    _look_up(values, indices, cells := np.empty(counts.nnz))
     return csr_array((cells, counts.indices, counts.indptr), shape=counts.shape)
 
 
 @kernel
 def _distinct_shares(
-    counts: np.ndarray, starts: np.ndarray, totals: np.ndarray, shares: np.ndarray, places: np.ndarray
+    counts: np.ndarray, starts: np.ndarray, totals: np.ndarray, shares: np.ndarray, indices: np.ndarray
 ) -> int:
-    """Each cell's count over its row's total is ``shares[places[cell]]``. Returns the number of shares.
+    """Each cell's count over its row's total is ``shares[indices[cell]]``. Returns the number of shares.
 
     Most of a row's counts are the same few small numbers, and F need be worked out only once for each.
     """
@@ -49,15 +49,15 @@ def _distinct_shares(
             if latest[small] < first or small == _SMALL_COUNTS - 1:
                 shares[found], latest[small] = counts[cell] / totals[row], found
                 found += 1
-            places[cell] = latest[small]
+            indices[cell] = latest[small]
     return found
 
 
 @kernel
-def _look_up(values: np.ndarray, places: np.ndarray, found: np.ndarray) -> None:
-    """NumPy would first copy the places, to widen them."""
-    for i in range(len(places)):
-        found[i] = values[places[i]]
+def _look_up(values: np.ndarray, indices: np.ndarray, found: np.ndarray) -> None:
+    """NumPy would first copy the indices, to widen them."""
+    for i in range(len(indices)):
+        found[i] = values[indices[i]]
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,13 @@ class Space:
         return self.scale * (vectors - vectors.mean(axis=1, keepdims=True) * self.is_centred)
 
     def norms(self, parts: csr_array) -> np.ndarray:
-        squares = row_squares(parts) - 2 * (parts @ self.offset) + self.offset @ self.offset
+        return self.norms_from(row_squares(parts), row_sums(parts), parts @ self.offset)
+
+    def norms_from(self, squares: np.ndarray, sums: np.ndarray, offset_dots: np.ndarray) -> np.ndarray:
+        """From each sparse part's squared length, its sum, and its inner product with the offset."""
+        squares = squares - 2 * offset_dots + self.offset @ self.offset
         if self.is_centred:
-            squares -= (row_sums(parts) - self.offset.sum()) ** 2 / len(self.offset)
+            squares -= (sums - self.offset.sum()) ** 2 / len(self.offset)
         return self.scale * np.sqrt(np.maximum(squares, 0))
 
 

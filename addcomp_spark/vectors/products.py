@@ -39,9 +39,9 @@ def dots_within(rows: csr_array, i: np.ndarray, j: np.ndarray) -> np.ndarray:
     lengths, height = np.diff(rows.indptr), rows.shape[0]
     is_shorter = (lengths[i] < lengths[j]) | ((lengths[i] == lengths[j]) & (i < j))
     keys = np.where(is_shorter, i * height + j, j * height + i)
-    distinct, places = np.unique(keys, return_inverse=True)
+    distinct, indices = np.unique(keys, return_inverse=True)
     shorter, longer = np.divmod(distinct, height)
-    return row_dots(rows, shorter, rows, longer)[places].reshape(keys.shape)
+    return row_dots(rows, shorter, rows, longer)[indices].reshape(keys.shape)
 
 
 def entries(rows: csr_array, i: np.ndarray, columns: np.ndarray) -> np.ndarray:

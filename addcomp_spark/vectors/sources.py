@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +14,9 @@ from addcomp_spark.counting.matrix import CountMatrix
 from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
+from addcomp_spark.vectors.natural import sparse_part
+from addcomp_spark.vectors.products import row_sums
+from addcomp_spark.vectors.transforms import Transform
 
 Result = TypeVar("Result")
 
@@ -23,28 +26,28 @@ _WORKING_BYTES_PER_CELL = 48
 BYTES_PER_CELL = 12
 
 
-def _as_counted(rows: csr_array, ids: np.ndarray) -> csr_array:
-    return rows
-
-
 @dataclass(frozen=True)
 class RowSource:
+    """It gives the counts, or with a ``transform`` the sparse parts of their natural vectors."""
+
     counts: CountMatrix
-    # From the counts of some targets, and their ids, to the rows that are wanted. It must pickle.
-    prepare: Callable[[csr_array, np.ndarray], csr_array] = _as_counted
-    # What has been read, by its ids, if it is to be kept.
-    _kept: dict[bytes, csr_array] | None = None
+    transform: Transform | None = None
+    # Each target's own count, if that is to normalise its row in place of the row's sum.
+    occurrences: np.ndarray | None = None
 
     def __len__(self) -> int:
         return self.counts.shape[0]
 
     def read(self, ids: np.ndarray) -> csr_array:
-        return self.prepare(self.counts.rows(ids), ids)
+        rows = self.counts.rows(ids)
+        return self.prepare(rows, self.totals(rows, ids))
 
-    def keeping(self) -> RowSource:
-        """For several passes over whole partitions. Where memory allows, the driver reads each only once."""
-        fits = self.counts.cells * BYTES_PER_CELL <= machine.memory_to_hold()
-        return replace(self, _kept={} if fits else None)
+    def totals(self, rows: csr_array, ids: np.ndarray) -> np.ndarray:
+        return row_sums(rows) if self.occurrences is None else self.occurrences[ids]
+
+    def prepare(self, rows: csr_array, totals: np.ndarray) -> csr_array:
+        """The rows may lack some columns, since their ``totals`` are given."""
+        return rows if self.transform is None else sparse_part(rows, self.transform, totals)
 
     def map(
         self,
@@ -58,18 +61,13 @@ class RowSource:
         """
         wanted = np.arange(len(self)) if ids is None else ids
         batches = [held for part in self.counts.parts if len(held := part.among(wanted))]
-        is_spread = not isinstance(engine, ThreadEngine)
 
         def read_and_work(held: np.ndarray) -> Result:
-            if is_spread or self._kept is None:
-                return work(self.read(held), held)
-            if (key := held.tobytes()) not in self._kept:
-                self._kept[key] = self.read(held)
-            return work(self._kept[key], held)
+            return work(self.read(held), held)
 
-        if is_spread:
-            return iter(engine.map(batches, read_and_work))
-        return map_ahead(read_and_work, batches, self._threads())
+        if isinstance(engine, ThreadEngine):
+            return map_ahead(read_and_work, batches, self._threads())
+        return iter(engine.map(batches, read_and_work))
 
     def _threads(self) -> int:
         partition_bytes = self.counts.cells / len(self.counts.parts) * _WORKING_BYTES_PER_CELL

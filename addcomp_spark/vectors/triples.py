@@ -20,7 +20,7 @@ SomeSums = tuple[np.ndarray, Sums]
 # What a triple's sums take, with their temporaries, until they are reduced to its figures.
 _BYTES_PER_TRIPLE = 1500
 _SUMS_SHARE_OF_MEMORY = 0.1
-_FEWEST_TRIPLES = 20_000
+_MIN_TRIPLES = 20_000
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,17 @@ class Triples:
 
     def batches(self) -> list[np.ndarray]:
         """The triples' numbers, in as few joins as the memory allows. Each joins a run of the phrases."""
-        most = max(_FEWEST_TRIPLES, int(machine.memory() * _SUMS_SHARE_OF_MEMORY / _BYTES_PER_TRIPLE))
+        most = max(_MIN_TRIPLES, int(machine.memory() * _SUMS_SHARE_OF_MEMORY / _BYTES_PER_TRIPLE))
         return np.array_split(np.argsort(self.phrase, kind="stable"), -(-len(self) // most))
 
 
 class Measure(Protocol):
-    """Pure functions of rows. ``chosen`` numbers some triples, and ``places`` says where their rows are."""
+    """Pure functions of rows. ``chosen`` numbers some triples, and ``indices`` says where their rows are."""
 
-    def of_parts(self, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
+    def of_parts(self, parts: csr_array, indices: Triples, chosen: np.ndarray) -> Sums:
         """The sums that need no phrase."""
 
-    def of_phrases(self, phrases: csr_array, parts: csr_array, places: Triples, chosen: np.ndarray) -> Sums:
+    def of_phrases(self, phrases: csr_array, parts: csr_array, indices: Triples, chosen: np.ndarray) -> Sums:
         """The others."""
 
 
@@ -84,8 +84,8 @@ class JoinPlan:
         """``phrases`` are the rows of ``ids``, which is a run of ``phrase_ids``."""
         some = slice(*np.searchsorted(self._triples.phrase, [ids[0], ids[-1] + 1]))
         triples, chosen = self._triples.take(some), self._numbers[some]
-        places = Triples(np.searchsorted(ids, triples.phrase), triples.s, triples.t)
-        return chosen, self._measure.of_phrases(phrases, parts, places, chosen)
+        indices = Triples(np.searchsorted(ids, triples.phrase), triples.s, triples.t)
+        return chosen, self._measure.of_phrases(phrases, parts, indices, chosen)
 
 
 def add_up(size: int, found: Iterable[SomeSums]) -> Sums:

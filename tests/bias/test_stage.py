@@ -5,7 +5,6 @@ from addcomp_spark import InputError, count_corpus, measure_bias, open_run
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.summary import summarize
 from addcomp_spark.counting import summing
-from addcomp_spark.counting.targets import Targets
 from tests.bias.dense import FUNCTIONS, SCHEMES, Dense
 from tests.support import sentences_of, write_corpus
 
@@ -41,8 +40,7 @@ def check_against_dense(run, dense, scheme, transform, normalize):
     phrases, first, second = dense.vectors(scheme, transform, normalize)
     assert {(row["s"], row["t"]) for row in rows} == set(phrases)
     composed = [(first[row["s"],] + second[row["t"],]) / 2 for row in rows]
-    unlisted = Targets(*np.zeros((3, len(rows))), np.zeros(len(rows), bool))
-    for row, own, partner in zip(rows, composed, control_partners(unlisted), strict=True):
+    for row, own, partner in zip(rows, composed, control_partners(len(rows)), strict=True):
         s, t = row["s"], row["t"]
         count = dense.kinds[SCHEMES[scheme][0]][s, t][0]
         pi_s, pi_t = (max(0, 1 - count / dense.words[word]) for word in (s, t))
@@ -94,11 +92,10 @@ def test_vectors_by_word_match_the_dense_definitions(counted, dense, transform, 
         np.testing.assert_allclose(found, expected, atol=1e-9)
 
 
-def test_the_control_pairs_no_phrase_with_itself_or_with_a_listed_one():
-    partners = control_partners(Targets(*np.zeros((3, 7)), np.arange(7) >= 5))
-    assert sorted(partners[:5]) == list(range(5))
-    assert not np.any(partners == np.arange(7))
-    assert list(partners[5:]) == [-1, -1]
+def test_the_control_pairs_no_phrase_with_itself():
+    partners = control_partners(5)
+    assert sorted(partners) == list(range(5))
+    assert not np.any(partners == np.arange(5))
 
 
 def test_shares_by_band():

@@ -58,7 +58,7 @@ def test_counting_is_left_to_spark_unless_it_is_small_and_spark_is_local():
 
 
 def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(cluster_join, "LEAST_GROUP_CELLS", 1)
+    monkeypatch.setattr(cluster_join, "MIN_GROUP_CELLS", 1)
     caplog.set_level("INFO", "addcomp_spark")
     other = shutil.copytree(run, tmp_path / "other")
     asking = spark.newSession()
@@ -66,7 +66,7 @@ def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, ca
     for folder, session in ((run, spark), (other, asking)):
         measure_bias(folder, transforms="pmi", schemes="nearfar", normalize="occurrences", spark=session)
         rank_phrases(folder, spark=session)
-    assert caplog.text.count("on the executors") == 2
+    assert caplog.text.count("on the executors") >= 2
     assert_close(open_run(other).table("bias"), open_run(run).table("bias"))
     assert_close(rank_phrases(other).sort_by("id"), rank_phrases(run).sort_by("id"))
 

@@ -168,7 +168,7 @@ def test_little_memory_gives_the_same_table(ranked, tmp_path, monkeypatch):
     store.manifest.write(store.root)
     monkeypatch.setenv("ADDCOMP_MEMORY", "1.3m")
     monkeypatch.setattr(triples, "_SUMS_SHARE_OF_MEMORY", 0)
-    monkeypatch.setattr(triples, "_FEWEST_TRIPLES", 700)
+    monkeypatch.setattr(triples, "_MIN_TRIPLES", 700)
     assert rank_phrases(run).to_pylist() == [pytest.approx(row, abs=1e-6) for row in roomy]
 
 
