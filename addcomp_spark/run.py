@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -68,6 +69,25 @@ class Run:
         store, name = RunStore.open(self._opened.root, spark), name.strip("/")
         files = [file.literal_uri for file in store.verified_files(name)]
         return get_session(spark).read.option("basePath", (store.root / name).uri).parquet(*files)
+
+    def counts_by_word(self, *, spark: SparkSession | None = None) -> DataFrame:
+        """``counts`` with words in place of ids. The columns are kind, s, t, context, label and count."""
+        from addcomp_spark.counting.by_word import counts_by_word  # A local run opens without PySpark.
+
+        tables = layout.COUNTS, layout.TARGETS, layout.LEXICON
+        return counts_by_word(*(self.dataframe(name, spark=spark) for name in tables))
+
+    def create_views(self, prefix: str = "", *, spark: SparkSession | None = None) -> dict[str, DataFrame]:
+        """Temporary SQL views of the counts by word and of the other tables. They are returned by name."""
+        if not re.fullmatch(r"\w*", prefix, re.ASCII):
+            raise InputError(f"A prefix of views has only letters, digits and _, unlike {prefix!r}.")
+        views = {prefix + layout.COUNTS: self.counts_by_word(spark=spark)}
+        for name in (layout.LEXICON, layout.TARGETS, layout.BIAS, layout.DOCUMENTS):
+            if self._store.files(name):
+                views[prefix + name] = self.dataframe(name, spark=spark)
+        for name, frame in views.items():
+            frame.createOrReplaceTempView(name)
+        return views
 
     def count(self, target: str, *, kind: str | None = None) -> int:
         """How often a word or a phrase occurs. A bigram's kind is ``unordered`` unless you say so."""
