@@ -72,7 +72,7 @@ class ConnectEngine:
         return self._collect(self._receive(sent, keys, gather, _result_rows), buckets)
 
     def _tasks(self, items: Sequence[Item], work: Callable[[int, Item], Batches]) -> Any:
-        shared = Broadcast(self._spark, (work, items))
+        shared = Broadcast(self._spark, (work, items), is_reused=False)
 
         def run(batches: Batches) -> Batches:
             work, items = shared.value
@@ -83,7 +83,7 @@ class ConnectEngine:
         return self._spark.range(0, len(items), 1, max(1, len(items))).mapInArrow(run, _SCHEMA)
 
     def _receive(self, sent: Any, keys: list[int], work: Gather, as_rows: Callable[..., Batches]) -> Any:
-        shared = Broadcast(self._spark, work)
+        shared = Broadcast(self._spark, work, is_reused=False)
 
         def receive(batches: Batches) -> Batches:
             bucket = TaskContext.get().partitionId()  # type: ignore[union-attr]

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pyzstd
 from pyspark import cloudpickle
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
@@ -19,8 +20,10 @@ from pyspark.sql import SparkSession
 from addcomp_spark.errors import InputError
 
 CONNECT_SECONDS = 30
-# A plan is one message, whose size the server limits. A larger value goes as a file.
-_INLINE_BYTES = 1 << 20
+# A plan is one message, which the server limits to 128 MiB by default, and it holds up to three such values.
+_MAX_JOB_BYTES = 40 << 20
+# A value that serves many queries would otherwise be sent with each of them.
+_MAX_REUSED_BYTES = 1 << 20
 _uploaded: weakref.WeakKeyDictionary[Any, set[str]] = weakref.WeakKeyDictionary()
 
 
@@ -55,25 +58,29 @@ def _await_server(url: str) -> None:
 
 
 class Broadcast:
-    """A value that each executor fetches once. Spark Connect has no broadcast variables of its own."""
+    """A value for the tasks. Spark Connect has no broadcast variables of its own.
 
-    def __init__(self, spark: Any, value: object) -> None:
-        data = cloudpickle.dumps(value)
-        self._source = data if len(data) <= _INLINE_BYTES else _upload(spark, data)
+    It travels inside the plan, and is gone when the job ends. One that is too large is uploaded as an
+    artifact. No call removes those, so it stays on the server until the session ends.
+    """
+
+    def __init__(self, spark: Any, value: object, *, is_reused: bool = True) -> None:
+        data = pyzstd.compress(cloudpickle.dumps(value), 1)
+        limit = _MAX_REUSED_BYTES if is_reused else _MAX_JOB_BYTES
+        self._source = data if len(data) <= limit else _upload(spark, data)
 
     @cached_property
     def value(self) -> Any:
         """In a task."""
-        if isinstance(self._source, bytes):
-            return pickle.loads(self._source)
         from pyspark import SparkFiles
 
-        with open(SparkFiles.get(self._source), "rb") as file:
-            return pickle.load(file)
+        source = self._source
+        data = source if isinstance(source, bytes) else Path(SparkFiles.get(source)).read_bytes()
+        return pickle.loads(pyzstd.decompress(data))
 
 
 def _upload(spark: Any, data: bytes) -> str:
-    name = f"addcomp-{hashlib.sha256(data).hexdigest()}.pickle"
+    name = f"addcomp-{hashlib.sha256(data).hexdigest()}.pickle.zst"
     if name not in _uploaded.setdefault(spark, set()):
         with tempfile.TemporaryDirectory() as folder:
             path = os.path.join(folder, name)
