@@ -9,7 +9,7 @@ import numpy as np
 
 from addcomp_spark import progress
 from addcomp_spark.bias.stage import store_bias
-from addcomp_spark.counting.kinds import SCHEMES
+from addcomp_spark.counting.kinds import SCHEMES, Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.errors import InputError, name_list, require_choice
@@ -39,9 +39,13 @@ def measure_bias(
     """
     parsed = parse_vector_options(transforms, normalize)
     counts = Counts(RunStore.open(run, spark))
-    chosen = (
-        counts.schemes() if schemes is None else [SCHEMES[s] for s in name_list("scheme", schemes, SCHEMES)]
-    )
+    chosen = choose_schemes(counts, schemes)
+    warn_of_low_threshold(counts, parsed)
+    return [store_bias(Vectors(counts, transform, normalize), s) for s in chosen for transform in parsed]
+
+
+def choose_schemes(counts: Counts, names: str | Sequence[str] | None) -> list[Scheme]:
+    chosen = counts.schemes() if names is None else [SCHEMES[s] for s in name_list("scheme", names, SCHEMES)]
     if not chosen:
         needs = "; ".join(f"{scheme.name} needs {', '.join(scheme.kinds)}" for scheme in SCHEMES.values())
         raise InputError(
@@ -49,8 +53,7 @@ def measure_bias(
         )
     for scheme in chosen:
         counts.stages(*scheme.kinds)  # A missing kind is reported before any work.
-    warn_of_low_threshold(counts, parsed)
-    return [store_bias(Vectors(counts, transform, normalize), s) for s in chosen for transform in parsed]
+    return chosen
 
 
 def warn_of_low_threshold(counts: Counts, transforms: Sequence[Transform]) -> None:

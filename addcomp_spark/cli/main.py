@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
@@ -11,6 +11,7 @@ from typing import NoReturn
 from addcomp_spark import __version__, machine
 from addcomp_spark.cli.config import as_flags, read_config, spark_settings
 from addcomp_spark.cli.display import showing_progress
+from addcomp_spark.cli.result_file import result_file
 from addcomp_spark.cli.terminal import visible
 from addcomp_spark.engine.session import configured, provisional
 from addcomp_spark.engine.submitted import separate_stderr
@@ -58,6 +59,8 @@ COMMANDS = [command for commands in COMMANDS_BY_TASK.values() for command in com
 _QUERIES = {"phrases", "terms", "examples", "collocates", "trend", "compare", "search", "similar", "analogy"}
 _PATH_ERRORS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError)
 
+Execute = Callable[[argparse.Namespace], None]
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -67,19 +70,20 @@ class _Parser(argparse.ArgumentParser):
         return visible(super().format_help(), sys.stdout)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, execute: Execute | None = None) -> int:
+    """A program in jobs/ gives its own ``execute``, which stands in for that of the command."""
     showed_flags, InputError.shows_flags = InputError.shows_flags, True
     try:
         with separate_stderr():
-            return _exit_status(list(sys.argv[1:] if argv is None else argv))
+            return _exit_status(list(sys.argv[1:] if argv is None else argv), execute)
     finally:
         InputError.shows_flags = showed_flags
 
 
-def _exit_status(argv: list[str]) -> int:
+def _exit_status(argv: list[str], execute: Execute | None) -> int:
     try:
         with _interruptible():
-            _run(argv)
+            _run(argv, execute)
         sys.stdout.flush()
     except (InputError, *_PATH_ERRORS) as error:
         return _fail(error, 2)
@@ -113,7 +117,7 @@ def _fail(message: object, status: int) -> int:
     return status
 
 
-def _run(argv: list[str]) -> None:
+def _run(argv: list[str], execute: Execute | None) -> None:
     parser = _command_parser(_chooser().parse_args(argv[:1]).command)
     args, config = parser.parse_intermixed_args(argv[1:]), {}
     if args.config:
@@ -124,13 +128,14 @@ def _run(argv: list[str]) -> None:
     if args.memory:
         machine.parse_size(args.memory)
         os.environ[machine.MEMORY_VARIABLE] = args.memory
-    with showing_progress(quiet=args.quiet), configured(spark_settings(config, args)):
+    execute = execute or args.execute
+    with showing_progress(quiet=args.quiet), configured(spark_settings(config, args)), result_file(args):
         try:
-            args.execute(args)
+            execute(args)
         except ReplacedError:
             if argv[0] not in _QUERIES:
                 raise
-            args.execute(args)
+            execute(args)
 
 
 def _chooser() -> argparse.ArgumentParser:
@@ -157,6 +162,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     module.add_arguments(parser)
     shared = parser.add_argument_group("options of every command")
     shared.add_argument("--json", action="store_true", help="print the result as JSON")
+    shared.add_argument("--json-to", metavar="FILE", help="also write the result, or the error, to FILE")
     shared.add_argument("--quiet", action="store_true", help="show no progress")
     shared.add_argument(
         "--memory", metavar="SIZE", help="memory to aim for, such as 6g (default: half the machine's)"

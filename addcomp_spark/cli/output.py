@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from addcomp_spark.cli.result_file import plain
 from addcomp_spark.cli.terminal import STEERING, visible
 from addcomp_spark.report import content
 from addcomp_spark.report.content import Column
@@ -21,12 +22,10 @@ _PIPE_WIDTH = 250
 
 
 def emit(args: argparse.Namespace, result: Result, show: Callable[[Result], None]) -> None:
+    args.result = result  # For --json-to.
     if not args.json:
         return show(result)
-    with_nulls = json.loads(
-        json.dumps(result, default=lambda array: array.tolist()), parse_constant=lambda _: None
-    )
-    text = json.dumps(with_nulls, indent=1, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
+    text = json.dumps(plain(result), indent=1, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
     print(STEERING.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
