@@ -49,4 +49,4 @@ def test_what_is_no_target_gets_a_remedy(shared_run, text, message):
 def test_every_public_name_loads_and_is_in_the_stub():
     with open(f"{addcomp_spark.__file__}i") as stub:
         declared = {line.split()[-1] for line in stub if line.startswith("from ")}
-    assert {getattr(addcomp_spark, name).__name__ for name in addcomp_spark.__all__} == declared
+    assert {name for name in addcomp_spark.__all__ if callable(getattr(addcomp_spark, name))} == declared

@@ -17,3 +17,5 @@ def test_a_stored_model_answers_as_it_did(name):
         assert model.segment(text) == answer["segments"]
         assert model.encode(text).tolist() == pytest.approx(answer["vector"], abs=1e-5)
         assert model.similar(text, top=1)[0]["text"] == answer["nearest"]
+        if "document" in answer:
+            assert model.encode_document(text).tolist() == pytest.approx(answer["document"], abs=1e-5)

@@ -12,12 +12,13 @@ import pytest
 from chispa import assert_column_equality
 
 from addcomp_spark import InputError, Segmenter, count_corpus, embed, find_terms, open_segmenter
+from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.model.term_matcher import written_forms
 from addcomp_spark.text import boundaries
 from addcomp_spark.text.rules import Rules, Tokenization
 
 RAW = Rules(Tokenization.RAW)
-CITY = Segmenter(RAW, {"new york": 5, "new york times": 7, "times square": 6})
+CITY = Segmenter(RAW, {"new york": 5, "new york times": 7, "times square": 6}, with_column_from_text)
 
 
 def highest_gain(words, gains):
