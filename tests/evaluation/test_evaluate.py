@@ -63,7 +63,7 @@ def scores(rows, *keys):
 
 @pytest.mark.parametrize("is_outside", [False, True])
 def test_scores_equal_gensims(run, tmp_path, monkeypatch, is_outside):
-    monkeypatch.setattr(systems, "_BLOCK_WORDS", 20)
+    monkeypatch.setattr(systems, "BLOCK_WORDS", 20)
     monkeypatch.setattr(analogies, "_MAX_TERMS", 50)
     open_embedding(run).export(tmp_path / "v.bin")
     keyed = KeyedVectors.load_word2vec_format(tmp_path / "v.bin", binary=True)
@@ -157,7 +157,7 @@ def test_an_analogy_within_one_lemma_is_not_covered():
 
 @pytest.mark.parametrize("choice", ["ln", "pmi", "nearfar:sqrt"])
 def test_unreduced_scores_equal_those_of_dense_natural_vectors(run, tmp_path, monkeypatch, choice):
-    monkeypatch.setattr(unreduced, "_BLOCK_WORDS", 30)
+    monkeypatch.setattr(unreduced, "BLOCK_WORDS", 30)
     opened, (scheme, _, transform) = addcomp_spark.open_run(run), choice.rpartition(":")
     addcomp_spark.measure_bias(run, transforms=transform)
     words, kinds = opened.table("lexicon")["word"].to_pylist(), ["left", "right"] if scheme else ["word"]
