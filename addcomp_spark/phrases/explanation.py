@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.stored import load_embedding
@@ -14,6 +16,7 @@ from addcomp_spark.model.model import Model
 from addcomp_spark.phrases.single import Phrase
 from addcomp_spark.phrases.stored import TRANSFORM
 from addcomp_spark.phrases.verdict import reason
+from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import read_terms
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import parse_transform
@@ -46,23 +49,32 @@ def _as_term(phrase: Phrase) -> dict[str, Any]:
 
 
 def _neighbours(phrase: Phrase, model: Model | None) -> dict[str, Rows]:
-    """Of the vector that the phrase's contexts give, and of the sum of its words' vectors."""
     store = phrase.counts.store
     if (name := main_model(store)) is None:
         return {"neighbours": [], "composed_neighbours": []}
-    model = model or open_model(store, name)
-    own = (phrase.contexts[[0]] @ load_embedding(store, name).contexts())[0]
-    composed = model.sum(phrase.text.split(" "))
-    return {
-        "neighbours": _nearest(model, own, phrase.text),
-        "composed_neighbours": _nearest(model, composed, phrase.text),
-    }
+    [own], [composed] = neighbours_of(
+        store, model or open_model(store, name), [phrase.text], phrase.contexts[[0]]
+    )
+    return {"neighbours": own, "composed_neighbours": composed}
 
 
-def _nearest(model: Model, vector: np.ndarray, phrase: str) -> Rows:
-    found = model.similar(vector, _NEIGHBOURS_FETCHED) if vector.any() else []
-    others = [row for row in found if not (_holds(phrase, row["text"]) or _holds(row["text"], phrase))]
-    return others[:_NEIGHBOURS]
+def neighbours_of(
+    store: RunStore, model: Model, phrases: Sequence[str], contexts: csr_array
+) -> tuple[list[Rows], list[Rows]]:
+    """Of the vector that each phrase's row of contexts gives, and of the sum of its words' vectors."""
+    own = contexts @ load_embedding(store, main_model(store)).contexts()
+    composed = np.array([model.sum(phrase.split(" ")) for phrase in phrases])
+    return _nearest(model, own, phrases), _nearest(model, composed, phrases)
+
+
+def _nearest(model: Model, vectors: np.ndarray, phrases: Sequence[str]) -> list[Rows]:
+    known = np.flatnonzero(vectors.any(axis=1))
+    nearest: list[Rows] = [[] for _ in phrases]
+    for index, found in zip(known, model.similar(list(vectors[known]), _NEIGHBOURS_FETCHED), strict=True):
+        phrase = phrases[index]
+        others = [row for row in found if not (_holds(phrase, row["text"]) or _holds(row["text"], phrase))]
+        nearest[index] = others[:_NEIGHBOURS]
+    return nearest
 
 
 def _holds(phrase: str, part: str) -> bool:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # A heading, a row's key, and a format specification. Columns with an empty one are text, set flush left.
 Column = tuple[str, str, str]
 Row = Mapping[str, Any]
+# Of a sentence: some text, the term that it is if any, and whether to mark it.
+Piece = tuple[str, str | None, bool]
 Part = TypeVar("Part")
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -105,8 +107,7 @@ class Panel:
     figures: Table | None = None  # With one row.
     phrases: Sequence[str] = ()
     examples: Sequence[Row] = ()  # Rows of ``find_examples``.
-    # Sentences, in pieces: the text, the term that it is if any, and whether to mark it.
-    passage: Sequence[Sequence[tuple[str, str | None, bool]]] = ()
+    passage: Sequence[Sequence[Piece]] = ()  # Sentences of a document.
     table: Listing | None = None
     links: Sequence[Link] = ()
 

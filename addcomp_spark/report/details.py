@@ -6,43 +6,78 @@ from collections.abc import Sequence
 from heapq import nlargest
 from operator import itemgetter
 
+import numpy as np
+import pyarrow as pa
+
+from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.documents.table import Documents
 from addcomp_spark.exploring.examples import short_examples
 from addcomp_spark.model.model import Model
+from addcomp_spark.phrases.stored import read_figures
 from addcomp_spark.report.content import Listing, Panel, Row
-from addcomp_spark.report.meanings import nearest
-from addcomp_spark.report.panels import SHOWN_NEIGHBOURS, can_be_listed, neighbour_panels
+from addcomp_spark.report.meanings import phrase_neighbours, word_neighbours
+from addcomp_spark.report.panels import can_be_listed, verdict_panel
 from addcomp_spark.storage.store import RunStore
 
 # Of the first listing, so many leading rows get details. Of the others, fewer do.
-_LEADING_ROWS, _OTHER_LEADING_ROWS = 1200, 100
+_LEADING_ROWS, _OTHER_LEADING_ROWS = 1000, 100
 # So do a listing's commonest rows, under each value of its filter.
 _COMMONEST_ROWS = 100
-_EXAMPLES, _EXAMPLES_OF_NEIGHBOURS = 3, 1
+_EXAMPLES = 3
+_MAX_NEIGHBOURS_QUOTED = 8000
+# Past these samples, the corpus is searched only for the rows that still have no sentence.
+_SAMPLE_TOKENS = 200_000, 2_000_000, 12_000_000
 
 
 def phrase_details(
     store: RunStore, listings: Sequence[Listing], model: Model | None
 ) -> dict[str, list[Panel]]:
     """For the rows that a reader is likeliest to choose, and then a sentence for each of their neighbours."""
-    rows = {row[each.columns[0][1]]: row for each in reversed(listings) for row in each.rows}
     chosen = list(filter(can_be_listed, _likeliest(listings)))
-    own = nearest(model, chosen) if model else {}
-    composed = nearest(model, [text for text in chosen if " " in text], composed=True) if model else {}
-    neighbours = [
-        text for each in chosen for near in (own, composed) for text in near.get(each, [])[:SHOWN_NEIGHBOURS]
-    ]
-    phrases = list(dict.fromkeys([*chosen, *(text for text in neighbours if text in rows)]))
+    neighbours = {}
+    if model:
+        neighbours |= word_neighbours(model, [text for text in chosen if " " not in text])
+        neighbours |= phrase_neighbours(store, model, [text for text in chosen if " " in text])
+    near = [text for each in chosen for panel in neighbours.get(each, []) for text in panel.phrases]
+    others = [text for text in dict.fromkeys(near) if text not in neighbours and can_be_listed(text)]
+    examples = _examples(store, chosen, others[:_MAX_NEIGHBOURS_QUOTED])
+    figures = read_figures(store, pa.chunked_array([list(examples)], pa.string())).to_pylist()
     details = {}
-    for index, (phrase, examples) in enumerate(
-        zip(phrases, short_examples(store, phrases, _EXAMPLES), strict=True)
-    ):
-        shown = examples if index < len(chosen) else examples[:_EXAMPLES_OF_NEIGHBOURS]
-        details[phrase] = [
-            *_verdict(rows[phrase]),
-            Panel("left", "Sentences", examples=shown),
-            *neighbour_panels(own.get(phrase, []), composed.get(phrase, [])),
-        ]
+    for (phrase, rows), own in zip(examples.items(), figures, strict=True):
+        if rows:
+            verdict = [verdict_panel(own)] if own["verdict"] else []
+            details[phrase] = [
+                *verdict,
+                Panel("left", "Sentences", examples=rows),
+                *neighbours.get(phrase, []),
+            ]
     return details
+
+
+def _examples(store: RunStore, chosen: list[str], neighbours: list[str]) -> dict[str, list[Row]]:
+    """A phrase is sought only until it has enough, so the frequent ones cost little."""
+    found: dict[str, list[Row]] = {text: [] for text in [*chosen, *neighbours]}
+
+    def seek(corpus: Subcorpus, phrases: list[str], enough: int) -> None:
+        if corpus.tokens and (lacking := [text for text in phrases if len(found[text]) < enough]):
+            for text, rows in zip(lacking, short_examples(corpus, lacking, enough), strict=True):
+                found[text] = [*found[text], *rows][:enough]
+
+    *samples, rest = _growing_samples(Documents(store))
+    for sample in samples:
+        seek(sample, chosen, _EXAMPLES)
+        seek(sample, neighbours, 1)
+    seek(rest, chosen, 1)
+    return found
+
+
+def _growing_samples(documents: Documents) -> list[Subcorpus]:
+    """Each document is in one of them. They go block by block, in a random order that is always the same."""
+    rng = np.random.default_rng(0)
+    parts = [documents.parts[index].documents for index in rng.permutation(len(documents.parts))]
+    order = np.concatenate([part.start + rng.permutation(len(part)) for part in parts])
+    ends = np.searchsorted(np.cumsum(documents.tokens[order]), _SAMPLE_TOKENS) + 1
+    return [Subcorpus(documents, np.isin(np.arange(len(documents)), own)) for own in np.split(order, ends)]
 
 
 def _likeliest(listings: Sequence[Listing]) -> list[str]:
@@ -56,7 +91,3 @@ def _likeliest(listings: Sequence[Listing]) -> list[str]:
             rows += nlargest(_COMMONEST_ROWS, group, key=itemgetter("count"))
         phrases += [row[listing.columns[0][1]] for row in rows]
     return list(dict.fromkeys(phrases))
-
-
-def _verdict(row: Row) -> list[Panel]:
-    return []

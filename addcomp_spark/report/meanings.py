@@ -5,14 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.term_weights import main_model
 from addcomp_spark.model.model import Model
-from addcomp_spark.report.panels import SHOWN_NEIGHBOURS
+from addcomp_spark.phrases.explanation import neighbours_of
+from addcomp_spark.phrases.stage import stored_contexts
+from addcomp_spark.phrases.stored import STAGES
+from addcomp_spark.report.content import Panel
+from addcomp_spark.report.panels import neighbour_panels
 from addcomp_spark.storage.store import RunStore
 
+_NEIGHBOURS = 8
 _PERPLEXITY = 15
 
 
@@ -22,12 +29,24 @@ def run_model(store: RunStore) -> Model | None:
     return open_model(store, name) if name else None
 
 
-def nearest(model: Model, phrases: Sequence[str], *, composed: bool = False) -> dict[str, list[str]]:
-    """The neighbours of each phrase that has a vector, as `addcomp similar` gives them."""
-    vectors = model.encode(phrases, composed=composed)
-    known = [phrase for phrase, vector in zip(phrases, vectors, strict=True) if vector.any()]
-    found = model.similar(known, SHOWN_NEIGHBOURS, composed=composed) if known else []
-    return {phrase: [row["text"] for row in rows] for phrase, rows in zip(known, found, strict=True)}
+def word_neighbours(model: Model, words: Sequence[str]) -> dict[str, list[Panel]]:
+    """As `addcomp similar` gives them."""
+    known = [word for word, vector in zip(words, model.encode(words), strict=True) if vector.any()]
+    return dict(zip(known, map(neighbour_panels, model.similar(known, _NEIGHBOURS)), strict=True))
+
+
+def phrase_neighbours(store: RunStore, model: Model, phrases: Sequence[str]) -> dict[str, list[Panel]]:
+    """As `addcomp phrases` gives them, for those of the phrases whose contexts are stored."""
+    counts, panels = Counts(store), {}
+    for contexts in filter(None, (stored_contexts(counts, stage) for stage in STAGES)):
+        units = contexts.units.lookup(pa.array(phrases, pa.string()))
+        if known := [phrase for phrase, unit in zip(phrases, units, strict=True) if unit >= 0]:
+            matrix = contexts.groups[-1].whole
+            rows = matrix.rows(units[units >= 0] - (len(contexts.units) - matrix.shape[0]))
+            panels |= dict(
+                zip(known, map(neighbour_panels, *neighbours_of(store, model, known, rows)), strict=True)
+            )
+    return panels
 
 
 def map_positions(model: Model, phrases: Sequence[str]) -> np.ndarray:

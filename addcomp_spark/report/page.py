@@ -19,6 +19,8 @@ from addcomp_spark.report.content import Chart, Figure, Page, Table, parts_of
 from addcomp_spark.report.panels import can_be_listed
 from addcomp_spark.report.payload import as_script, page_data, table_data
 
+# For the data and the pictures. With the rest of it, a page stays under 10 MB.
+_MAX_BYTES = 9_400_000
 _MAX_POINT_BYTES = 1_000_000
 _MAX_POINTS_PER_CHART = 5000
 _BYTES_PER_POINT = 28  # Besides its name.
@@ -45,12 +47,14 @@ def render(page: Page, fingerprint: str = "", *, is_live: bool = False, fields: 
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"drawn": lambda chart: drawn[id(chart)], "with_code": _with_code}
+    chart_bytes = len(as_script(points).encode()) + sum(len(each["png"]) for each in drawn.values())
+    data = page_data(page, max(0, _MAX_BYTES - chart_bytes)) | {"charts": points, "is_live": is_live}
     style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
     html = environment.from_string(_asset("page.html")).render(
         page=page,
         is_live=is_live,
         fields=fields,
-        data=as_script(page_data(page, is_live=is_live) | {"charts": points}),
+        data=as_script(data),
         fingerprint=fingerprint,
         version=__version__,
         size={"width": drawing.WIDTH, "height": drawing.HEIGHT},

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from addcomp_spark.report.content import Column, Panel
+from addcomp_spark.phrases.verdict import reason
+from addcomp_spark.report.content import Column, Panel, Row
 from addcomp_spark.text.identifiers import holds_identifier
 
-SHOWN_NEIGHBOURS = 8
+COUNTS: list[Column] = [("count", "count", ","), ("documents", "documents", ",")]
 FIGURES: list[Column] = [
     (key, key, ".2f") for key in ("compositionality", "bias", "bound", "noise", "weight")
 ]
@@ -31,9 +32,13 @@ def can_be_listed(phrase: str) -> bool:
     return len(phrase) <= _MAX_PHRASE_LENGTH and not holds_identifier(phrase)
 
 
-def neighbour_panels(own: Sequence[str], composed: Sequence[str] = ()) -> list[Panel]:
-    """What is nearest to a phrase's own vector, and to the sum of its words'."""
+def verdict_panel(figures: Row) -> Panel:
+    return Panel("top", text=reason(figures), verdict=figures["verdict"])
+
+
+def neighbour_panels(own: Sequence[Row], composed: Sequence[Row] = ()) -> list[Panel]:
+    """What is nearest to a word's or a phrase's own vector, and to the sum of a phrase's words."""
     titled = {"Nearest in meaning": own, "Nearest to the sum of its words": composed}
     return [
-        Panel("right", title, phrases=texts[:SHOWN_NEIGHBOURS]) for title, texts in titled.items() if texts
+        Panel("right", title, phrases=[row["text"] for row in rows]) for title, rows in titled.items() if rows
     ]

@@ -1,4 +1,4 @@
-"""The data that the page's scripts are given, as JSON. A file's is cut to fit."""
+"""The data that the page's scripts are given, as JSON. It is cut to fit."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from markupsafe import Markup
@@ -16,40 +17,41 @@ from addcomp_spark.text.identifiers import is_identifier
 
 Item = TypeVar("Item")
 
-# With the charts, these keep a file under 10 MB however many phrases there are, and however long.
-MAX_ROW_BYTES = 3_300_000
-MAX_DETAIL_BYTES = 3_700_000
-MAX_SERVED_ROW_BYTES = 10_000_000
+_MAX_DETAIL_SHARE = 0.5
+# A listing's share of the room is in proportion to its rows, up to so many.
+_MAX_WEIGHT = 40_000
+_MIN_CELL_BYTES = 5
 _MAX_QUOTED_LENGTH = 200
+# So much of a sentence, from the phrase on, tells the server where to open its document.
+_MAX_LINKED_LENGTH = 50
 
 
-def page_data(page: Page, *, is_live: bool) -> dict[str, Any]:
+def page_data(page: Page, max_bytes: int) -> dict[str, Any]:
     details = [
         (phrase, list(map(panel_data, panels)))
         for phrase, panels in page.details.items()
         if can_be_listed(phrase)
     ]
-    kept = dict(_first_that_fit(details, MAX_DETAIL_BYTES))
-    listings, spellings = [], {}
-    free_bytes = MAX_SERVED_ROW_BYTES if is_live else MAX_ROW_BYTES
+    kept = dict(_first_that_fit(details, int(_MAX_DETAIL_SHARE * max_bytes)))
     whole = parts_of(page.sections, Listing)
-    for listing in whole:
-        # A listing's share of the room is in proportion to its rows.
-        share = free_bytes * len(listing.rows) // max(1, sum(len(each.rows) for each in whole))
-        listings.append(data := _fitted_listing(listing, page, kept, share))
-        spellings |= {row[0]: page.spellings[row[0]] for row in data["rows"] if row[0] in page.spellings}
+    weights = [1 + min(len(listing.rows), _MAX_WEIGHT) for listing in whole]
+    free_bytes = max_bytes - _size(kept)
+    listings = [
+        _fitted_listing(listing, page, kept, free_bytes * weight // sum(weights))
+        for listing, weight in zip(whole, weights, strict=True)
+    ]
+    listed = [row[0] for listing in listings for row in listing["rows"]]
     positions = [
         [term, type_, round(x, 4), round(y, 4)]
         for part in parts_of(page.sections, TermMap)
         for term, type_, (x, y) in zip(part.terms, part.types, part.positions.tolist(), strict=True)
     ]
     return {
-        "is_live": is_live,
         "scope": page.scope,
         "legend": LEGEND,
         "listings": listings,
         "details": kept,
-        "spellings": spellings,
+        "spellings": {phrase: page.spellings[phrase] for phrase in listed if phrase in page.spellings},
         "map": positions,
     }
 
@@ -67,7 +69,7 @@ def panel_data(panel: Panel, *, is_live: bool = False) -> dict[str, Any]:
 
 
 def table_data(table: Table) -> dict[str, Any]:
-    columns = [
+    columns: list[dict[str, Any]] = [
         {"heading": heading, "key": key, "digits": _digits(spec)} for heading, key, spec in table.columns
     ]
     rows = [[_value(row.get(column["key"]), column["digits"]) for column in columns] for row in table.rows]
@@ -83,20 +85,28 @@ def _fitted_listing(
     listing: Listing, page: Page, detailed: Collection[str], max_bytes: int
 ) -> dict[str, Any]:
     """The rows that have details, and as many of the first others as fit, in their own order."""
-    data = table_data(listing)
-    rows = [row for row in data["rows"] if can_be_listed(row[0])]
-    detailed_first = sorted(rows, key=lambda row: row[0] not in detailed)
-    spelled = [(row, row[0] in page.spellings and {row[0]: page.spellings[row[0]]}) for row in detailed_first]
-    kept = {row[0] for row, _ in _first_that_fit(spelled, max_bytes)}
-    total = len(rows) + listing.more
+    key = listing.columns[0][1]
+    detailed_first = sorted(listing.rows, key=lambda row: row[key] not in detailed)
+    candidates = detailed_first[: max_bytes // (_MIN_CELL_BYTES * len(listing.columns))]
+    data = table_data(replace(listing, rows=[row for row in candidates if can_be_listed(row[key])]))
+    spelled = [(row, row[0] in page.spellings and {row[0]: page.spellings[row[0]]}) for row in data["rows"]]
+    kept = {row[0]: row for row, _ in _first_that_fit(spelled, max_bytes)}
+    total = len(listing.rows) + listing.more
     cut = f"This page lists {len(kept):,} of {total:,}. " if len(kept) < total else ""
-    return data | {"rows": [row for row in rows if row[0] in kept], "note": cut + listing.note}
+    return data | {
+        "rows": [kept[row[key]] for row in listing.rows if row[key] in kept],
+        "note": cut + listing.note,
+    }
 
 
 def _first_that_fit(items: Sequence[Item], max_bytes: int) -> Sequence[Item]:
-    while items and (size := len(as_script(items).encode())) > max_bytes:
+    while items and (size := _size(items)) > max_bytes:
         items = items[: int(0.99 * len(items) * max_bytes / size)]
     return items
+
+
+def _size(value: Any) -> int:
+    return len(as_script(value).encode())
 
 
 def _digits(spec: str) -> int | None:
@@ -107,22 +117,21 @@ def _digits(spec: str) -> int | None:
 
 def _value(value: Any, digits: int | None) -> Any:
     """Numbers stay numbers, so that they sort as such."""
-    if isinstance(value, float) and digits is not None:
-        return round(value, digits) if math.isfinite(value) else None
-    return value if value is None or isinstance(value, str | int | dict) else str(value)
+    if isinstance(value, float):
+        return (value if digits is None else round(value, digits)) if math.isfinite(value) else None
+    return value if value is None or isinstance(value, str | int | dict | list) else str(value)
 
 
 def _quote(row: Row, is_live: bool) -> list[Any]:
     """The text before the phrase, the phrase, the text after it, and its document."""
-    before, match, after, source = row["before"], row["match"], row["after"], row["document"]
-    if not is_live:
+    before, after = row["before"], row["after"]
+    source: str | Link = _shortened(row["document"])
+    if is_live:
+        at = (row["match"] + after.removesuffix(" …"))[:_MAX_LINKED_LENGTH]
+        source = Link(text=row["document"], view="document", parameters={"number": row["number"], "at": at})
+    else:
         before, after = _without_identifiers(before), _without_identifiers(after)
-    if len(before) > _MAX_QUOTED_LENGTH:
-        before = f"…{before[-_MAX_QUOTED_LENGTH:]}"
-    after, source = _shortened(after), _shortened(source)
-    if not is_live:
-        return [before, match, after, source]
-    return [before, match, after, Link(text=source, view="document", parameters={"q": match})]
+    return [_shortened(before[::-1])[::-1], row["match"], _shortened(after), source]
 
 
 def _without_identifiers(text: str) -> str:
@@ -130,4 +139,8 @@ def _without_identifiers(text: str) -> str:
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _MAX_QUOTED_LENGTH else f"{text[:_MAX_QUOTED_LENGTH]}…"
+    """Cut after a word, if the text has spaces."""
+    if len(text) <= _MAX_QUOTED_LENGTH:
+        return text
+    kept = text[:_MAX_QUOTED_LENGTH]
+    return f"{kept.rpartition(' ')[0] or kept} …"

@@ -7,6 +7,11 @@ _CUT_OFF = """[...document.querySelectorAll("body *:not(.map *)")]
     .map(element => element.outerHTML.slice(0, 100))"""
 
 
+def look_up(page, text):
+    page.get_by_role("search").get_by_role("searchbox").fill(text)
+    page.keyboard.press("Enter")
+
+
 def texts(page, selector):
     return page.locator(selector).locator("visible=true").all_text_contents()
 

@@ -16,16 +16,17 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Open a file while offline. Any error, dialog or request for another file fails the test."""
-    context, faults = browser.new_context(offline=True), []
+    """Open a file, or our own server. An error, a dialog or a request for anything else fails the test."""
+    context, faults = browser.new_context(), []
 
-    def open_(file):
+    def open_(address):
+        url = address if isinstance(address, str) else address.as_uri()
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
-        page.goto(file.as_uri())
+        page.on("console", lambda message: "status of 400" in message.text or faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
+        page.goto(url)
         return page
 
     yield open_

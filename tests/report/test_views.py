@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from addcomp_spark.report.content import Listing, Page, Panel, Section, TermMap
 from addcomp_spark.report.page import render
-from tests.report.browsing import assert_fits, assert_focus_in_sight, texts
+from tests.report.browsing import assert_fits, assert_focus_in_sight, look_up, texts
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 SPELLINGS = {"civil war": "Civil War", "łódź": "Łódź", "il-2": "Il-2", "café society": "Café Society"}
@@ -42,11 +42,6 @@ def file(tmp_path_factory):
 @pytest.fixture
 def page(open_page, file):
     return open_page(file)
-
-
-def look_up(page, text):
-    page.get_by_role("searchbox").fill(text)
-    page.keyboard.press("Enter")
 
 
 def heading(page):

@@ -8,13 +8,12 @@ import addcomp_spark
 from addcomp_spark import compare_runs, count_corpus, measure_bias, write_report
 from addcomp_spark.report.sections import bias
 from addcomp_spark.storage.store import RunStore
-from tests.report.browsing import assert_fits, texts
+from tests.report.browsing import assert_fits, look_up, texts
 from tests.support import IDIOMS, TOPICS, topical_documents, write_corpus
 
 
-def look_up(page, text):
-    page.get_by_role("searchbox").fill(text)
-    page.keyboard.press("Enter")
+def open_phrase(page, text):
+    look_up(page, text)
     expect(page.locator("#answer h2")).to_have_text(text)
 
 
@@ -27,7 +26,7 @@ def test_the_page_shows_the_stages_that_the_run_has(open_page, run):
     expect(page.locator("#bias")).to_contain_text(
         f"For {summary['within']:.1%} of {summary['phrases']:,} freq"
     )
-    look_up(page, "hot dog")
+    open_phrase(page, "hot dog")
     assert str(addcomp_spark.open_run(run).count("hot dog", kind="ordered")) in texts(page, "dd")
 
 
@@ -67,7 +66,7 @@ def test_every_later_stage_adds_its_section_and_each_fits_a_phone(open_page, run
         for width in 360, 880:
             page.set_viewport_size({"width": width, "height": 640})
             assert_fits(page)
-    look_up(page, "hot dog")
+    open_phrase(page, "hot dog")
     assert texts(page, "mark") == ["hot dog"] * 3
     assert len(set(texts(page, ".right .panel:first-child a")) & set(TOPICS["food"].split())) > 4
 
@@ -80,11 +79,11 @@ def test_a_comparison_has_one_search_and_the_evidence_from_both_corpora(open_pag
     compare_runs(run, tmp_path / "new", to=tmp_path / "page.html")
     page = open_page(tmp_path / "page.html")
     assert set(texts(page, "td a")[:2]) == set(swapped)
-    look_up(page, "crown")
+    open_phrase(page, "crown")
     assert "king" in texts(page, ".left a")
     assert "ship" in texts(page, ".right a")
     assert texts(page, "mark") == ["crown"] * 6
-    look_up(page, "senate")
+    open_phrase(page, "senate")
 
 
 def test_a_page_names_no_folder_above_the_corpus_and_no_address(documents, tmp_path):

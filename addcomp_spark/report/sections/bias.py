@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.phrases.stored import stored_shares
+from addcomp_spark.phrases.stored import read_figures, stored_shares
 from addcomp_spark.report.content import GREEN, RED, Chart, Figure, Points, Row, Section, Table, cell
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -148,18 +148,22 @@ def bias_chart(title: str, table: pa.Table, column: str = "bias") -> Chart:
 
 def in_usual_order(store: RunStore, pairs: pa.Table) -> pa.Table:
     """Unordered pairs, with s and t swapped wherever "t s" is the more frequent."""
-    if not store.has(layout.targets("ordered")):
-        return pairs
-    ordered = store.table(layout.targets("ordered"))
-    known = phrase_names(ordered).combine_chunks()
-    swapped = pairs.rename_columns({"s": "t", "t": "s"}).select(pairs.column_names)
-    forward, backward = (
-        ordered["count"].take(pc.index_in(phrase_names(each), known)).fill_null(0)
-        for each in (pairs, swapped)
-    )
-    is_swapped = pc.greater(backward, forward)
+    swapped = pairs.rename_columns({"s": "t", "t": "s"})
+    is_swapped = pc.greater(_written_counts(store, swapped), _written_counts(store, pairs))
     columns = {name: pc.if_else(is_swapped, swapped[name], pairs[name]) for name in pairs.column_names}
     return pa.table(columns)
+
+
+def _written_counts(store: RunStore, pairs: pa.Table) -> pa.ChunkedArray:
+    """Of "s t", from the verdicts or else from the ordered targets. It is 0 for a pair that neither has."""
+    names = phrase_names(pairs)
+    counts = read_figures(store, names)["count"]
+    if store.has(layout.targets("ordered")):
+        ordered = store.table(layout.targets("ordered"))
+        counts = pc.coalesce(
+            counts, ordered["count"].take(pc.index_in(names, phrase_names(ordered).combine_chunks()))
+        )
+    return counts.fill_null(0)
 
 
 def phrase_names(table: pa.Table) -> pa.ChunkedArray:

@@ -56,11 +56,12 @@ def embeddings_table(summaries: Sequence[Row]) -> Table:
 
 
 def reduced_figure(store: RunStore, summaries: Sequence[Row]) -> Figure:
-    charts = [
-        bias.bias_chart(each["name"], store.table(f"{stage_name(each['name'])}/{BIAS}"))
-        for each in summaries
-        if BIAS in each["tables"]
-    ]
+    def chart(summary: Row) -> Chart:
+        pairs = store.table(f"{stage_name(summary['name'])}/{BIAS}")
+        is_ordered = summary.get("scheme") == "nearfar"
+        return bias.bias_chart(summary["name"], pairs if is_ordered else bias.in_usual_order(store, pairs))
+
+    charts = [chart(each) for each in summaries if BIAS in each["tables"]]
     caption = f"The bias between vectors of length 1, after reduction. {bias.LINES}"
     return Figure("reduced-bias", "Bias in the reduced space (Figure 13)", caption, charts)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +14,7 @@ from addcomp_spark.phrases.ranking import ranking
 from addcomp_spark.phrases.stored import FOUND
 from addcomp_spark.phrases.verdict import IDIOMATIC, LITERAL
 from addcomp_spark.report.content import Chart, Column, Figure, Listing, Points, Section
+from addcomp_spark.report.panels import FIGURES
 from addcomp_spark.report.sections import bias
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -41,16 +43,16 @@ def section(store: RunStore) -> Section | None:
     counts = Counts(store)
     table = ranking(counts, default_kind(counts))
     listing = _listing(
-        table, [*COLUMNS, *_BIAS_COLUMNS], "`addcomp phrases RUN --to FILE.csv` exports them all."
+        table, [*COLUMNS[:4], *FIGURES], "`addcomp phrases RUN --to FILE.csv` exports them all."
     )
+    listing = replace(listing, filter="verdict", shown_columns=5)
     verdicts = Counter(table["verdict"].to_pylist())
     sizes = f"{verdicts[LITERAL]:,} are literal and {verdicts[IDIOMATIC]:,} idiomatic"
     return Section(
         "pairs",
         "Pairs",
         "Every frequent pair of neighbouring words, be it a term or not. Those come first whose words stick "
-        "together (NPMI, from 0 for chance to 1 for always) and have other contexts there than elsewhere. "
-        f"{LEGEND}",
+        "together (NPMI, from 0 for chance to 1 for always) and have other contexts there than elsewhere.",
         [listing, _figure(table)],
         [f"Of {len(table):,} frequent pairs, {sizes}."],
     )

@@ -12,15 +12,15 @@ from addcomp_spark.model.model import Model
 from addcomp_spark.phrases.stored import with_figures
 from addcomp_spark.report.content import Column, Listing, Section, TermMap
 from addcomp_spark.report.meanings import map_positions
-from addcomp_spark.report.panels import FIGURES
+from addcomp_spark.report.panels import COUNTS, FIGURES
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import TYPES, each_type_in_turn, read_terms
 
 _COLUMNS: list[Column] = [
     ("term", "term", ""),
     ("type", "type", ""),
-    ("count", "count", ","),
-    ("documents", "documents", ","),
+    ("verdict", "verdict", ""),
+    *COUNTS,
     ("score", "score", ".2f"),
 ]
 _MIN_MAPPED, _MAX_MAPPED = 10, 600
@@ -68,6 +68,7 @@ def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
     plain = (text for text in terms["term"][:100].to_pylist() if text.replace(" ", "").isalnum())
     term = shlex.quote(next(plain, "TEXT"))
     steps = {
+        "Explore it in a browser": f"addcomp serve {run}",
         "List the terms": f"addcomp terms {run}",
         "Ask if a phrase is literal": f"addcomp phrases {run} {term}",
         "Read one in context": f"addcomp examples {run} {term}",

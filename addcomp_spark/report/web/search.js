@@ -12,7 +12,8 @@ let allEntries;
 function entries() {
   if (allEntries) return allEntries;
   allEntries = new Map();
-  for (const { columns, rows } of [...DATA.listings, ...DATA.charts]) {
+  const unlisted = { columns: [], rows: [...DETAILS.keys()].map((phrase) => [phrase]) };
+  for (const { columns, rows } of [...DATA.listings, ...DATA.charts, unlisted]) {
     for (const row of rows) {
       if (!allEntries.has(row[0])) allEntries.set(row[0], { phrase: row[0], columns, row });
     }

@@ -1,7 +1,7 @@
 // Where a view's panels come from: the data in this file, or the server. An answer is {title, panels} or {error}.
 
 // The server sends a phrase's page in parts, so that the first is shown while the rest is looked up.
-const LATER_PARTS = DATA.is_live ? ["examples", "collocates", "trend", "variants"] : [];
+const LATER_PARTS = DATA.is_live ? ["examples", "variants", "trend", "collocates"] : [];
 const answers = new Map();
 
 async function askServer(name, parameters) {

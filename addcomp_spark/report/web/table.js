@@ -4,18 +4,19 @@ const FIRST_ROWS = 15;
 const MORE_ROWS = 50;
 const COLLATOR = new Intl.Collator();
 
+// A column without digits holds texts, or numbers such as years, which are shown as they are.
 function formatted(value, { digits }) {
-  if (typeof value !== "number") return String(value ?? "–");
-  return value.toLocaleString("en", { minimumFractionDigits: digits ?? 0, maximumFractionDigits: digits ?? 0 });
+  if (typeof value !== "number" || digits === null) return String(value ?? "–");
+  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
 function verdictBadge(verdict) {
   return make("span", { className: `verdict ${verdict}` }, verdict);
 }
 
-// A cell holds a number, a text, or a link {text, view, parameters}.
+// A cell holds a number, a text, a link {text, view, parameters}, or the pieces of a sentence.
 function plainValue(value) {
-  return value?.text ?? value;
+  return Array.isArray(value) ? value.map(([text]) => text).join("") : (value?.text ?? value);
 }
 
 function tableOf(table) {
@@ -75,6 +76,7 @@ function tableOf(table) {
   function content(value, index) {
     if (index === 0 && table.opens_phrases) return phraseLink(value);
     if (value?.view) return link(value);
+    if (Array.isArray(value)) return value.map(pieceOf);
     return value && columns[index].key === "verdict" ? verdictBadge(value) : formatted(value, columns[index]);
   }
 

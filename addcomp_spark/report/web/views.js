@@ -3,9 +3,10 @@
 const SECTIONS = [...document.querySelectorAll("main > section:not(#answer)")];
 const ANSWER = document.getElementById("answer");
 const SEARCH_BOX = document.querySelector("#search input");
-const SERVED_VIEWS = DATA.is_live ? ["sentences", "trend", "documents", "document", "compare"] : [];
+const SERVED_VIEWS = DATA.is_live ? ["sentences", "documents", "document", "compare"] : [];
 const PAGE_TITLE = document.title;
 const MAX_RELATED = 16;
+const PATTERN_SIGNS = /[*|[]/;
 
 // For each step of the history: how far the page was scrolled, and the link that had the focus.
 const positions = new Map();
@@ -49,7 +50,8 @@ async function showPhrase(parameters, isCurrent, onFirstPart) {
   if (!isCurrent()) return;
   if (answer.error) {
     const [best] = search(text);
-    if (!best || best.rank > SAME_LETTERS || best.phrase === text) return showMatches(text, answer.error);
+    const isRespelling = best?.rank <= SAME_LETTERS && best.phrase !== text && !PATTERN_SIGNS.test(text);
+    if (!isRespelling) return showMatches(text, answer.error);
     remember({ q: best.phrase });
     return showPhrase(currentAddress().parameters, isCurrent, onFirstPart);
   }
@@ -98,7 +100,7 @@ function showControls(view, parameters) {
   }
   const conditions = [...parameters].filter(([name]) => FILTER_PARAMETER.test(name));
   const spokenConditions = conditions.map(([name, value]) => `${name.replace(/^(\w+)\.(.*)/, "$2 $1")} ${value}`);
-  document.querySelector("#filter output")?.replaceChildren(spokenConditions.join(", ") || "all documents");
+  document.querySelector("#filter b")?.replaceChildren(spokenConditions.join(", ") || "all documents");
 }
 
 async function show({ isTyping = false } = {}) {
@@ -118,9 +120,10 @@ async function show({ isTyping = false } = {}) {
     document.title = `${shown.querySelector("h2").textContent} · ${PAGE_TITLE}`;
     if (hasArrived) return;
     hasArrived = true;
-    shown.querySelector("h2").focus({ preventScroll: true });
     scrollTo(0, 0);
-    (shown.querySelector(".passage mark") ?? shown.querySelector("h2")).scrollIntoView({ block: "nearest" });
+    // A document opens at the sentence that the reader came from.
+    const start = shown.querySelector(".passage:has(mark)") ?? shown.querySelector("h2");
+    Object.assign(start, { tabIndex: -1 }).focus();
   }
 
   showControls(view || shown.id, parameters);

@@ -1,0 +1,180 @@
+"""The server's answers about documents: a search, one document, and two parts of the corpus compared."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import pairwise
+from logging import LogRecord
+
+import numpy as np
+
+from addcomp_spark import progress
+from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.errors import InputError
+from addcomp_spark.exploring.differences import differences
+from addcomp_spark.exploring.examples import examples_in
+from addcomp_spark.report.comparison import leading_sections
+from addcomp_spark.report.content import Link, Listing, Panel, Piece, Row, Table, parts_of
+from addcomp_spark.serve.phrase_views import Answer
+from addcomp_spark.serve.query import MAX_LENGTH, Query
+
+_MAX_FOUND, _MAX_LISTED = 30, 1000
+_MAX_FIELDS_LISTED = 4
+_SENTENCES_PER_PAGE = 200
+_MAX_SENTENCE_LENGTH = 50_000
+# A longer document is not opened, and a larger part is sampled before it is compared.
+_MAX_TOKENS = 2_000_000
+_COMPARED_SENTENCES = 10
+_SIDES = "this part", "the other"
+
+
+def documents(query: Query) -> Answer:
+    """The best documents for a query or, without one, the first that pass the filter."""
+    corpus, columns = query.corpus, [("document", "link", "")]
+    if query.text:
+        with _warnings() as notes:  # They tell of words that were respelled or not found.
+            rows = query.run.searcher.search(query.text, top=_MAX_FOUND, where=query.where())
+        for row in rows:
+            row["link"] = _document_link(row, row["document"], row["passage"])
+            row["passage"] = _pieces(row["passage"], [], row["matches"])
+        columns += [("passage", "passage", ""), ("score", "score", ".2f")]
+        notes.append("The best come first" if rows else "No document that passes the filter matches")
+        text = "".join(f"{note}. " for note in notes)
+    else:
+        numbers = np.flatnonzero(corpus.chosen)[:_MAX_LISTED].tolist()
+        rows = [
+            row | {"link": _document_link(row, n)}
+            for n, row in zip(numbers, corpus.documents.rows(numbers), strict=True)
+        ]
+        columns += [
+            *((field.name, field.name, "") for field in query.run.fields[:_MAX_FIELDS_LISTED]),
+            ("tokens", "tokens", ","),
+        ]
+        total = int(corpus.chosen.sum())
+        text = f"The first {len(rows):,} of {total:,}. Search or filter for the others." * (total > len(rows))
+    table = Listing("", columns, rows, name="documents", opens_phrases=False) if rows else None
+    return f"Documents about “{query.text}”" if query.text else "Documents", [
+        Panel("top", text=text, table=table)
+    ]
+
+
+def document(query: Query) -> Answer:
+    """A page of its sentences, with the terms as links. ``at`` is a piece of the sentence to open it at."""
+    stored, number = query.run.documents, query.number("number")
+    if number is None or number >= len(stored):
+        raise InputError(f"There is no such document. They are numbered from 0 to {len(stored) - 1:,}.")
+    [row] = stored.rows([number])
+    if row["tokens"] > _MAX_TOKENS:
+        raise InputError(f"This document has {row['tokens']:,} tokens, and {_MAX_TOKENS:,} can be shown.")
+    sought, start = query.parameters.get("at"), query.number("start") or 0
+    if sought:
+        texts = (sentence.text for sentence in stored.sentences(number))
+        found = next((index for index, text in enumerate(texts) if sought in text), 0)
+        start = found - found % _SENTENCES_PER_PAGE
+    sentences = stored.sentences(number, start, start + _SENTENCES_PER_PAGE + 1)
+    passage = [
+        _sentence(query, each.text[:_MAX_SENTENCE_LENGTH], sought) for each in sentences[:_SENTENCES_PER_PAGE]
+    ]
+    starts = {"Earlier sentences": max(0, start - _SENTENCES_PER_PAGE)} if start else {}
+    if len(sentences) > _SENTENCES_PER_PAGE:
+        starts["Later sentences"] = start + _SENTENCES_PER_PAGE
+    links = [
+        Link(text=text, view="document", parameters={"number": number, "start": n})
+        for text, n in starts.items()
+    ]
+    columns = [(name, name, "," if name == "tokens" else "") for name in row if name != "title"]
+    panels = [Panel("top", figures=Table("", columns, [row])), Panel("top", passage=passage, links=links)]
+    return _name(row), panels
+
+
+def compare(query: Query) -> Answer:
+    """What two parts use differently or, for one word or term, its sentences in each."""
+    if query.where() is None:
+        return "Compare two parts", [Panel("top", text="Choose the documents of this part by their fields.")]
+    first, against = query.corpus, query.run.documents.select(query.where("against."))
+    sides = [first, Subcorpus(first.documents, against & ~first.chosen)]
+    if not all(side.tokens for side in sides):
+        raise InputError("One of the parts has no text of its own. Change the conditions.")
+    kept = {key: value for key, value in query.parameters.items() if key.startswith("against.")}
+    if query.text:
+        left, right = (examples_in(side, query.pattern, _COMPARED_SENTENCES).to_pylist() for side in sides)
+        links = [
+            Link(text="All that differs", view="compare", parameters=kept),
+            Link(text="Its verdict and neighbours", view="phrase", parameters={"q": query.text}),
+        ]
+        return f"“{query.text}” in both parts", [
+            Panel("top", links=links),
+            Panel("left", "In this part", "" if left else "It does not occur here.", examples=left),
+            Panel("right", "In the other", "" if right else "It does not occur here.", examples=right),
+        ]
+    samples = list(map(_sampled, sides))
+    sections = leading_sections(differences(samples), _SIDES)
+    sizes = [
+        f"{sample.tokens:,} tokens" + f", sampled from {side.tokens:,}" * (sample is not side)
+        for sample, side in zip(samples, sides, strict=True)
+    ]
+    summary = f"This part has {sizes[0]}. The other has {sizes[1]}." + " Nothing differs clearly." * (
+        not sections
+    )
+    panels = [Panel("top", text=summary)]
+    for section, listing in zip(sections, parts_of(sections, Listing), strict=True):
+        rows = [
+            {**row, "text": Link(text=row["text"], view="compare", parameters=kept | {"q": row["text"]})}
+            for row in listing.rows[:_MAX_LISTED]
+        ]
+        table = replace(listing, rows=rows, opens_phrases=False, note="")
+        panels.append(Panel("top", section.title, section.introduction, table=table))
+    return "What differs", panels
+
+
+@contextmanager
+def _warnings() -> Iterator[list[str]]:
+    """The messages that the library logs meanwhile. They are kept from the terminal."""
+    messages: list[str] = []
+
+    def keep(record: LogRecord) -> bool:
+        messages.append(record.getMessage())
+        return False
+
+    progress.log.addFilter(keep)
+    try:
+        yield messages
+    finally:
+        progress.log.removeFilter(keep)
+
+
+def _sampled(side: Subcorpus) -> Subcorpus:
+    """Whole documents, in a random order that is always the same, until there are enough tokens."""
+    numbers = np.random.default_rng(0).permutation(np.flatnonzero(side.chosen))
+    enough = np.searchsorted(np.cumsum(side.documents.tokens[numbers]), _MAX_TOKENS) + 1
+    if enough >= len(numbers):
+        return side
+    return Subcorpus(side.documents, np.isin(np.arange(len(side.chosen)), numbers[:enough]))
+
+
+def _name(row: Row) -> str:
+    return row["title"] or str(row["id"])
+
+
+def _document_link(row: Row, number: int, passage: str = "") -> Link:
+    start = " ".join(passage.removeprefix("… ").split(" ")[:5])[:MAX_LENGTH]
+    return Link(text=_name(row), view="document", parameters={"number": number, "at": start})
+
+
+def _sentence(query: Query, text: str, sought: str | None) -> list[Piece]:
+    is_sought = sought is not None and sought != "" and sought in text
+    return _pieces(text, query.run.segmenter.spans(text), [(0, len(text))] * is_sought)
+
+
+def _pieces(
+    text: str, terms: Iterable[tuple[str, int, int]], marks: Iterable[tuple[int, int]]
+) -> list[Piece]:
+    """The text, cut wherever a term or a marked span starts or ends."""
+    term_at, marks = {(start, end): term for term, start, end in terms}, list(marks)
+    cuts = sorted({0, len(text), *(cut for span in (*term_at, *marks) for cut in span)})
+    return [
+        (text[start:end], term_at.get((start, end)), any(left <= start < right for left, right in marks))
+        for start, end in pairwise(cuts)
+    ]
