@@ -21,7 +21,7 @@ HEADLINES = {
     UNKNOWN: "too rare to tell",
 }
 MIN_COUNT = 5
-_MAX_IDIOMATIC, _MIN_LITERAL = 0.43, 0.52
+_MAX_IDIOMATIC, _MIN_LITERAL = 0.38, 0.52
 # A part has clearly lost its sense, or kept it, beyond these values of its literalness.
 _MAX_LOST, _MIN_KEPT = 0.15, 0.8
 # That matters only if it has this weight in the pooled figure, as "the" seldom has.

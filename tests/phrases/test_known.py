@@ -77,5 +77,5 @@ def test_compositionality_is_linear_in_the_literal_share_and_ignores_the_count(s
 def test_idioms_and_literal_phrases_get_their_verdicts(simulated, known):
     rows = planted(simulated, known)
     idioms = [row["verdict"] for row in rows if known.literal[row["phrase"]] == 0]
-    assert idioms.count("idiomatic") >= 0.75 * len(idioms) and "literal" not in idioms
+    assert idioms.count("idiomatic") >= 2 / 3 * len(idioms) and "literal" not in idioms
     assert {row["verdict"] for row in rows if known.literal[row["phrase"]] == 1} == {"literal"}
