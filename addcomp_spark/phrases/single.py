@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -34,6 +34,7 @@ class Phrase:
 
     counts: Counts
     text: str  # its words, with spaces between them
+    _searched: dict[str, tuple[UnitCounts, int]] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def occurring(counts: Counts, words: list[str]) -> Phrase:
@@ -67,11 +68,9 @@ class Phrase:
             )
         return with_weights(self.counts.store, table).to_pylist()[0]
 
-    @cached_property
+    @property
     def documents(self) -> int:
-        found = find_phrase(self._documents, self.text.split(" "))
-        holders = (np.searchsorted(block.section_starts, starts, side="right") for block, starts in found)
-        return sum(len(np.unique(own)) for own in holders)
+        return self._search(self.text)[1]
 
     @cached_property
     def contexts(self) -> csr_array:
@@ -124,19 +123,26 @@ class Phrase:
         for contexts in self._stored_contexts:
             if (unit := contexts.units.index(text)) >= 0:
                 return int(contexts.units.counts[unit])
-        return sum(len(starts) for _, starts in find_phrase(self._documents, text.split(" ")))
+        return self._search(text)[0].count
 
     def _unit(self, text: str) -> UnitCounts:
         """The contexts of a word or a phrase."""
         for stored in self._stored_contexts:
             if found := stored.unit(text):
                 return found
-        wanted, width = samples(self.counts, Lexicon(pa.array([text]), np.ones(1))), len(self.counts.lexicon)
-        count, totals = 0, np.zeros((4, width), np.int64)
-        for block, starts in find_phrase(self._documents, text.split(" ")):
-            shard = Shard.of_blocks([block])
-            count += len(starts)
-            for number, sample in enumerate(wanted):
-                [(found, columns, _)] = sample.rows(shard, [range(1)])
-                totals[number, columns] += found
-        return UnitCounts(text, count, csr_array(totals))
+        return self._search(text)[0]
+
+    def _search(self, text: str) -> tuple[UnitCounts, int]:
+        """Its contexts and its number of documents, from the sections that the index names."""
+        if text not in self._searched:
+            wanted = samples(self.counts, Lexicon(pa.array([text]), np.ones(1)))
+            count, documents, totals = 0, 0, np.zeros((4, len(self.counts.lexicon)), np.int64)
+            for block, starts in find_phrase(self._documents, text.split(" ")):
+                count += len(starts)
+                documents += len(np.unique(np.searchsorted(block.section_starts, starts, side="right")))
+                shard = Shard.of_blocks([block])
+                for number, sample in enumerate(wanted):
+                    [(found, columns, _)] = sample.rows(shard, [range(1)])
+                    totals[number, columns] += found
+            self._searched[text] = UnitCounts(text, count, csr_array(totals)), documents
+        return self._searched[text]

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import read_corrections
-from addcomp_spark.text.identifiers import is_identifier
+from addcomp_spark.text.identifiers import MAY_BE_IDENTIFIER, is_identifier
 
 TYPES = NAME, TERM, IDIOM = "name", "term", "idiom"
 SCHEMA = pa.schema(
@@ -58,8 +58,9 @@ def kept_terms(store: RunStore) -> pa.Table:
 
 def without_identifiers(table: pa.Table, column: str) -> pa.Table:
     """Without the rows whose phrase holds an address or a long id."""
-    suspects = table[column].filter(pc.match_substring_regex(table[column], r"[^\pL ]|\pL{16}"))
-    words = pc.list_flatten(pc.split_pattern(suspects, " ")).unique().to_pylist()
+    suspects = table[column].filter(pc.match_substring_regex(table[column], MAY_BE_IDENTIFIER))
+    words = pc.list_flatten(pc.split_pattern(suspects, " ")).unique()
+    words = words.filter(pc.match_substring_regex(words, MAY_BE_IDENTIFIER)).to_pylist()
     if not (found := set(filter(is_identifier, words))):
         return table
     private = [phrase for phrase in suspects.to_pylist() if found.intersection(phrase.split(" "))]

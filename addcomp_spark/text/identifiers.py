@@ -7,6 +7,8 @@ import re
 
 # None is shorter than a@b.c.
 _MIN_LENGTH = 5
+# Every one matches this, which is quick enough to sift a large table with.
+MAY_BE_IDENTIFIER = r"[0-9@/:=.\\]|[^ ]{16}"
 _ADDRESS = re.compile(
     r"""
     :// | \bwww\d?\.\w | ^(?:mailto|tel|urn|data|doi|jdbc):\S
