@@ -33,6 +33,7 @@ COMMANDS_BY_TASK = {
         "segment": "merge those terms in any text",
     },
     "Explore the corpus": {
+        "serve": "explore a run in the browser: any phrase, any document",
         "search": "rank the documents for a query, by their words and vectors",
         "examples": "show sentences that hold a word or a phrase",
         "collocates": "list the words and terms that go with a word or a phrase",

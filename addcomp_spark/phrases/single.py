@@ -107,7 +107,7 @@ class Phrase:
 
     @cached_property
     def _documents(self) -> Documents:
-        return Documents(self.counts.store)
+        return self.counts.store.load(Documents)
 
     @cached_property
     def _contexts(self) -> PhraseContexts:

@@ -19,13 +19,13 @@ from addcomp_spark.report.comparison import leading_sections
 from addcomp_spark.report.content import Link, Listing, Panel, Piece, Row, Table, parts_of
 from addcomp_spark.serve.phrase_views import Answer
 from addcomp_spark.serve.query import MAX_LENGTH, Query
+from addcomp_spark.serve.sampling import sampled
 
 _MAX_FOUND, _MAX_LISTED = 30, 1000
 _MAX_FIELDS_LISTED = 4
 _SENTENCES_PER_PAGE = 200
 _MAX_SENTENCE_LENGTH = 50_000
-# A longer document is not opened, and a larger part is sampled before it is compared.
-_MAX_TOKENS = 2_000_000
+_MAX_DOCUMENT_TOKENS = 2_000_000
 _COMPARED_SENTENCES = 10
 _SIDES = "this part", "the other"
 
@@ -66,8 +66,10 @@ def document(query: Query) -> Answer:
     if number is None or number >= len(stored):
         raise InputError(f"There is no such document. They are numbered from 0 to {len(stored) - 1:,}.")
     [row] = stored.rows([number])
-    if row["tokens"] > _MAX_TOKENS:
-        raise InputError(f"This document has {row['tokens']:,} tokens, and {_MAX_TOKENS:,} can be shown.")
+    if row["tokens"] > _MAX_DOCUMENT_TOKENS:
+        raise InputError(
+            f"This document has {row['tokens']:,} tokens, and {_MAX_DOCUMENT_TOKENS:,} can be shown."
+        )
     sought, start = query.parameters.get("at"), query.number("start") or 0
     if sought:
         texts = (sentence.text for sentence in stored.sentences(number))
@@ -109,7 +111,7 @@ def compare(query: Query) -> Answer:
             Panel("left", "In this part", "" if left else "It does not occur here.", examples=left),
             Panel("right", "In the other", "" if right else "It does not occur here.", examples=right),
         ]
-    samples = list(map(_sampled, sides))
+    samples = list(map(sampled, sides))
     sections = leading_sections(differences(samples), _SIDES)
     sizes = [
         f"{sample.tokens:,} tokens" + f", sampled from {side.tokens:,}" * (sample is not side)
@@ -143,15 +145,6 @@ def _warnings() -> Iterator[list[str]]:
         yield messages
     finally:
         progress.log.removeFilter(keep)
-
-
-def _sampled(side: Subcorpus) -> Subcorpus:
-    """Whole documents, in a random order that is always the same, until there are enough tokens."""
-    numbers = np.random.default_rng(0).permutation(np.flatnonzero(side.chosen))
-    enough = np.searchsorted(np.cumsum(side.documents.tokens[numbers]), _MAX_TOKENS) + 1
-    if enough >= len(numbers):
-        return side
-    return Subcorpus(side.documents, np.isin(np.arange(len(side.chosen)), numbers[:enough]))
 
 
 def _name(row: Row) -> str:

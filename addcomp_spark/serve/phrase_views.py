@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import pyarrow as pa
 
@@ -21,6 +22,7 @@ from addcomp_spark.report.meanings import word_neighbours
 from addcomp_spark.report.panels import COUNTS, FIGURES, neighbour_panels, verdict_panel
 from addcomp_spark.serve.fields import Field
 from addcomp_spark.serve.query import Query
+from addcomp_spark.serve.sampling import sampled_if_frequent
 
 Answer = tuple[str, list[Panel]]
 
@@ -56,7 +58,7 @@ def overview(query: Query) -> Answer:
 
 
 def examples(query: Query) -> Answer:
-    rows = examples_in(query.corpus, query.pattern, _FIRST_SENTENCES).to_pylist()
+    rows = _examples(query, _FIRST_SENTENCES)
     more = Link(text="More sentences", view="sentences", parameters={"q": query.text})
     reason = "" if rows else explain_absence(query.corpus, query.pattern)
     links = [more] if len(rows) == _FIRST_SENTENCES else []
@@ -64,7 +66,7 @@ def examples(query: Query) -> Answer:
 
 
 def sentences(query: Query) -> Answer:
-    rows = examples_in(query.corpus, query.pattern, _MAX_SENTENCES).to_pylist()
+    rows = _examples(query, _MAX_SENTENCES)
     text = "These are all its uses." if rows else explain_absence(query.corpus, query.pattern)
     if len(rows) == _MAX_SENTENCES:
         text = f"{len(rows)} of its uses, spread over the documents."
@@ -74,12 +76,13 @@ def sentences(query: Query) -> Answer:
 
 
 def collocates(query: Query) -> Answer:
-    rows = collocates_in(query.corpus, query.pattern, _MAX_ROWS).to_pylist()
+    corpus, note = sampled_if_frequent(query.corpus, query.pattern)
+    rows = collocates_in(corpus, query.pattern, _MAX_ROWS).to_pylist()
     if not rows:
         return "", [Panel("right", "Collocates", "No word stands near it more often than by chance.")]
     columns = [*_COLLOCATE_COLUMNS, *_SIDE_COLUMNS]
     table = Listing("", columns, rows, name="collocates", shown_columns=len(_COLLOCATE_COLUMNS))
-    return "", [Panel("right", "Collocates", table=table)]
+    return "", [Panel("right", "Collocates", note, table=table)]
 
 
 def trend(query: Query) -> Answer:
@@ -115,8 +118,14 @@ def variants(query: Query) -> Answer:
         pattern = Pattern.parse(query.run, f"({'|'.join(sorted(spellings))}|{' '.join(first)} [{last}])")
     except InputError:  # The language has no dictionary of inflections.
         pattern = Pattern.parse(query.run, f"({'|'.join(sorted(spellings))}|{query.pattern.text})")
-    found = [text for text in fillers_in(whole, pattern)["text"].to_pylist() if text != query.pattern.text]
+    corpus, _ = sampled_if_frequent(whole, pattern)
+    found = [text for text in fillers_in(corpus, pattern)["text"].to_pylist() if text != query.pattern.text]
     return "", [Panel("right", "Variants", phrases=found)] if found else []
+
+
+def _examples(query: Query, limit: int) -> list[dict[str, Any]]:
+    corpus, _ = sampled_if_frequent(query.corpus, query.pattern)
+    return examples_in(corpus, query.pattern, limit).to_pylist()
 
 
 def _explained(answer: Row) -> list[Panel]:
@@ -126,13 +135,16 @@ def _explained(answer: Row) -> list[Panel]:
 
 
 def _matching_phrases(query: Query) -> list[Panel]:
-    found = fillers_in(query.corpus, query.pattern)
+    corpus, note = sampled_if_frequent(query.corpus, query.pattern)
+    found = fillers_in(corpus, query.pattern)
     if not len(found):
         raise InputError(explain_absence(query.corpus, query.pattern))
     figures = {"count": int(found["count"].to_numpy().sum()), "phrases": len(found)}
     table = Listing("", [("phrase", "text", ""), COUNTS[0]], found[:_MAX_ROWS].to_pylist(), name="phrases")
     return [
-        Panel("top", figures=Table("", [COUNTS[0], ("different phrases", "phrases", ",")], [figures])),
+        Panel(
+            "top", text=note, figures=Table("", [COUNTS[0], ("different phrases", "phrases", ",")], [figures])
+        ),
         Panel("right", "What it matches", table=table),
     ]
 

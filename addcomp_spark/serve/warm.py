@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import pyarrow as pa
 
@@ -16,10 +17,11 @@ from addcomp_spark.report.meanings import run_model
 from addcomp_spark.report.outline import run_page
 from addcomp_spark.report.page import render
 from addcomp_spark.search.searcher import Searcher
+from addcomp_spark.serve.cached_parts import cache_parts
 from addcomp_spark.serve.fields import Field, fields_of
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
-from addcomp_spark.storage.store import ReadOnlyStore, RunStore
+from addcomp_spark.storage.store import Loaded, ReadOnlyStore, RunStore
 from addcomp_spark.terms.stored import read_terms
 
 _SCOPE = (
@@ -35,6 +37,9 @@ class WarmRun(ReadOnlyStore):
         store.require(layout.LEXICON, "Run `addcomp count` to its end first.")
         super().__init__(store.root, store.manifest, store.engine)
         self._tables: dict[str, pa.Table] = {}
+        self._loaded: dict[Callable[..., Any], Any] = {}
+        self.documents = self.load(Documents)
+        cache_parts(self.documents)
 
     def refreshed(self) -> WarmRun:
         """Itself, unless another command has changed the run."""
@@ -45,9 +50,10 @@ class WarmRun(ReadOnlyStore):
             self._tables[key] = super().table(folder, stages)
         return self._tables[key]
 
-    @cached_property
-    def documents(self) -> Documents:
-        return Documents(self)
+    def load(self, loader: Callable[[RunStore], Loaded]) -> Loaded:
+        if loader not in self._loaded:
+            self._loaded[loader] = loader(self)
+        return self._loaded[loader]
 
     @cached_property
     def fields(self) -> list[Field]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from addcomp_spark import progress
 from addcomp_spark.engine.spark import SparkEngine
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 __all__ = ["ReadOnlyStore", "RunStore", "Stage", "Stats"]
+
+Loaded = TypeVar("Loaded")
 
 
 class RunStore(RunContents):
@@ -57,6 +59,10 @@ class RunStore(RunContents):
             finally:
                 if is_new and not store.manifest.stages:
                     root.delete()
+
+    def load(self, loader: Callable[[RunStore], Loaded]) -> Loaded:
+        """What the loader makes of this run. A server's run makes it once, and keeps it."""
+        return loader(self)
 
     @contextmanager
     def writing(self) -> Iterator[Writer | None]:

@@ -34,6 +34,10 @@ BEST_FIRST = [("score", "descending"), ("count", "descending"), ("term", "ascend
 
 def read_terms(store: RunStore) -> pa.Table:
     """Best first. It is empty if no term has been found or listed."""
+    return store.load(_corrected_terms)
+
+
+def _corrected_terms(store: RunStore) -> pa.Table:
     found, kept = without_identifiers(stage_table(store, layout.TERMS), "term"), kept_terms(store)
     dropped = list(read_corrections(store).drop)
     if not len(kept) and not dropped:

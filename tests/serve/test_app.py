@@ -8,7 +8,7 @@ import pytest
 
 from addcomp_spark import count_corpus, explain_phrase, find_terms
 from addcomp_spark.engine.spark import SparkEngine
-from addcomp_spark.serve import document_views
+from addcomp_spark.serve import sampling
 from addcomp_spark.serve.app import create_app, warm_up
 from addcomp_spark.serve.warm import WarmRun
 from addcomp_spark.storage import store
@@ -151,6 +151,9 @@ def test_a_search_tells_of_a_word_that_no_document_has(app):
     assert "No document has 'xylophone'" in ask(app, "documents", q="soup xylophone")[0]["text"]
 
 
-def test_a_large_part_is_sampled_and_says_so(app, monkeypatch):
-    monkeypatch.setattr(document_views, "_MAX_TOKENS", 5000)
+def test_a_large_part_and_a_very_frequent_word_are_sampled_and_say_so(app, monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_TOKENS", 5000)
+    monkeypatch.setattr(sampling, "MAX_USES", 1000)
+    assert "from a sample" in ask(app, "collocates", q="the")[0]["text"]
+    assert "text" not in ask(app, "collocates", q="soup")[0]
     assert ask(app, "compare", **{"is.topic": "sea"})[0]["text"].count("sampled from") == 1
