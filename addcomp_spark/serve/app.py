@@ -17,7 +17,6 @@ from addcomp_spark.report.payload import panel_data
 from addcomp_spark.serve import document_views, phrase_views
 from addcomp_spark.serve.query import Query
 from addcomp_spark.serve.warm import WarmRun
-from addcomp_spark.terms.stored import read_terms
 
 DEFAULT_PORT = 8765
 HOST = "127.0.0.1"
@@ -88,13 +87,14 @@ def create_app(run: WarmRun) -> Flask:
 
 
 def warm_up(run: WarmRun) -> None:
-    """Make the page and answer about the best term, so that a reader's first step is as quick as the rest."""
+    """Make the page and ask about the corpus's first words, so that a reader's first step is quick too."""
     assert run.page
     with progress.step("Loading the model and the index"):
-        for term in read_terms(run)["term"][:1].to_pylist():
-            for name in "phrase", "variants", "documents", "document":
-                with suppress(InputError):  # The run may lack what one of them needs.
-                    _VIEWS[name](Query(run, {"q": term, "number": "0"}))
+        block = run.documents.parts[0].block.read()
+        words = " ".join(block.words.take(block.tokens[:3]).to_pylist())
+        for name in "phrase", "variants", "collocates", "documents", "document":
+            with suppress(InputError):  # The run may lack what one of them needs.
+                _VIEWS[name](Query(run, {"q": words, "number": "0"}))
 
 
 def _refuse_other_sites() -> None:

@@ -1,7 +1,9 @@
 """Samples of the documents, which bound the work of a request that would otherwise take long."""
 
 import numpy as np
+import pyarrow as pa
 
+from addcomp_spark.counting.reader import Counts
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.exploring.patterns import Pattern
 
@@ -22,7 +24,10 @@ def sampled(corpus: Subcorpus) -> Subcorpus:
 
 def sampled_if_frequent(corpus: Subcorpus, pattern: Pattern) -> tuple[Subcorpus, str]:
     """With a note for the reader, if the sample suggests that the pattern has too many uses to go through."""
-    if (sample := sampled(corpus)) is not corpus:
+    lexicon = corpus.store.load(Counts).lexicon
+    ids = lexicon.lookup(pa.array(pattern.words or [], pa.string()))
+    has_rare_word = ((ids < 0) | (lexicon.counts[ids] <= MAX_USES)).any()
+    if not has_rare_word and (sample := sampled(corpus)) is not corpus:
         uses = sum(sample.scan(lambda excerpt: len(pattern.find(excerpt.stored.read()).starts), pattern))
         if uses / sample.tokens * corpus.tokens > MAX_USES:
             return sample, f"It is very frequent, so this is from a sample of {sample.tokens:,} tokens."
