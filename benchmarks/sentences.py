@@ -1,4 +1,4 @@
-"""Sentences a second on one core: a model of ours, or a pretrained transformer.
+"""Sentences a second on one core: a model of ours, its Model2Vec folder, or a pretrained transformer.
 
     python benchmarks/sentences.py NAME.addcomp sentences.txt
     python benchmarks/sentences.py sentence-transformers/all-MiniLM-L6-v2 sentences.txt
@@ -22,6 +22,8 @@ def encoder(name: str) -> Callable[[list[str]], object]:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     if name.endswith(".addcomp"):
         return import_module("addcomp_spark").load_model(name).encode
+    if name.endswith(".model2vec"):
+        return import_module("model2vec").StaticModel.from_pretrained(name).encode
     return import_module("sentence_transformers").SentenceTransformer(name, device="cpu").encode
 
 

@@ -12,7 +12,9 @@ from importlib import import_module
 import numpy as np
 
 from addcomp_spark.evaluation.comparison import score
-from addcomp_spark.evaluation.evaluate import check_datasets
+from addcomp_spark.evaluation.datasets import Dataset
+from addcomp_spark.evaluation.evaluate import named_files
+from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Vocabulary
@@ -44,7 +46,8 @@ def main() -> None:
     parser.add_argument("datasets", nargs="+")
     args = parser.parse_args()
     system = transformer(args.model)
-    for dataset in check_datasets(args.datasets, None):
+    for dataset in map(read_dataset, named_files(args.datasets, None)):
+        assert isinstance(dataset, Dataset), "Give rated pairs, choices or analogies."
         for result in score(dataset, system):
             print(
                 dataset.name, result.section, result.measure, f"{result.score_all:.3f}", sep="\t", flush=True

@@ -95,10 +95,18 @@ class AddComp(
         require_at_least("vectorSize", self.getVectorSize(), 1)
         spark = dataset.sparkSession
         text = dataset.select(checked_column(dataset, self.getInputCol()).alias("text"))
-        counting = {"min_count": self.getMinCount(), "window": self.getWindowSize(), "kinds": "word"}
+        counting: dict[str, Any] = {
+            "min_count": self.getMinCount(),
+            "window": self.getWindowSize(),
+            "kinds": "word",
+        }
         if language := self.getOrDefault(self.language):
             counting["language"] = language
-        training = {"dim": self.getVectorSize(), "epochs": self.getMaxIter(), "seed": self.getSeed() % 2**64}
+        training: dict[str, Any] = {
+            "dim": self.getVectorSize(),
+            "epochs": self.getMaxIter(),
+            "seed": self.getSeed() % 2**64,
+        }
         run = (
             locate(self.getOrDefault(self.workDir) or tempfile.gettempdir(), spark) / f"addcomp-{uuid4().hex}"
         )

@@ -19,11 +19,11 @@ class SavedWithData(MLReadable[Any], MLWritable):
     @abstractmethod
     def _restore(self, data: bytes, path: str) -> None: ...
 
-    def write(self) -> DefaultParamsWriter:
+    def write(self: Any) -> DefaultParamsWriter:
         return _Writer(self)
 
     @classmethod
-    def read(cls) -> DefaultParamsReader[Any]:
+    def read(cls: Any) -> DefaultParamsReader[Any]:
         return _Reader(cls)
 
 

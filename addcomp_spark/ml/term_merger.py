@@ -34,12 +34,13 @@ class TermMerger(Transformer, ColumnParams, SavedWithData):
     ) -> None:
         super().__init__()
         self.setParams(inputCol=inputCol, outputCol=outputCol)
-        is_path = terms is not None and not isinstance(terms, Segmenter)
-        self._segmenter = addcomp_spark.open_segmenter(terms) if is_path else terms
+        if terms is not None and not isinstance(terms, Segmenter):
+            terms = addcomp_spark.open_segmenter(terms)
+        self._segmenter = terms
 
     @property
     def segmenter(self) -> Segmenter:
-        if not isinstance(self._segmenter, Segmenter):
+        if self._segmenter is None:
             raise InputError("This TermMerger has no terms. Give it the path of a run or of a model.")
         return self._segmenter
 
