@@ -157,7 +157,7 @@ def _embed(store: RunStore, job: Job) -> dict[str, Any] | None:
 
 
 def _index_for_search(store: RunStore, job: Job) -> None:
-    store_search(store)
+    store_search(store, job.earlier)
 
 
 def _judge_phrases(store: RunStore, job: Job) -> None:

@@ -11,10 +11,12 @@ import pyarrow as pa
 from scipy.sparse import csr_array, vstack
 
 from addcomp_spark.corpus.block_files import read_columns, write_columns
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, stage_name
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.storage import layout
+from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
@@ -24,6 +26,16 @@ FOLDERS = VECTORS, PASSAGES, CODES, WORDS, POSTINGS = "vectors", "_passages", "_
 # A copy of the model's, so that a search does not load the rest of the model.
 _TABLE = "_table.arrow"
 _PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
+
+
+def needed_stages(store: RunStore) -> list[str]:
+    embedding = [stage_name(DEFAULT_NAME)] if has_retrieval_table(store) else []
+    return [layout.TOKENS, *store.stages(layout.DOCUMENTS), *embedding]
+
+
+def has_retrieval_table(store: RunStore) -> bool:
+    """Whether the default embedding has one."""
+    return store.has(stage_name(DEFAULT_NAME)) and "stems" in store.stats(stage_name(DEFAULT_NAME))
 
 
 def file_name(folder: str, number: int) -> str:
@@ -36,6 +48,12 @@ def write_retrieval_table(folder: Location, table: RetrievalTable) -> None:
     write_columns(folder / _TABLE, forms | vectors)
 
 
+def read_retrieval_table(store: RunStore) -> RetrievalTable:
+    own = _read(store.stored(layout.SEARCH), _TABLE, "forms", "rows", "codes", "scales")
+    vectors = _joined([own], store.stats(layout.SEARCH)["dim"])
+    return RetrievalTable(own["forms"].to_pylist(), own["rows"], vectors)
+
+
 class SearchIndex:
     """Passages are numbered through the blocks, and stems through the buckets."""
 
@@ -46,10 +64,10 @@ class SearchIndex:
                 f"The run has {passages:,} passages, and search on one machine serves up to "
                 f"{MAX_PASSAGES:,}. Load {store.root / layout.SEARCH / VECTORS} into a vector database."
             )
-        self._folder = store.stored(layout.SEARCH)
+        self._store, self._folder = store, store.stored(layout.SEARCH)
         self._blocks = range(len(store.stats(layout.TOKENS)["blocks"]))
         self._postings = cache(self._read_postings)
-        parts = [self._read(file_name(PASSAGES, block), *_PASSAGE_COLUMNS) for block in self._blocks]
+        parts = [_read(self._folder, file_name(PASSAGES, block), *_PASSAGE_COLUMNS) for block in self._blocks]
         self.passages = {name: np.concatenate([part[name] for part in parts]) for name in _PASSAGE_COLUMNS}
         self.passages["blocks"] = np.repeat(self._blocks, [len(part["starts"]) for part in parts])
         # The numbers of the documents that have any text, and for each passage an index into those.
@@ -58,13 +76,13 @@ class SearchIndex:
 
     @cached_property
     def table(self) -> RetrievalTable:
-        columns = self._read(_TABLE, "forms", "rows", "codes", "scales")
-        return RetrievalTable(columns["forms"].to_pylist(), columns["rows"], self._vectors([columns]))
+        return read_retrieval_table(self._store)
 
     @cached_property
     def vectors(self) -> QuantizedVectors:
         """For each passage."""
-        return self._vectors([self._read(file_name(CODES, n), "codes", "scales") for n in self._blocks])
+        parts = [_read(self._folder, file_name(CODES, block), "codes", "scales") for block in self._blocks]
+        return _joined(parts, self._stats["dim"])
 
     def counts(self, stems: np.ndarray) -> csr_array:
         """A row for each of these stems, which are in ascending order, and a column for each passage."""
@@ -76,7 +94,7 @@ class SearchIndex:
         """Each form with its count and the number of its stem; the stems; and each bucket's first one."""
         forms, stems, firsts = [], [], [0]
         for bucket in range(self._stats["buckets"]):
-            own = self._read(file_name(WORDS, bucket), "forms", "counts", "rows", "stems")
+            own = _read(self._folder, file_name(WORDS, bucket), "forms", "counts", "rows", "stems")
             numbers = own["rows"].astype(np.int64) + firsts[-1]
             forms.append(pa.table({"form": own["forms"], "count": own["counts"], "stem": numbers}))
             stems.append(own["stems"])
@@ -84,13 +102,15 @@ class SearchIndex:
         return pa.concat_tables(forms), pa.chunked_array(stems), np.array(firsts)
 
     def _read_postings(self, bucket: int) -> csr_array:
-        own = self._read(file_name(POSTINGS, bucket), "lengths", "passages", "counts")
+        own = _read(self._folder, file_name(POSTINGS, bucket), "lengths", "passages", "counts")
         starts = np.concatenate([[0], np.cumsum(own["lengths"])]).astype(np.int32)
         return csr_array((own["counts"], own["passages"], starts), shape=(len(starts) - 1, len(self.owners)))
 
-    def _vectors(self, parts: Sequence[dict[str, Any]]) -> QuantizedVectors:
-        codes = np.concatenate([part["codes"] for part in parts]).reshape(-1, self._stats["dim"])
-        return QuantizedVectors(codes, np.concatenate([np.asarray(part["scales"]) for part in parts]))
 
-    def _read(self, name: str, *columns: str) -> dict[str, Any]:
-        return read_columns((self._folder / name).read_bytes(), columns)
+def _joined(parts: Sequence[dict[str, Any]], dim: int) -> QuantizedVectors:
+    codes = np.concatenate([part["codes"] for part in parts]).reshape(-1, dim)
+    return QuantizedVectors(codes, np.concatenate([np.asarray(part["scales"]) for part in parts]))
+
+
+def _read(folder: Stored, name: str, *columns: str) -> dict[str, Any]:
+    return read_columns((folder / name).read_bytes(), columns)

@@ -14,6 +14,8 @@ from addcomp_spark.text.stems import forms_of, stems_of
 MAX_TOKENS = 50
 # In a long sentence, so many tokens are shown before the first match.
 _LEAD_IN = 8
+# So many more may be shown to finish a sentence.
+_RUN_ON = 25
 # A stem with less than this share of the highest weight, such as that of "the", is not marked.
 _MIN_MARKED_SHARE = 0.1
 
@@ -34,7 +36,10 @@ def snippet(
 
     whole = [start, *sentences.tolist()]
     first = max([*whole, *(max(start, match - _LEAD_IN) for match in matches)], key=weight)
-    return _quote(block, first, min(first + MAX_TOKENS, stop), set(matches))
+    last = max([first, *(match for match in matches if match < first + MAX_TOKENS)])
+    ends = [end for end in [*sentences.tolist(), stop] if last < end <= first + MAX_TOKENS + _RUN_ON]
+    end = min(ends, key=lambda end: abs(end - first - MAX_TOKENS), default=first + MAX_TOKENS)
+    return _quote(block, first, end, set(matches))
 
 
 def _quote(block: TextBlock, start: int, stop: int, matches: set[int]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from addcomp_spark.documents.table import Documents
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.passage_sample import PassageSampler
 from addcomp_spark.embeddings.retrieval import train_retrieval
-from addcomp_spark.embeddings.stored import DEFAULT_NAME, stage_name, to_column
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, to_column
 from addcomp_spark.engine.placement import INDEXING, choose_engine
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
@@ -41,22 +41,29 @@ _TOKENS_PER_BUCKET, _MAX_BUCKETS = 2_000_000, 256
 Renames = list[tuple[str, str]]
 
 
-def store_search(store: RunStore) -> Stats:
-    """With the default embedding's table for retrieval. A run that lacks it has one trained here."""
-    embedding = stage_name(DEFAULT_NAME)
-    has_table = store.has(embedding) and "stems" in store.stats(embedding)
-    needs = [layout.TOKENS, *store.stages(layout.DOCUMENTS), *[embedding] * has_table]
-    stage = Stage(layout.SEARCH, "Encoding the documents for search", needs=needs)
-    return store.ensure(stage, partial(_build, store, has_table))
+def store_search(store: RunStore, earlier: RunStore | None = None) -> Stats:
+    """``earlier`` is the run as it was before an update."""
+    stage = Stage(layout.SEARCH, "Encoding the documents for search", needs=index.needed_stages(store))
+    return store.ensure(stage, partial(_build, store, earlier))
 
 
-def _build(store: RunStore, has_table: bool, folder: Location) -> Stats:
+def _retrieval_table(store: RunStore, earlier: RunStore | None) -> RetrievalTable:
+    """That of the default embedding. For a run that lacks it, one is trained here."""
+    if index.has_retrieval_table(store) and (table := open_model(store, DEFAULT_NAME).data.retrieval):
+        return table
+    tokens, language = store.stats(layout.TOKENS)["tokens"], run_rules(store).rules.language
+    old_table, unchanged = None, 0
+    if earlier and earlier.has(layout.SEARCH):
+        sizes = tokens, earlier.stats(layout.TOKENS)["tokens"]
+        old_table, unchanged = index.read_retrieval_table(earlier), min(sizes) / max(sizes)
+    [sample] = scan(store, [PassageSampler(tokens)])
+    with threadpool_limits(1, "blas"):  # Otherwise the vectors would depend on the number of cores.
+        return train_retrieval(sample, language, 0, (), old_table, unchanged)
+
+
+def _build(store: RunStore, earlier: RunStore | None, folder: Location) -> Stats:
     documents, rules = Documents(store), run_rules(store).rules
-    tokens = sum(part.block.tokens for part in documents.parts)
-    table = open_model(store, DEFAULT_NAME).data.retrieval if has_table else None
-    if table is None:
-        with threadpool_limits(1, "blas"):  # Otherwise the vectors would depend on the number of cores.
-            table = train_retrieval(scan(store, [PassageSampler(tokens)])[0], rules.language, seed=0)
+    tokens, table = store.stats(layout.TOKENS)["tokens"], _retrieval_table(store, earlier)
     buckets = min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS)
     indexer = _Indexer(table, rules, buckets, TaskFolder(folder))
     blocks = [

@@ -181,3 +181,16 @@ def test_the_stored_vectors_are_those_of_the_model(records, tmp_path):
     np.testing.assert_allclose(vectors, model.encode_document(texts), atol=1e-5)
     cosines = vectors @ model.encode_query("king and queen")
     assert found["score"][0].as_py() == pytest.approx(cosines.max(), abs=0.01)
+
+
+def test_an_update_renews_the_index_in_the_same_space(records, tmp_path):
+    def stored():
+        table = pq.read_table(tmp_path / "run/search/vectors").sort_by("id")
+        return np.array(table["vector"].to_pylist())
+
+    texts = [record["text"] for record in records[:200]]
+    assert not len(search_documents(counted(tmp_path, texts[:180]), "zebra"))
+    before = stored()
+    run = counted(tmp_path, [*texts, "A zebra."], update=True)
+    assert np.sum(before * stored()[:180], axis=1).mean() > 0.95
+    assert search_documents(run, "zebra")["id"][0].as_py() == 200
