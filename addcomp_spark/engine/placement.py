@@ -29,7 +29,7 @@ READING = Work(local_limit=256 << 20, holds_gil=True)  # bytes of a corpus
 HASHING = Work(local_limit=1 << 30, cluster_limit=256 << 20)  # bytes on a local disk
 COUNTING = Work(local_limit=5_000_000)  # tokens, in a scan whose shuffle grows with them
 SEARCHING = Work(local_limit=inf)  # tokens, in a scan that finds little
-INDEXING = Work(local_limit=200_000_000)  # tokens, whose postings the driver then holds
+INDEXING = Work(local_limit=120_000_000)  # tokens, whose postings the driver then holds
 MEASURING = Work(local_limit=inf, cluster_limit=100_000_000, spark_cost=3)  # cells of stored counts
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from addcomp_spark.search.index import SearchIndex
-from addcomp_spark.search.scoring import WordScores, best_passages, cosines
+from addcomp_spark.search.scoring import WordScores, best_passages, cosines, highest
 
 # The best documents are added to the query. One that is so many standard deviations behind weighs 1/e.
 _FEEDBACK_DOCUMENTS, _FEEDBACK_DECAY, _FEEDBACK_WEIGHT = 10, 2.0, 2.0
 # Each of the best documents takes a share of its score from its nearest neighbours among them.
 _POOL, _NEIGHBOURS, _NEIGHBOURS_SHARE = 100, 5, 0.4
-# A lead in plain BM25 over the document of this rank counts so many times more.
-_LEAD_RANK, _LEAD_WEIGHT = 3, 6.0
+# A lead by words, without burstiness, over the document of this rank counts so many times more.
+_LEAD_RANK, _LEAD_WEIGHT = 3, 5.0
 
 
 def fuse(
@@ -33,13 +33,6 @@ def fuse(
 def z_scores(scores: np.ndarray) -> np.ndarray:
     deviations = scores.std(axis=-1, keepdims=True)
     return (scores - scores.mean(axis=-1, keepdims=True)) / np.where(deviations > 0, deviations, 1)
-
-
-def highest(scores: np.ndarray, top: int) -> np.ndarray:
-    """The indices of the highest scores above -inf. Of equal scores, the earlier comes first."""
-    threshold = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
-    found = np.flatnonzero((scores >= threshold) & (scores > -np.inf))
-    return found[np.argsort(-scores[found], kind="stable")[:top]]
 
 
 def best_passage_of(documents: np.ndarray, of_passages: np.ndarray, index: SearchIndex) -> np.ndarray:

@@ -21,6 +21,8 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
 MAX_PASSAGES = 5_000_000
+# The low half of a posting's 32 bits is a count. Each bit of the high half marks a stretch of the passage.
+MAX_COUNT, STRETCHES = 0xFFFF, 16
 # The first is public Parquet. The next two have a file for each block, and the last two one for each bucket.
 FOLDERS = VECTORS, PASSAGES, CODES, WORDS, POSTINGS = "vectors", "_passages", "_codes", "_words", "_postings"
 # A copy of the model's, so that a search does not load the rest of the model.
@@ -66,7 +68,7 @@ class SearchIndex:
             )
         self._store, self._folder = store, store.stored(layout.SEARCH)
         self._blocks = range(len(store.stats(layout.TOKENS)["blocks"]))
-        self._postings = cache(self._read_postings)
+        self._bucket = cache(self._read_bucket)
         parts = [_read(self._folder, file_name(PASSAGES, block), *_PASSAGE_COLUMNS) for block in self._blocks]
         self.passages = {name: np.concatenate([part[name] for part in parts]) for name in _PASSAGE_COLUMNS}
         self.passages["blocks"] = np.repeat(self._blocks, [len(part["starts"]) for part in parts])
@@ -84,11 +86,11 @@ class SearchIndex:
         parts = [_read(self._folder, file_name(CODES, block), "codes", "scales") for block in self._blocks]
         return _joined(parts, self._stats["dim"])
 
-    def counts(self, stems: np.ndarray) -> csr_array:
+    def postings(self, stems: np.ndarray) -> csr_array:
         """A row for each of these stems, which are in ascending order, and a column for each passage."""
         buckets = np.searchsorted(self._first_stems, stems, side="right") - 1
-        rows = [self._postings(n)[stems[buckets == n] - self._first_stems[n]] for n in np.unique(buckets)]
-        return vstack([csr_array((0, len(self.owners))), *rows], "csr", np.float32)
+        rows = [self._bucket(n)[stems[buckets == n] - self._first_stems[n]] for n in np.unique(buckets)]
+        return vstack([csr_array((0, len(self.owners)), dtype=np.uint32), *rows], "csr", np.uint32)
 
     def _read_words(self) -> tuple[pa.Table, pa.ChunkedArray, np.ndarray]:
         """Each form with its count and the number of its stem; the stems; and each bucket's first one."""
@@ -101,7 +103,7 @@ class SearchIndex:
             firsts.append(firsts[-1] + len(own["stems"]))
         return pa.concat_tables(forms), pa.chunked_array(stems), np.array(firsts)
 
-    def _read_postings(self, bucket: int) -> csr_array:
+    def _read_bucket(self, bucket: int) -> csr_array:
         own = _read(self._folder, file_name(POSTINGS, bucket), "lengths", "passages", "counts")
         starts = np.concatenate([[0], np.cumsum(own["lengths"])]).astype(np.int32)
         return csr_array((own["counts"], own["passages"], starts), shape=(len(starts) - 1, len(self.owners)))

@@ -15,7 +15,10 @@ from addcomp_spark.counting.stemmed import StemmedWords, bags, damped, merged, n
 from addcomp_spark.documents.matcher import ranges_at
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.retrieval import RetrievalTable
+from addcomp_spark.search.index import MAX_COUNT, STRETCHES
 from addcomp_spark.text.rules import Rules
+
+_MIN_STRETCH_TOKENS = 10
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class BlockPassages:
     stops: np.ndarray
     words: StemmedWords
     form_counts: csr_array  # a row for each passage
+    stretches: csr_array  # for each passage and stem, a bit for each stretch of the passage that holds it
 
     @staticmethod
     def of(block: TokenBlock, titles: Sequence[str | None], rules: Rules) -> BlockPassages:
@@ -43,10 +47,14 @@ class BlockPassages:
         counts = bags(block.tokens, np.diff(bounds), width) @ words.word_forms
         counts += bags(len(own) + title_tokens, list(map(len, added)), width) @ words.word_forms
         firsts = block.section_starts[sections]
-        return BlockPassages(sections, bounds[:-1] - firsts, bounds[1:] - firsts, words, counts)
+        stretches = _stretches(block.tokens, np.diff(bounds), words)
+        return BlockPassages(sections, bounds[:-1] - firsts, bounds[1:] - firsts, words, counts, stretches)
 
-    def stem_counts(self) -> csr_array:
-        return merged(self.form_counts, self.words.form_stems, len(self.words.stems))
+    def postings(self) -> csr_array:
+        """For each passage and stem: the count in the low bits, and the ``stretches`` above them."""
+        counts = merged(self.form_counts, self.words.form_stems, len(self.words.stems))
+        counts.data = np.minimum(counts.data, MAX_COUNT)
+        return counts.astype(np.uint32) + self.stretches * np.uint32(MAX_COUNT + 1)
 
     def forms(self) -> pa.Table:
         stems = pa.array(self.words.stems, pa.string()).take(self.words.form_stems)
@@ -57,3 +65,14 @@ class BlockPassages:
         """What ``RetrievalTable.encode`` gives each passage."""
         keys, groups = numbered(map(table.key, self.words.forms))
         return unit(damped(merged(self.form_counts, groups, len(keys))) @ table.vectors_of(keys))
+
+
+def _stretches(tokens: np.ndarray, lengths: np.ndarray, words: StemmedWords) -> csr_array:
+    """Each passage is cut into ``STRETCHES`` of equal length. The last ones of a short passage are empty."""
+    sizes = np.maximum(-(-lengths // STRETCHES), _MIN_STRETCH_TOKENS)[:, None]
+    own_lengths = np.clip(lengths[:, None] - sizes * np.arange(STRETCHES), 0, sizes).ravel()
+    word_stems = merged(words.word_forms, words.form_stems, len(words.stems))
+    held = (bags(tokens, own_lengths, word_stems.shape[0]) @ word_stems).astype(bool)
+    bits = bags(np.arange(len(own_lengths)), np.full(len(lengths), STRETCHES), len(own_lengths))
+    bits.data = np.tile(1 << np.arange(STRETCHES, dtype=np.uint32), len(lengths))
+    return bits @ held

@@ -15,10 +15,10 @@ from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.documents.table import Documents, Where
 from addcomp_spark.errors import InputError, require_at_least, require_choice, some_of
 from addcomp_spark.model.requests import require_text
-from addcomp_spark.search.fusion import best_passage_of, fuse, highest, z_scores
+from addcomp_spark.search.fusion import best_passage_of, fuse, z_scores
 from addcomp_spark.search.index import SearchIndex
 from addcomp_spark.search.queries import Query, read_queries
-from addcomp_spark.search.scoring import WordScores, best_passages, cosines
+from addcomp_spark.search.scoring import WordScores, best_passages, cosines, highest
 from addcomp_spark.search.snippets import snippet
 from addcomp_spark.storage.store import RunStore
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ _LEAD_IN = 8
 _RUN_ON = 25
 # A stem with less than this share of the highest weight, such as that of "the", is not marked.
 _MIN_MARKED_SHARE = 0.1
+_MAX_MARKED_STEMS = 50
 
 
 def snippet(
@@ -25,7 +27,8 @@ def snippet(
 ) -> dict[str, Any]:
     """``stored`` is cut to the passage's section. ``weights`` are those of the query's stems."""
     block, threshold = stored.read_text(), _MIN_MARKED_SHARE * max(weights.values())
-    marked = {stem for stem, weight in weights.items() if weight >= threshold}
+    heaviest = nlargest(_MAX_MARKED_STEMS, weights, key=weights.__getitem__)
+    marked = {stem for stem in heaviest if weights[stem] >= threshold}
     words = block.words.take(block.tokens[start:stop]).to_pylist()
     stems = [marked.intersection(stems_of(forms_of(word), language)) for word in words]
     matches = [position for position, own in enumerate(stems, start) if own]

@@ -88,7 +88,7 @@ class _Piece(NamedTuple):
     stems: pa.Array
     lengths: np.ndarray  # for each stem, the number of its postings
     holders: np.ndarray  # for each posting, a passage of the block
-    counts: np.ndarray  # for each posting
+    values: np.ndarray  # for each posting
     written: Renames
 
 
@@ -107,13 +107,13 @@ class _Indexer:
         fields = fields.take(pc.index_in(owners, numbers))
         passages = BlockPassages.of(part.block.read(), fields["title"].to_pylist(), self.rules)
         written = self._write_block(number, passages, owners, fields["id"])
-        by_stem, forms = passages.stem_counts().tocsc(), passages.forms()
+        by_stem, forms = passages.postings().tocsc(), passages.forms()
         stems = pa.array(passages.words.stems, pa.string())
         of_stems = hashes_of(stems) % self.buckets
         for bucket in range(self.buckets):
             is_own = of_stems == bucket
             own = by_stem[:, is_own]
-            postings = np.diff(own.indptr), own.indices, own.data.astype(np.uint16)
+            postings = np.diff(own.indptr), own.indices, own.data
             words = forms.filter(is_own[passages.words.form_stems]), stems.filter(is_own)
             yield bucket, _Piece(number, own.shape[0], *words, *postings, [] if bucket else written)
 
@@ -128,7 +128,7 @@ class _Indexer:
         postings = {
             "lengths": np.bincount(rows, minlength=len(stems.dictionary)),
             "passages": holders[order].astype(np.min_scalar_type(firsts[-1])),
-            "counts": np.concatenate([piece.counts for piece in pieces])[order],
+            "counts": np.concatenate([piece.values for piece in pieces])[order],
         }
         forms = pa.concat_tables(piece.forms for piece in pieces).filter(pc.field("count") > 0)
         forms = forms.group_by(["form", "stem"], use_threads=False).aggregate([("count", "sum")])

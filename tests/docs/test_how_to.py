@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/how-to-*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 # Training rounds differently on other processors, so these commands' decimals are not compared.
-TRAINED = ("addcomp embed", "addcomp similar", "addcomp evaluate")
+TRAINED = ("addcomp embed", "addcomp similar", "addcomp evaluate", "addcomp search")
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -50,8 +51,10 @@ def test_the_scores_are_those_of_trec_eval_on_the_batch(collection, tmp_path, ad
     assert list(rows) == ["both", "words", "vectors", "BM25"]
     for by in "both", "words", "vectors":
         search_queries(folder / "run", folder / "queries.jsonl", tmp_path / by, by=by)
-        with open(tmp_path / by) as stream:
-            assert rows[by]["score"] == pytest.approx(trec_eval(grades, pytrec_eval.parse_run(stream)))
+        rankings = defaultdict(dict)  # By rank, since trec_eval orders equal scores its own way.
+        for query, _, document, rank, _, _ in map(str.split, (tmp_path / by).read_text().splitlines()):
+            rankings[query][document] = -float(rank)
+        assert rows[by]["score"] == pytest.approx(trec_eval(grades, rankings))
         assert rows[by]["low"] < rows[by]["score"] < rows[by]["high"]
     assert "nDCG@10" in addcomp("evaluate", folder / "run", folder).out
 

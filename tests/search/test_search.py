@@ -1,5 +1,6 @@
 import json
 import math
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,9 @@ import pytest
 
 from addcomp_spark import InputError, count_corpus, embed, load_model, search_documents
 from addcomp_spark.corpus.run_rules import normalizer
+from addcomp_spark.engine.placement import INDEXING
 from addcomp_spark.search.searcher import BASELINE, RANKINGS, Searcher
+from addcomp_spark.search.stage import store_search
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.stems import forms_of, stems_of
 
@@ -36,10 +39,25 @@ def test_a_query_finds_documents_of_its_topic(searcher, records, by):
 
 
 def test_vectors_find_documents_that_lack_the_word(searcher, records):
-    with_word = searcher.search("anchor", by="words", top=1000)
-    rows = searcher.search("anchor", top=len(with_word) + 5)
-    topics = [records[row["document"]]["topic"] for row in rows if not row["matches"]]
-    assert topics.count("sea") > len(topics) / 2
+    rows = searcher.search("anchor", top=len(records))
+    others = [records[row["document"]]["topic"] for row in rows if not row["matches"]]
+    assert np.median([rank for rank, topic in enumerate(others) if topic == "sea"]) < len(others) / 4
+
+
+@pytest.mark.parametrize("by", ["both", "words"])
+def test_words_that_stand_together_rank_higher(tmp_path, by):
+    filler = " ".join(["and so on"] * 20)
+    run = counted(tmp_path, [f"Civil {filler} war.", f"{filler} civil war.", filler, "Peace."])
+    assert search_documents(run, "civil war", by=by)["id"].to_pylist()[:2] == [1, 0]
+
+
+def test_executors_store_what_the_driver_does(indexed, spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(INDEXING, "local_limit", 0)
+    store = RunStore.open(shutil.copytree(indexed, tmp_path / "run"), spark)
+    shutil.rmtree(tmp_path / "run/search")
+    assert store_search(store)["buckets"] == 1
+    assert pq.read_table(tmp_path / "run/search/vectors") == pq.read_table(indexed / "search/vectors")
+    assert ids(Searcher(store).search("hot soup")) == search_documents(indexed, "hot soup")["id"].to_pylist()
 
 
 def test_the_baseline_is_bm25(searcher, records, indexed):
