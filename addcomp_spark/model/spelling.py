@@ -94,7 +94,10 @@ def edits1(word: str) -> Iterator[str]:
 
 def corrections(word: str, alphabet: set[str]) -> set[str]:
     """The same with each letter in place of the wildcard."""
-    return {pattern.replace(WILDCARD, letter) for pattern in edits1(word) for letter in alphabet}
+    cut = [pattern.partition(WILDCARD) for pattern in edits1(word)]
+    return {
+        before + letter + after for before, found, after in cut for letter in (alphabet if found else [""])
+    }
 
 
 def alphabet_of(words: Sequence[str]) -> set[str]:

@@ -68,15 +68,17 @@ def _guesses(words: Collection[str], index: SearchIndex) -> dict[str, list[Form]
     if not words:
         return {}
     alphabet = alphabet_of(index.table.forms or index.forms["form"].to_pylist())
-    options = {word: ([[each] for each in corrections(word, alphabet)], _splits(word)) for word in words}
-    wanted = {form for both in options.values() for option in chain(*both) for form in option}
-    known = _look_up(wanted, index)
+    edits = {word: corrections(word, alphabet) for word in words}
+    halves = [half for word in words for split in _splits(word) for half in split]
+    known = _look_up([*chain.from_iterable(edits.values()), *halves], index)
 
-    def best(options: list[list[str]]) -> list[Form]:
-        found = [[known[form] for form in option] for option in options if known.keys() >= set(option)]
-        return max(found, key=lambda forms: min(map(_frequency, forms)), default=[])
+    def guess(word: str) -> list[Form]:
+        options = [[known[form]] for form in known.keys() & edits[word]] or [
+            [known[first], known[last]] for first, last in _splits(word) if first in known and last in known
+        ]
+        return max(options, key=lambda forms: min(map(_frequency, forms)), default=[])
 
-    return {word: best(edits) or best(splits) for word, (edits, splits) in options.items()}
+    return {word: guess(word) for word in words}
 
 
 def _splits(word: str) -> list[list[str]]:

@@ -51,7 +51,7 @@ class Searcher:
         [read] = read_queries([query], self._rules, self._index)
         if taken := [f"{meant!r} in place of {word!r}" for word, meant in read.unknown.items() if meant]:
             progress.log.warning("Searching for %s", some_of(taken))
-        if missing := [repr(word) for word, meant in read.unknown.items() if not meant]:
+        if missing := [f"{word!r:.60}" for word, meant in read.unknown.items() if not meant]:
             progress.log.warning("No document has %s", some_of(missing))
         return self._rows(read, top, by, self.documents.select(where))
 
