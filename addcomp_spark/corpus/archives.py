@@ -14,7 +14,7 @@ import tarfile
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any, BinaryIO, NamedTuple, Self, cast
+from typing import IO, Any, BinaryIO, ClassVar, NamedTuple, Self, cast
 
 from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus.compression import Damaged, Readable, compression_of, ending_of, reading, unpacking
@@ -36,6 +36,7 @@ class Member:
     holder: Readable
     offset: int
     size: int
+    named: ClassVar[bool] = False  # Like a file in a folder, it may be skipped.
 
     def __str__(self) -> str:
         return f"{self.archive}/{self.path}"

@@ -5,32 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from addcomp_spark.corpus.formats.pdf import Pdf
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.sources import Source
-from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.progress import log
 from addcomp_spark.text import spacing
 from addcomp_spark.text.rules import Tokenization, language_code
-
-
-def _has_segmenter(options: CorpusOptions) -> bool:
-    return language_code(options.language) in spacing.LANGUAGES
-
-
-def check_spacing(sources: Sequence[Source], options: CorpusOptions) -> None:
-    raw = [source for source in sources if source.format.tokenization is Tokenization.RAW]
-    if raw and _has_segmenter(options):
-        spacing.word_breaker()  # Its absence is reported before any work starts.
-        log.info("ICU finds the words of this language (--format tokens takes text that is pre-segmented)")
-        sources = [source for source in sources if source.format.tokenization is not Tokenization.RAW]
-    unspaced = [source for source in sources if source.is_unspaced]
-    if not unspaced:
-        return
-    message = f"{some_of([source.file for source in unspaced])}: {spacing.ADVICE}."
-    if options.format == AUTO and len(unspaced) == len(sources):
-        raise InputError(message)
-    log.warning("%s", message)
 
 
 def count_formats(sources: Sequence[Source]) -> dict[str, int]:
@@ -46,10 +25,10 @@ def announce(sources: Sequence[Source], options: CorpusOptions) -> None:
     for choice, count in choices.items():
         is_for_all = count == len(sources)
         log.info("%s", choice if is_for_all else f"In {_files(count)}, {choice[0].lower()}{choice[1:]}")
-    if scans := [
-        source.file for source in sources if isinstance(source.format, Pdf) and source.format.has_scans
-    ]:
-        log.warning("Some pages are pictures, whose text needs OCR, in %s", some_of(scans))
+    has_raw_text = any(source.format.tokenization is Tokenization.RAW for source in sources)
+    if has_raw_text and language_code(options.language) in spacing.LANGUAGES:
+        spacing.word_breaker()  # Its absence is reported before any work starts.
+        log.info("ICU finds the words of this language (--format tokens takes text that is pre-segmented)")
     if options.text_column and not any(source.format.has_columns for source in sources):
         log.warning("--text-column has no effect: no file was read as a table")
 

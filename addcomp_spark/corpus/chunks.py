@@ -15,9 +15,8 @@ from typing import BinaryIO
 
 from addcomp_spark.corpus import bzip2, decoding
 from addcomp_spark.corpus.compression import PIECE_BYTES, reading, unpacked
-from addcomp_spark.corpus.decoding import read_lines, recoded
+from addcomp_spark.corpus.decoding import recoded
 from addcomp_spark.corpus.formats.base import Format
-from addcomp_spark.corpus.formats.converted import Converted
 from addcomp_spark.corpus.sources import Source
 
 _LAST_BYTES = 200
@@ -52,10 +51,8 @@ def chunks_in_turn(source: Source, chunk_bytes: int, first: int = 0, stride: int
 
 
 def _pieces_from_start(source: Source, size: int) -> Iterator[bytes]:
-    if isinstance(source.format, Converted):
-        return source.format.lines(source.file, source.encoding)
     if source.format.is_sequential:
-        return source.format.records(read_lines(source.file, source.encoding))
+        return source.format.records(source.file, source.encoding)
     return unpacked(source.file, size) if source.is_native else recoded(source.file, source.encoding, size)
 
 

@@ -4,10 +4,9 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import BinaryIO, TextIO
 
-import pyarrow as pa
 from charset_normalizer.utils import identify_sig_or_bom
 
 from addcomp_spark.corpus.compression import Readable, open_unpacked, unpacked
@@ -30,11 +29,11 @@ codecs.register_error(_MARK_FAULTS, lambda error: (UNDECODED, error.end))  # typ
 def read_text(path: PathLike) -> str:
     """A small file of the user's, such as a phrase list or a data set, however it was saved."""
     file = locate(path)
-    encoding = encoding_of(next(unpacked(file, HEAD_BYTES), b""))
-    text, damaged = cleaned(b"".join(recoded(file, encoding, HEAD_BYTES)))
-    if damaged:
+    content = b"".join(unpacked(file))
+    encoding = encoding_of(content[:HEAD_BYTES])
+    if UNDECODED in (text := decoded(content, encoding)):
         raise InputError(f"{describe_damage(file, encoding)}. Save it as UTF-8.")
-    return text.decode()
+    return text
 
 
 def encoding_of(head: bytes, given: str | None = None) -> str:
@@ -61,7 +60,7 @@ def is_text(text: str) -> bool:
 
 def read_lines(file: Readable, encoding: str) -> Iterator[str]:
     """The lines of a file of any size, with their line feeds. Faulty bytes become ``UNDECODED``."""
-    with _open_text(file, encoding) as text:
+    with open_unpacked(file) as content, as_text(content, encoding) as text:
         yield from limited_lines(text, file)
 
 
@@ -81,7 +80,7 @@ def refuse_long_line(name: object) -> InputError:
 
 def recoded(file: Readable, encoding: str, size: int) -> Iterator[bytes]:
     """The file as UTF-8, ``size`` characters at a time. Faulty bytes stay faulty, for ``cleaned`` to find."""
-    with _open_text(file, encoding) as text:
+    with open_unpacked(file) as content, as_text(content, encoding) as text:
         while piece := text.read(size):
             yield piece.encode(UTF8, "surrogateescape")
 
@@ -97,9 +96,9 @@ def cleaned(lines: bytes) -> tuple[bytes, int]:
         lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Files that were joined with `cat` have byte-order marks in the middle. DOS ends a file with 0x1A.
     lines = lines.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
-    if _is_utf8(lines):
-        return lines, 0
     text = lines.decode(UTF8, _MARK_FAULTS)
+    if UNDECODED not in text:
+        return lines, 0
     return text.replace(UNDECODED, "\ufffd").encode(), sum(UNDECODED in line for line in text.split("\n"))
 
 
@@ -121,21 +120,6 @@ def refuse_damage(file: Readable, encoding: str) -> InputError:
 def _is_spaced_text(text: str) -> bool:
     """Almost any bytes decode as UTF-16, but only its own text has many spaces or lines."""
     return is_text(text) and (text.isascii() or 200 * (text.count(" ") + text.count("\n")) > len(text))
-
-
-def _is_utf8(content: bytes) -> bool:
-    """Several times as quick as decoding it."""
-    try:
-        pa.array([content], pa.large_binary()).cast(pa.large_utf8())
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
-@contextmanager
-def _open_text(file: Readable, encoding: str) -> Iterator[TextIO]:
-    with open_unpacked(file) as content, as_text(content, encoding) as text:
-        yield text
 
 
 def as_text(content: BinaryIO, encoding: str) -> TextIO:

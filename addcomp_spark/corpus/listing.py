@@ -26,6 +26,7 @@ _BOOKKEEPING = re.compile(
     r"_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_\w+|\..*\.crc|__MACOSX|\.DS_Store|~\$.*"
     r"|(?i:desktop\.ini|thumbs\.db|(md5|sha\d+)sums(\.txt)?)"
 )
+_PAGE_FOLDER = re.compile(r"(.*)(_files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden)[/\\]")
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,12 @@ def reason_to_skip_member(archive: str, path: str) -> str | None:
     *folders, name = path.split("/")
     reasons = (_reason_by_name(folder, is_folder=True) for folder in folders if folder not in (".", ".."))
     return next(filter(None, reasons), None) or _reason_by_name(name, is_folder=False)
+
+
+def parts_of_pages(paths: Sequence[str]) -> set[str]:
+    """Beside page.html, a browser saves the page's scripts, styles and frames in the folder page_files."""
+    pages = {path.rpartition(".")[0] for path in paths if path.endswith((".html", ".htm"))}
+    return {path for path in paths if (inside := _PAGE_FOLDER.match(path)) and inside[1] in pages}
 
 
 def _reason_to_skip(entry: Entry) -> str | None:

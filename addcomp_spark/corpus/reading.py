@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from addcomp_spark.corpus.blocks import StoredBlock
-from addcomp_spark.corpus.formats.converted import Converted
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reuse import Reuse
 from addcomp_spark.corpus.splits import plan_tasks, total_work
@@ -44,10 +43,7 @@ def read_corpus(
     if not kept:
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
         raise InputError(f"The corpus is empty: no words were read as {', '.join(survey.formats)}. {remedy}.")
-    if any(block.is_unspaced for block in kept) and not any(source.is_unspaced for source in survey.sources):
-        is_converted = all(isinstance(source.format, Converted) for source in survey.sources)
-        if is_converted and all(block.is_unspaced for block in kept):  # Their heads could not show it.
-            raise InputError(f"In these documents {spacing.ADVICE}.")
+    if any(block.is_unspaced for block in kept):
         log.warning("In some of the corpus %s.", spacing.ADVICE)
     blocks = {f"block-{number:05}.arrow": block for number, block in enumerate(kept)}
     output.commit((block.file_name, name) for name, block in blocks.items())
@@ -67,7 +63,9 @@ def read_corpus(
         "formats": survey.formats,
         "skipped": survey.skipped,
         "damaged_lines": _warn_by_file(damaged, "Bytes that do not decode were replaced", "lines affected"),
-        "textless_records": _warn_by_file(textless, "Records that have no text were passed over", "records"),
+        "textless_records": _warn_by_file(
+            textless, "Empty records or scanned pages were passed over", "number"
+        ),
         **word_stats(kept, survey.tokenization, options),
     }
 

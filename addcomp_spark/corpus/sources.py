@@ -25,7 +25,6 @@ from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.wrapping import is_wrapped
 from addcomp_spark.engine.base import Result
 from addcomp_spark.errors import InputError
-from addcomp_spark.text.spacing import is_unspaced
 
 _USUAL_COMPRESSION_RATIO = 4
 _MAX_JSON_HEAD = 64 << 20
@@ -45,7 +44,6 @@ class Source:
     # Whether its bytes can be cut as they are: UTF-8 with line feeds.
     is_native: bool
     format: Format
-    is_unspaced: bool = False
     # Of its first unpacked bytes, by which copies are found.
     head_hash: int = 0
 
@@ -79,7 +77,7 @@ def or_reason(file: InputFile | Member, attempt: Callable[[], Result]) -> Result
         try:
             return attempt()
         except Unsuitable as reason:
-            if isinstance(file, InputFile) and file.named:
+            if file.named:
                 raise
             return str(reason)
 
@@ -123,7 +121,7 @@ def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Arch
         raise no_lemmas(options)
     is_native = bool(head.text) and encoding == decoding.UTF8 and (b"\n" in start or b"\r" not in start)
     head_hash = xxhash.xxh3_64_intdigest(start)
-    return Source(file, size, compression, encoding, is_native, reader, is_unspaced(head.text), head_hash)
+    return Source(file, size, compression, encoding, is_native, reader, head_hash)
 
 
 def _binary_format(file: Readable, start: bytes, options: CorpusOptions) -> type[Format] | None:

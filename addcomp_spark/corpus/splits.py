@@ -85,9 +85,7 @@ def _splits(index: int, source: Source, total: int, cores: int) -> Iterator[Spli
         return
     for part, size in parts:
         stride = max(1, min(size // chunk_bytes, round(cores * size * slowness / total)))
-        if isinstance(
-            source.format, Converted
-        ):  # Its time goes into the conversion, which each turn repeats.
+        if isinstance(source.format, Converted):  # Each turn would repeat the conversion.
             stride = 1
         for turn in range(stride):
             yield Split(index, source, chunk_bytes, size * slowness // stride, part, turn, stride)

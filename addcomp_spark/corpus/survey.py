@@ -8,11 +8,17 @@ from dataclasses import dataclass, replace
 from uuid import uuid4
 
 from addcomp_spark.corpus import archives, choices, copies
-from addcomp_spark.corpus.archives import Member, Sheet
+from addcomp_spark.corpus.archives import Member
 from addcomp_spark.corpus.compression import ending_of
 from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS
 from addcomp_spark.corpus.formats.plain import Lines, Tokens, Wrapped
-from addcomp_spark.corpus.listing import BOOKKEEPING, InputFile, Listing, reason_to_skip_member
+from addcomp_spark.corpus.listing import (
+    BOOKKEEPING,
+    InputFile,
+    Listing,
+    parts_of_pages,
+    reason_to_skip_member,
+)
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.sources import Archive, Source, examine, or_reason, readable
 from addcomp_spark.engine.base import Engine, Item, Result
@@ -65,7 +71,6 @@ def survey_corpus(
     if plain_is_tokens:
         tokens = Tokens(options)
         sources = [replace(s, format=tokens) if isinstance(s.format, Lines | Wrapped) else s for s in sources]
-    choices.check_spacing(sources, options)
     choices.announce(sources, options)
     if told := [f"{path} ({why})" for path, why in causes.items() if why != BOOKKEEPING]:
         log.warning("Skipped %s", some_of(told))
@@ -82,6 +87,8 @@ def _examine_all(
     """What is found of each file, by its path. An archive gives way to its members."""
 
     def examine_or_unpack(file: InputFile | Member) -> Source | str | list[Member]:
+        if type(file) is Member and (reason := reason_to_skip_member(str(file.archive), file.path)):
+            return reason
         found = examine(file, options)
         if not isinstance(found, Archive):
             return found
@@ -90,21 +97,16 @@ def _examine_all(
         scratch.make_folder()
         return or_reason(file, lambda: archives.unpack(found.file, scratch / uuid4().hex, options.encoding))
 
-    findings: dict[str, Source | str] = {}
+    parts = parts_of_pages([str(readable(file)) for file in files if not file.named])
+    findings: dict[str, Source | str] = dict.fromkeys(parts, "is part of a web page")
+    files = [file for file in files if str(readable(file)) not in parts]
+    results = _map(examine_or_unpack, files, engine, sum(map(_cost, files)))
     members = []
-    for file, found in zip(
-        files, _map(examine_or_unpack, files, engine, sum(map(_cost, files))), strict=True
-    ):
-        if not isinstance(found, list):
+    for file, found in zip(files, results, strict=True):
+        if isinstance(found, list):
+            members += found
+        else:
             findings[str(readable(file))] = found
-            continue
-        for member in found:
-            if not isinstance(member, Sheet) and (
-                reason := reason_to_skip_member(str(member.archive), member.path)
-            ):
-                findings[str(member)] = reason
-            else:
-                members.append(member)
     return findings | (_examine_all(members, options, engine, scratch, depth + 1) if members else {})
 
 

@@ -17,7 +17,7 @@ from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus.compression import Readable, open_unpacked
 from addcomp_spark.corpus.formats.base import BLANK_LINE
 from addcomp_spark.corpus.formats.cells import Table
-from addcomp_spark.corpus.listing import InputFile, Listing, list_files
+from addcomp_spark.corpus.listing import InputFile, list_files
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.passages import Passage
 from addcomp_spark.corpus.sources import Archive, Source, examine
@@ -56,7 +56,8 @@ def _file(file: InputFile, options: CorpusOptions, scratch: str) -> Iterator[str
     if isinstance(found, Source):
         yield from _source(found, options)
     elif isinstance(found, Archive):
-        for source in survey_corpus(Listing([file], {}), options, ThreadEngine(), locate(scratch)).sources:
+        listing = list_files([file.location], None)
+        for source in survey_corpus(listing, options, ThreadEngine(), locate(scratch)).sources:
             yield from _source(source, options)
     elif found == "is empty":  # It may have blank lines.
         yield from _plain_file(file.location, options)

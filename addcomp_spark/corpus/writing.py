@@ -13,10 +13,11 @@ from addcomp_spark.corpus.blocks import TextBlock
 from addcomp_spark.corpus.fields import concatenated, shortened
 from addcomp_spark.corpus.formats.columns import with_id_and_title
 from addcomp_spark.corpus.numbering import RecordStarts, to_block
-from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.passages import Passage
 from addcomp_spark.corpus.sampling import sample_sentences
 from addcomp_spark.corpus.splits import Batch
+from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.text import spacing
 from addcomp_spark.text.rules import Rules, Tokenization, language_code
@@ -44,7 +45,7 @@ class Written:
 
 def write_blocks(batches: Sequence[Batch], folder: TaskFolder, name: str | None = None) -> list[Written]:
     """``name`` is every record's file, for a corpus whose files are only temporary."""
-    return [_write(block, passages, folder) for block, passages in read_blocks(batches, name)]
+    return [_write(block, passages, folder, name) for block, passages in read_blocks(batches, name)]
 
 
 def read_blocks(
@@ -101,7 +102,7 @@ def _records(passages: Sequence[Passage], name: str | None) -> RecordStarts:
     return RecordStarts(np.array(offsets), records.append_column("continues", pa.array(continues)), fields)
 
 
-def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Written:
+def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder, name: str | None) -> Written:
     file = folder.new_file()
     if len(block.tokens):
         block.write(file)
@@ -111,6 +112,9 @@ def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder) -> Wri
         damaged[str(passage.source.file)] += passage.damaged_lines
         textless[str(passage.source.file)] += passage.text.textless_records
     written = describe(block, passages[0].position, file.name)
+    if written.is_unspaced and passages[0].source.format.options.format == AUTO:
+        files = [each.source.file for each in passages if spacing.is_unspaced(each.lines.decode())]
+        raise InputError(f"In {name or some_of(files or written.sources)} {spacing.ADVICE}.")
     return replace(written, damaged_lines=+damaged, textless_records=+textless)  # Without the zeros.
 
 
@@ -130,7 +134,7 @@ def describe(block: TextBlock, position: tuple[int, ...], file_name: str) -> Wri
 
 
 def _are_clauses(words: pa.Array) -> bool:
-    """Whether many distinct words are long runs of a script without spaces, which a file's head may hide."""
+    """Whether many distinct words are long runs of a script without spaces."""
     long = words.filter(pc.greater_equal(pc.binary_length(words), 3 * spacing.RUN_LENGTH))
     return 10 * sum(map(spacing.is_unspaced, long.to_pylist())) > len(words)
 

@@ -8,7 +8,7 @@ from addcomp_spark.errors import InputError
 
 ADVICE = (
     "the script is written without spaces, so whole clauses count as words. Name the language, as in "
-    "--language zh, ja or th, or pass --format tokens for text that is pre-segmented"
+    "--language zh, ja or th, or name a --format to go on, such as tokens for pre-segmented text"
 )
 SEGMENTER = "icu"
 # Chinese and Cantonese, Japanese, Thai, Lao, Khmer and Burmese: those for which ICU has a dictionary.

@@ -84,7 +84,7 @@ def test_a_fault_met_in_a_task_gives_one_message_and_no_run(stored, file, tmp_pa
 def test_replaced_bytes_and_unspaced_text_are_reported(stored, file, caplog):
     text = json.dumps({"text": "今日は朝から雨が降っていたので家にいた"}).encode() + b'\n{"text": "a \xff"}'
     path = file(text)
-    assert stats(stored(path, encoding="utf-8"))["damaged_lines"] == {str(path): 1}
+    assert stats(stored(path, encoding="utf-8", format="jsonl"))["damaged_lines"] == {str(path): 1}
     assert f"{path} (lines affected: 1)" in caplog.text
     assert "written without spaces" in caplog.text
 

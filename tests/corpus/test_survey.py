@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from addcomp_spark import count_corpus
 from addcomp_spark.corpus.formats import FORMATS
 from addcomp_spark.corpus.options import FORMAT_NAMES, CorpusOptions
 from addcomp_spark.errors import InputError
@@ -61,11 +62,13 @@ def test_lemmas_need_a_corpus_that_has_them(file):
         survey(file("a b"), lemmas=True)
 
 
-def test_scripts_without_spaces_must_be_segmented(file, tmp_path, caplog):
-    with pytest.raises(InputError, match=r"written without spaces.*pre-segmented"):
-        survey(file(JAPANESE))
-    file("Some English.", "other")
-    survey(tmp_path)
+def test_scripts_without_spaces_must_be_segmented_also_among_others(file, tmp_path, caplog):
+    path = file(JAPANESE, "in/ja.txt")
+    file("Some English.", "in/en.txt")
+    for corpus in path, path.parent:
+        with pytest.raises(InputError, match=rf"In {path} the script is written without spaces.*--language"):
+            count_corpus(corpus, tmp_path / "run")
+    count_corpus(path.parent, tmp_path / "run", format="text", min_count=1, kinds="word")
     assert "written without spaces" in caplog.text
     assert sentences(file("今日 は 朝 から 雨 。"), format="tokens") == ["今日 は 朝 から 雨 。"]
 

@@ -22,66 +22,34 @@ from addcomp_spark.corpus.formats.vertical import Vertical
 from addcomp_spark.corpus.formats.wikiextractor import WikiExtractor
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 
-_BY_ENDING: dict[type[Format], str] = {
-    Pdf: "pdf",
-    Word: "docx docm",
-    Html: "html htm xhtml",
-    Markdown: "md markdown mdown mdx qmd rmd",
-    Tei: "tei",
-    Mail: "eml mbox",
-    Subtitles: "srt vtt ass ssa",
-    Csv: "csv psv",
-    Tsv: "tsv tab",
-    JsonLines: "jsonl ndjson",
-    Conllu: "conllu conllup",
-    Conll: "conll conllx iob iob2 bio bioes",
-    Vertical: "vert vrt",
-}
-_ENDINGS = {ending: format_ for format_, endings in _BY_ENDING.items() for ending in endings.split()}
-# These say what they are, by a root element or by fixed syntax.
-_BY_SIGNATURE = (
-    MediaWiki,
-    Bnc,
-    Html,
-    Vertical,
-    Tei,
-    WikiExtractor,
-    JsonLines,
-    Conllu,
-    Conll,
-    Mail,
-    Subtitles,
+# Signatures are tried in this order.
+_ALL: tuple[type[Format], ...] = (
+    *(MediaWiki, Bnc, Html, Vertical, Tei, WikiExtractor, JsonLines, Conllu, Conll, Mail, Subtitles),
+    *(Pdf, Word, Markdown, Csv, Tsv, BackslashCsv, Parquet, Tokens, Lines, Wrapped),
 )
-_BY_OPTION = (Parquet, BackslashCsv, Tokens, Lines, Wrapped)
-_ALL: tuple[type[Format], ...] = (*_BY_ENDING, *_BY_SIGNATURE, *_BY_OPTION)
 FORMATS = {format_.name: format_ for format_ in _ALL}
+_BY_ENDING = {ending: format_ for format_ in _ALL for ending in format_.endings}
 
-# What is not read: its endings, its signature, and what to tell the user.
-_REFUSED = (
-    ("doc rtf odt ppt pptx odp epub msg", r"\{\\rtf", "is an office document. Save it as .docx or PDF"),
-    ("7z rar", r"Rar!\x1a", "is a 7z or RAR archive. Unpack it"),
-    (
-        "ris nbib bib enw ciw",
-        r"\s*(PMID-|TY  -) ",
-        "is a bibliography. Export its titles and abstracts as CSV",
-    ),
-    (
-        "tex rst adoc ipynb",
-        r"\s*\\documentclass",
-        "is markup that is not read. Convert it, as Pandoc does",
-    ),
-    ("css js mht mhtml", "(?!)", "is part of a web page. Save the page as HTML"),
-    (
-        "xml svg",
-        r"\s*<(\?xml|!DOCTYPE|svg\s)",
-        "is XML of an unknown kind. Extract its text, or name its --format",
-    ),
-    ("json", "(?!)", 'is JSON with lists in place of objects. Write each text as a line {"text": ...}'),
+# What is not read: the endings of each kind, with what to tell the user.
+_REFUSED = {
+    "doc rtf odt ppt pptx odp epub msg": "is an office document. Save it as .docx or PDF",
+    "7z rar": "is a 7z or RAR archive. Unpack it",
+    "ris nbib bib enw ciw": "is a bibliography. Export its titles and abstracts as CSV",
+    "tex rst adoc ipynb": "is markup that is not read. Convert it, as Pandoc does",
+    "yml yaml toml": "is a file of settings. To read it as it stands, pass --format text",
+    "css js mht mhtml": "is part of a web page. Save the page as HTML",
+    "xml svg": "is XML of an unknown kind. Extract its text, or name its --format",
+    "json": 'is JSON with lists in place of objects. Write each text as a line {"text": ...}',
+}
+# Signatures of those kinds. Each group is named for an ending.
+_REFUSED_START = re.compile(
+    r"(?P<rtf>\{\\rtf)|(?P<rar>Rar!\x1a)|(?P<ris>\s*(PMID-|TY  -) )|(?P<tex>\s*\\documentclass)"
+    r"|(?P<xml>\s*<(\?xml|!DOCTYPE|svg\s))"
 )
 
 
 def format_by_ending(file: Readable) -> type[Format] | None:
-    return _ENDINGS.get(ending_of(file.name))
+    return _BY_ENDING.get(ending_of(file.name))
 
 
 def find_format(head: Head, options: CorpusOptions) -> type[Format] | None:
@@ -95,9 +63,10 @@ def find_format(head: Head, options: CorpusOptions) -> type[Format] | None:
         return FORMATS.get(named)
     if found:
         return found
-    ending = ending_of(head.file.name)
-    for endings, signature, reason in _REFUSED:
-        if ending in endings.split() or re.match(signature, head.text):
+    start = _REFUSED_START.match(head.text)
+    ending = start.lastgroup if start else ending_of(head.file.name)
+    for endings, reason in _REFUSED.items():
+        if ending in endings.split():
             raise Unsuitable(reason)
     return None
 
@@ -106,5 +75,5 @@ def _own_format(head: Head, options: CorpusOptions) -> type[Format] | None:
     by_ending = format_by_ending(head.file)
     if by_ending not in (None, JsonLines, Conll):  # These two endings are used for other formats too.
         return by_ending
-    found = next((format_ for format_ in _BY_SIGNATURE if format_.recognises(head, options)), by_ending)
-    return Csv if not found and options.text_column and Csv.recognises(head, options) else found
+    found = next((format_ for format_ in _ALL if format_.recognises(head, options)), by_ending)
+    return Csv if not found and options.text_column and Csv.has_named_column(head, options) else found

@@ -73,6 +73,9 @@ class Format:
     """An instance reads one file, and holds what that file's head has shown."""
 
     name: ClassVar[str]
+    # What shows that a file has this format: the ending of its name, or fixed syntax at its start.
+    endings: ClassVar[tuple[str, ...]] = ()
+    signature: ClassVar[re.Pattern[str] | None] = None
     has_lemmas: ClassVar[bool] = False
     # Whether --text-column applies to it.
     has_columns: ClassVar[bool] = False
@@ -89,7 +92,7 @@ class Format:
 
     @classmethod
     def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return False
+        return bool(cls.signature and cls.signature.match(head.text))
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
@@ -109,7 +112,7 @@ class Format:
         """A file may be cut where a match of one of these ends. The first is the best place."""
         return (LINE_END,)
 
-    def records(self, lines: Iterator[str]) -> Iterator[bytes]:
+    def records(self, file: Readable, encoding: str) -> Iterator[bytes]:
         """The content of a sequential file, in a form that can be cut at ``boundaries``."""
         raise NotImplementedError
 

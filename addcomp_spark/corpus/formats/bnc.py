@@ -7,13 +7,11 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
+from addcomp_spark.corpus.formats.base import Document, Format, Malformed
 from addcomp_spark.corpus.formats.tags import as_punctuation, tag_fields
-from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.rules import Tokenization
 
-_SIGN = re.compile(r"<bncDoc[\s>]|<w\s[^<>]*\b(hw|c5)=")
 _ROOT = re.compile(r"<bncDoc[^<>]*>")
 # What stands in a sentence for words that were left out or not understood.
 _OMISSIONS = ("gap", "unclear")
@@ -22,13 +20,10 @@ _SENTENCE_START = re.compile(r"<s(?:\s[^<>]*)?(?<!/)>")
 
 class Bnc(Format):
     name = "bnc"
+    signature = re.compile(r"\s*+(?=<).*?(<bncDoc[\s>]|<w\s[^<>]*\b(hw|c5)=)", re.DOTALL)
     has_lemmas = True
     tokenization = Tokenization.SEGMENTED
     boundaries = (re.compile(rb"</bncDoc>"), re.compile(rb"</s>"))
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return head.text.lstrip().startswith("<") and bool(_SIGN.search(head.text))
 
     def documents(self, chunk: str) -> Iterator[Document]:
         for document in chunk.split("</bncDoc>"):

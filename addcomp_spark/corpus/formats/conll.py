@@ -17,6 +17,8 @@ _TAG = re.compile(r"[BIESLU]-\S+|[A-Z][A-Z$\d|+-]*|-[A-Z]+-|\W+")
 @dataclass(frozen=True)
 class Conll(Format):
     name = "conll"
+    endings = ("conll", "conllx", "iob", "iob2", "bio", "bioes")
+    signature = re.compile(rf"\s*{_DOCUMENT_START}")
     may_lack_documents = True
     has_columns = True
     slowness = 2
@@ -24,10 +26,6 @@ class Conll(Format):
     boundaries = (before(_DOCUMENT_START.encode()), BLANK_LINE)
 
     column: int = 0
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return head.text.lstrip().startswith(_DOCUMENT_START)
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:

@@ -22,6 +22,7 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=)?(.*)")
 @dataclass(frozen=True)
 class Conllu(Format):
     name = "conllu"
+    endings = ("conllu", "conllup")
     has_lemmas = True
     may_lack_documents = True
     slowness = 2

@@ -24,8 +24,8 @@ class Converted(Format):
     def convert(self, text: str) -> Titled:
         raise NotImplementedError
 
-    def texts(self, file: Readable, encoding: str) -> Iterator[Titled]:
-        """The file's documents. Most formats have one, and need only ``convert``."""
+    def texts(self, file: Readable, encoding: str) -> Iterator[tuple[str, str | None]]:
+        """The file's documents, and None for each part that is passed over. Most need only ``convert``."""
         title, text = self.convert(self.decoded(file, encoding))
         yield title.strip() or file.name, without_licence(text)
 
@@ -35,14 +35,14 @@ class Converted(Format):
             raise decoding.refuse_damage(file, encoding)
         return text.replace(decoding.UNDECODED, "\ufffd")
 
-    def lines(self, file: Readable, encoding: str) -> Iterator[bytes]:
+    def records(self, file: Readable, encoding: str) -> Iterator[bytes]:
         """Each document as a line of JSON, which is what ``documents`` is given."""
         for titled in self.texts(file, encoding):
             yield json.dumps(titled, ensure_ascii=False).encode(errors="replace") + b"\n"
 
     def documents(self, chunk: str) -> Iterator[Document]:
         for title, text in map(json.loads, filter(None, chunk.split("\n"))):
-            yield Document(split_sentences([text], self.options.language), title)
+            yield Document(None if text is None else split_sentences([text], self.options.language), title)
 
 
 def from_extra(module: str, file: Readable) -> ModuleType:

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import ClassVar, Self
 
+from addcomp_spark.corpus.compression import Readable
+from addcomp_spark.corpus.decoding import read_lines
 from addcomp_spark.corpus.formats.base import Document, Head, Malformed, Unsuitable
 from addcomp_spark.corpus.formats.cells import Table, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_columns, find_column
@@ -25,6 +27,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 @dataclass(frozen=True)
 class Csv(Table):
     name = "csv"
+    endings = ("csv", "psv")
     is_sequential = True  # A line end may be inside quotes.
     delimiters: ClassVar[str] = ",;\t|"
     escape: ClassVar[str | None] = None
@@ -35,7 +38,7 @@ class Csv(Table):
     has_header: bool = True
 
     @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
+    def has_named_column(cls, head: Head, options: CorpusOptions) -> bool:
         """Whether it has the column that --text-column gives by name or by number."""
         _, (names, *_) = cls._sample(head, options)
         return len(names) > 1 and bool(find_column([*names, *_numbers(names)], options.text_column))
@@ -84,9 +87,9 @@ class Csv(Table):
                 'written \\", as by Spark. Check also that the file is not truncated'
             ) from None
 
-    def records(self, lines: Iterator[str]) -> Iterator[bytes]:
+    def records(self, file: Readable, encoding: str) -> Iterator[bytes]:
         """Each row as a line of JSON."""
-        records = (f"{_ENCODER.encode(cells)}\n" for cells in self._body(lines))
+        records = (f"{_ENCODER.encode(cells)}\n" for cells in self._body(read_lines(file, encoding)))
         while text := "".join(islice(records, _ROWS_A_PIECE)):
             yield text.encode(errors="surrogateescape")
 
@@ -154,6 +157,7 @@ def _noting(lines: Iterator[str], seen: deque[str]) -> Iterator[str]:
 
 class Tsv(Csv):
     name = "tsv"
+    endings = ("tsv", "tab")
     delimiters = "\t"
 
 
@@ -161,4 +165,5 @@ class BackslashCsv(Csv):
     """CSV as Spark writes it by default, with a backslash before each quote inside a field."""
 
     name = "csv-backslash"
+    endings = ()
     escape = "\\"

@@ -26,6 +26,7 @@ _DECODER = json.JSONDecoder(strict=False)
 @dataclass(frozen=True)
 class JsonLines(Records):
     name = "jsonl"
+    endings = ("jsonl", "ndjson")
 
     indent: str = ""
     is_array: bool = False

@@ -5,20 +5,28 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from addcomp_spark.corpus.formats.base import Head, Malformed
+from addcomp_spark.corpus.formats.base import Malformed
 from addcomp_spark.corpus.formats.converted import Converted, Titled
-from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.text.markup import BREAK
+from addcomp_spark.text.markup import BREAK, unescaped
 
 _PARAGRAPH_END, _INSIDE_WORD = "\u2029", "\0"
 _BROKEN_WORD = re.compile(rf"[-¬]? ?{_INSIDE_WORD} ?")
 _PROLOG = r"\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+(?:<!doctype\s+|<)"
+# Such as &eacute;. The parser would drop it, since it loads no DTD.
+_ENTITY_OF_A_DTD = re.compile(r"&(?!(?i:amp|lt|gt|quot|apos);)\w+;")
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n(?=[\w-]+ ?[:=]|#\s*\w+.*\n\w+:)((?s:.*?))\n(?:\1|\.\.\.) *\n"
 )
 _FRONT_TITLE = re.compile(r"""^title ?[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
-# Jekyll's and Hugo's tags, and the attributes and fences of Pandoc, MkDocs and Docusaurus.
-_SITE_MARKUP = re.compile(r"\{(?:%|\{)[^{}\n]*(?:%|\})\}|\{[:#.][^{}\n]*\}|^(?::::|!!!).*", re.MULTILINE)
+_SITE_MARKUP = re.compile(
+    r"""
+    \{[%{][^{}\n]*[%}]\}                                # the tags of Jekyll and Hugo
+    | \{[:\#.][^{}\n]*\} | ^:::.*                       # the attributes and fences of Pandoc and Docusaurus
+    | (?<=[-*+][ ])\[[xX]\](?=[ ]) | \[![A-Za-z]+\](?!\()  # GitHub's ticks and alerts
+    | ^import[ ].*[ ]from[ ]["'][^ \n]*$                # MDX
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -58,11 +66,9 @@ _TEI = Elements(
 
 class Html(Converted):
     name = "html"
+    endings = ("html", "htm", "xhtml")
+    signature = re.compile(rf"(?is){_PROLOG}html[\s>]")
     slowness = 8
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return bool(re.match(rf"(?is){_PROLOG}html[\s>]", head.text))
 
     def convert(self, text: str) -> Titled:
         return html_text(text)
@@ -70,33 +76,38 @@ class Html(Converted):
 
 class Markdown(Converted):
     name = "markdown"
+    endings = ("md", "markdown", "mdown", "mdx", "qmd", "rmd")
     slowness = 64
     max_bytes = 16 << 20
 
     def convert(self, text: str) -> Titled:
         from markdown_it import MarkdownIt
+        from mdit_py_plugins.admon import admon_plugin
+        from mdit_py_plugins.dollarmath import dollarmath_plugin
         from mdit_py_plugins.footnote import footnote_plugin
 
         front = _FRONT_MATTER.match(text)
         title = _FRONT_TITLE.search(front[2]) if front else None
         body = _SITE_MARKUP.sub("", text[front.end() :] if front else text)
-        parser = MarkdownIt("js-default", {"html": True}).use(footnote_plugin)
+        parser = MarkdownIt("js-default", {"html": True}).use(footnote_plugin).use(admon_plugin)
+        # These options tell formulas from prices.
+        strict = dict.fromkeys(("allow_space", "allow_digits", "allow_blank_lines"), False)
+        parser.use(dollarmath_plugin, **strict, double_inline=True, renderer=lambda *_: BREAK)
         heading, shown = html_text(parser.render(body))
         return title[1] if title else heading, shown
 
 
 class Tei(Converted):
     name = "tei"
+    endings = ("tei",)
+    signature = re.compile(rf"(?is){_PROLOG}(\w+:)?(?-i:TEI|teiCorpus)[\s>.]")
     slowness = 8
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return bool(re.match(rf"(?is){_PROLOG}(\w+:)?(?-i:TEI|teiCorpus)[\s>.]", head.text))
 
     def convert(self, text: str) -> Titled:
         from lxml import etree
 
         parser = etree.XMLParser(target=_Collector(_TEI), encoding="utf-8", resolve_entities="internal")
+        text = _ENTITY_OF_A_DTD.sub(lambda entity: unescaped(entity[0]), text)
         try:
             return etree.fromstring(text.lstrip().encode(), parser)
         except etree.XMLSyntaxError as error:

@@ -14,7 +14,6 @@ from addcomp_spark.corpus.formats.wikitext import prose
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.sentences import split_sentences
 
-_ROOT = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<mediawiki[\s>]", re.DOTALL)
 _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^>/]*>([^<]+)<')
 _MEDIA_FILE_AND_CATEGORY = ("-2", "6", "14")
 
@@ -22,16 +21,13 @@ _MEDIA_FILE_AND_CATEGORY = ("-2", "6", "14")
 @dataclass(frozen=True)
 class MediaWiki(Format):
     name = "mediawiki"
+    signature = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<mediawiki[\s>]", re.DOTALL)
     slowness = 16
     boundaries = (re.compile(rb"</page>"),)
 
     # This wiki's own names for its namespaces: all, and those whose links do not show as text.
     namespaces: frozenset[str] = frozenset()
     unshown: frozenset[str] = frozenset()
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return bool(_ROOT.match(head.text))
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:

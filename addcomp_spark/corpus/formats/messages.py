@@ -9,28 +9,23 @@ from typing import cast
 
 from addcomp_spark.corpus.compression import Readable, open_unpacked
 from addcomp_spark.corpus.decoding import MAX_LINE_BYTES
-from addcomp_spark.corpus.formats.base import Head, Malformed
+from addcomp_spark.corpus.formats.base import Malformed
 from addcomp_spark.corpus.formats.converted import Converted, Titled, from_extra
 from addcomp_spark.corpus.formats.marked_up import html_text
-from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.wrapping import is_wrapped, unwrapped
 
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d.*\d{4}")
-_FIRST_FIELD = re.compile(
-    r"(From \S+ .*\d{4}\n[\w-]+|(?i:Message-ID|Return-Path|Delivered-To|MIME-Version)): "
-)
 _QUOTED = re.compile(r"^(>(?!From ).*|On .*wrote:)$", re.MULTILINE)
-_FIRST_CUE = re.compile(r"\s*(WEBVTT\b|\d+\s+[\d:,.]+ --> \d)")
 _TIME = re.compile(r"<[\d:.]+>")
 
 
 class Mail(Converted):
     name = "mail"
+    endings = ("eml", "mbox")
+    signature = re.compile(
+        r"(From \S+ .*\d{4}\n[\w-]+|(?i:Message-ID|Return-Path|Delivered-To|MIME-Version)): "
+    )
     slowness = 32
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return bool(_FIRST_FIELD.match(head.text))
 
     def texts(self, file: Readable, encoding: str) -> Iterator[Titled]:
         content = bytearray()
@@ -63,12 +58,10 @@ class Mail(Converted):
 
 class Subtitles(Converted):
     name = "subtitles"
+    endings = ("srt", "vtt", "ass", "ssa")
+    signature = re.compile(r"\s*(WEBVTT\b|\d+\s+[\d:,.]+ --> \d)")
     slowness = 16
     max_bytes = 16 << 20
-
-    @classmethod
-    def recognises(cls, head: Head, options: CorpusOptions) -> bool:
-        return bool(_FIRST_CUE.match(head.text))
 
     def texts(self, file: Readable, encoding: str) -> Iterator[Titled]:
         pysubs2 = from_extra("pysubs2", file)

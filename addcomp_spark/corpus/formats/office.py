@@ -18,12 +18,19 @@ WORKBOOK_ENDINGS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 _MAX_BYTES = 512 << 20
 _MAX_WORD_XML = 64 << 20
 _PROPERTIES = "docProps/core.xml"
+_STYLES = """
+p[style-name='Title'] => h1:fresh
+# A table of contents repeats the headings.
+p[style-name^='toc '] => !
 # A page break becomes an empty picture, which is a break but no sentence's end.
-_STYLES = "p[style-name='Title'] => h1:fresh\nbr[type='page'] => img\nbr[type='column'] => img"
+br[type='page'] => img
+br[type='column'] => img
+"""
 
 
 class Word(Converted):
     name = "docx"
+    endings = ("docx", "docm")
     slowness = 256
 
     @classmethod
@@ -67,11 +74,10 @@ def sheets(file: Readable) -> Iterator[tuple[str, bytes]]:
         content.seek(0)
         workbook = calamine.CalamineWorkbook.from_filelike(content)
         for name in workbook.sheet_names:
-            table = io.StringIO()
-            csv.writer(table).writerows(
-                map(_shown, row) for row in workbook.get_sheet_by_name(name).to_python()
-            )
-            yield name, table.getvalue().encode()
+            if rows := workbook.get_sheet_by_name(name).to_python():
+                table = io.StringIO()
+                csv.writer(table).writerows(map(_shown, row) for row in rows)
+                yield name, table.getvalue().encode()
     except calamine.CalamineError as error:
         cause = str(error).partition(". ")[0]
         raise Unsuitable(

@@ -3,41 +3,41 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from typing import Any, Self
 
 from addcomp_spark.corpus.compression import Readable, read_whole
 from addcomp_spark.corpus.formats.base import Head, Unsuitable
-from addcomp_spark.corpus.formats.converted import Converted, Titled, from_extra
+from addcomp_spark.corpus.formats.converted import Converted, from_extra
+from addcomp_spark.corpus.formats.gutenberg import without_licence
 from addcomp_spark.corpus.formats.pages import running_text
 from addcomp_spark.corpus.options import CorpusOptions
 
-_SAMPLE_PAGES = 8
 # A scan's stamp or page number is shorter than this.
 _MIN_PAGE_TEXT = 50
 _PDFIUM = threading.Lock()  # It is not safe for threads, even on different files.
 
 
-@dataclass(frozen=True)
 class Pdf(Converted):
     name = "pdf"
+    endings = ("pdf",)
     slowness = 16
     max_bytes = 512 << 20
-
-    has_scans: bool = False
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
         with _opened(head.file) as pdf:
-            scans = [_is_scan(pdf[index]) for index in range(0, len(pdf), 1 + len(pdf) // _SAMPLE_PAGES)]
             if not any(_text_of(page).strip() and not _is_scan(page) for page in pdf):
                 raise Unsuitable("is a scanned PDF, without text. Add its text by OCR, as OCRmyPDF does")
-        return cls(options, has_scans=any(scans))
+        return cls(options)
 
-    def texts(self, file: Readable, encoding: str) -> Iterator[Titled]:
+    def texts(self, file: Readable, encoding: str) -> Iterator[tuple[str, str | None]]:
         with _opened(file) as pdf:
             title, pages = pdf.get_metadata_value("Title"), [_text_of(page) for page in pdf]
-        yield title.strip() or file.name, running_text(pages)
+            scans = sum(
+                _is_scan(pdf[index]) for index, text in enumerate(pages) if len(text) < _MIN_PAGE_TEXT
+            )
+        yield title.strip() or file.name, without_licence(running_text(pages))
+        yield from [("", None)] * scans
 
 
 def _text_of(page: Any) -> str:

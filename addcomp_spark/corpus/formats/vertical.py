@@ -29,6 +29,7 @@ _PART_OF_SPEECH_SUFFIX = re.compile(r".+-[a-z]")
 @dataclass(frozen=True)
 class Vertical(Format):
     name = "vertical"
+    endings = ("vert", "vrt")
     has_lemmas = True
     may_lack_documents = True
     tokenization = Tokenization.SEGMENTED

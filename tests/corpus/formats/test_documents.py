@@ -4,6 +4,7 @@ import sys
 import docx
 import pypdfium2
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_BREAK
 from fpdf import FPDF
 from PIL import Image
@@ -12,6 +13,8 @@ from addcomp_spark import count_corpus, find_terms
 from addcomp_spark.corpus import survey as survey_module
 from addcomp_spark.corpus.formats.marked_up import Markdown
 from addcomp_spark.corpus.formats.pages import running_text
+from addcomp_spark.corpus.options import CorpusOptions
+from addcomp_spark.corpus.texts import read_texts
 from addcomp_spark.engine.placement import READING
 from addcomp_spark.errors import InputError
 from tests.corpus.made import WRITERS, as_docx, as_pdf, as_workbook, saved
@@ -92,6 +95,10 @@ def test_a_mixed_folder_gives_the_terms_of_its_plain_text(file, tmp_path):
             "+++\ndraft = true\n+++\nSo[^why] it is {{< ref x >}}\n\n[^why]: Because",
             "so it is|because",
         ),
+        ("a.md", '!!! tip "Mind"\n\n    Keep this.\n\n> [!NOTE]\n> - [x] Done', "mind|keep this|done"),
+        ("a.md", "Let $x_i$ cost $5 or $6\n\n$$\n\\frac{a}{b}\n$$", "let cost 5 or 6"),
+        ("a.mdx", "import Tabs from '@theme/Tabs';\n\nWe\nimport tea from India", "we import tea from india"),
+        ("a.xml", '<!DOCTYPE TEI.2 SYSTEM "tei2.dtd"><TEI.2><p>Caf&eacute; &lt; 2</p></TEI.2>', "café 2"),
         ("a.md", "---\nNo front matter\n\n---\nMore", "no front matter|more"),
         (
             "a.xml",
@@ -190,6 +197,7 @@ def scan(*texts):
         ("a.doc", b"\xd0\xcf\x11\xe0\0\0", "an office document"),
         ("pubmed.txt", "PMID- 1\nTI  - Bone density", "a bibliography"),
         ("a.bib", "@article{a, title={Bones}}", "a bibliography"),
+        ("mkdocs.yml", "site_name: Bones", "a file of settings"),
         ("a.tex", "\\section{Bones}", "markup that is not read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -202,9 +210,37 @@ def test_what_cannot_be_read_is_named(file, tmp_path, caplog, name, content, cau
     assert f"{name} ({cause}" in caplog.text
 
 
-def test_scanned_pages_among_others_are_reported(file, caplog):
-    assert len(sentences(file(scan(PARAGRAPHS[1][:60], "", ""), "a.pdf"))) == 1
-    assert "Some pages are pictures" in caplog.text
+def test_every_scanned_page_among_others_is_reported(file, tmp_path, caplog):
+    texts = [paragraph[:70] for paragraph in PARAGRAPHS[1:]]
+    path = file(scan(*texts[:13], "", *texts[13:], "7"), "a.pdf")
+    assert count_corpus(path, tmp_path / "run", kinds="word").info()["corpus"]["documents"] == 1
+    assert f"scanned pages were passed over in {path} (number: 2)" in caplog.text
+
+
+def test_a_saved_page_is_read_without_its_folder_of_parts(file, tmp_path):
+    files = {
+        "a.html": "<p>News",
+        "a_files/b.js.download": "var x",
+        "a_files/ad.html": "Buy",
+        "b_files/c": "Own",
+    }
+    for name, text in files.items():
+        file(text, f"saved/{name}")
+    assert sentences(tmp_path / "saved") == sentences(file(as_zip(files))) == ["news", "own"]
+
+
+def test_a_table_of_contents_in_word_is_left_out(file):
+    document = docx.Document()
+    document.add_paragraph("Fees\t7", document.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH))
+    document.add_heading("Fees")
+    assert sentences(file(saved(document), "a.docx")) == ["fees"]
+
+
+def test_segment_reads_the_rows_of_a_workbook_and_the_lines_in_an_archive(file):
+    workbook = file(as_workbook(Rows=[["text"], ["One, two."], ["Three"]]), "a.xlsx")
+    archive = file(as_zip({"a.txt": "Four\n\nFive"}), "a.zip")
+    texts = read_texts([str(workbook), str(archive)], CorpusOptions())
+    assert list(texts) == ["One, two.", "Three", "Four", "", "Five"]
 
 
 @pytest.mark.parametrize(
