@@ -36,7 +36,7 @@ def find_tokens(text: np.ndarray, rules: Rules) -> tuple[pa.DictionaryArray, np.
 
 
 def words_of(spellings: pa.Array, rules: Rules) -> tuple[pa.Array, np.ndarray]:
-    """The distinct words, and each spelling's place among them."""
+    """The distinct words, and each spelling's index among them."""
     is_verbatim = rules.tokenization is Tokenization.VERBATIM
     if is_verbatim and not rules.lemmatize:
         return spellings, np.arange(len(spellings), dtype=np.int32)
@@ -67,8 +67,8 @@ def _tokens_by_piece(pieces: pa.Array, rules: Rules) -> tuple[pa.ListArray, pa.A
     spellings = pa.concat_arrays([plain, others])
     firsts = np.cumsum(np.concatenate([[0], np.ones(len(plain), int), counts]), dtype=np.int32)
     lists = pa.ListArray.from_arrays(firsts, np.arange(len(spellings), dtype=np.int32))
-    places = np.where(is_plain, np.cumsum(is_plain), len(plain) + np.cumsum(~is_plain)) - 1
-    return lists.take(places), spellings, np.hstack([plain_spans, other_spans])
+    indices = np.where(is_plain, np.cumsum(is_plain), len(plain) + np.cumsum(~is_plain)) - 1
+    return lists.take(indices), spellings, np.hstack([plain_spans, other_spans])
 
 
 def _cut(pieces: pa.Array, rules: Rules) -> tuple[pa.Array, np.ndarray, np.ndarray]:

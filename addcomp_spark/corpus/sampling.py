@@ -15,8 +15,8 @@ def sample_sentences(block: Block, fraction: float, seed: int) -> Block:
     if fraction >= 1 or not len(block.tokens):
         return block
     word_hashes = mixed(np.array([zlib.crc32(word.encode()) for word in block.words.to_pylist()], np.uint64))
-    sentence_hashes = mixed(np.add.reduceat(word_hashes[block.tokens], _starts(block.sentence_lengths)))
-    firsts = _starts(block.document_lengths)
+    sentence_hashes = mixed(np.add.reduceat(word_hashes[block.tokens], block.sentence_starts[:-1]))
+    firsts = np.cumsum(block.document_lengths) - block.document_lengths
     positions = (np.arange(len(sentence_hashes)) - np.repeat(firsts, block.document_lengths)).astype(
         np.uint64
     )
@@ -24,10 +24,6 @@ def sample_sentences(block: Block, fraction: float, seed: int) -> Block:
     seeded = mixed(document_hashes + mixed(np.array([seed % 2**64], np.uint64)))
     draws = mixed(np.repeat(seeded, block.document_lengths) + positions) / 2.0**64
     return block.keep_sentences(draws < fraction).without_unused_words()
-
-
-def _starts(lengths: np.ndarray) -> np.ndarray:
-    return np.cumsum(lengths) - lengths
 
 
 def mixed(values: np.ndarray) -> np.ndarray:

@@ -44,13 +44,13 @@ class Conllu(Format):
             raise Malformed("has global.columns without FORM, or with a name twice. Mend its first line")
         format_ = cls(options, columns)
         rows = [line.split("\t") for line in head.lines if not line.startswith("#")]
-        lemmas = [[*row, ""][format_._place("LEMMA")].strip() for row in rows if len(row) >= len(columns)]
+        lemmas = [[*row, ""][format_._index("LEMMA")].strip() for row in rows if len(row) >= len(columns)]
         if options.lemmas and lemmas and all(lemma in _NO_LEMMA for lemma in lemmas):
             raise no_lemmas(options)
         return format_
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        id_, form, lemma, upos = map(self._place, ("ID", "FORM", "LEMMA", "UPOS"))
+        id_, form, lemma, upos = map(self._index, ("ID", "FORM", "LEMMA", "UPOS"))
         width, has_ids, wants_lemmas = len(self.columns), "ID" in self.columns, self.options.lemmas
         document: dict[str, str | None] | None = None
         sentences: list[list[str]] = [[]]
@@ -80,6 +80,6 @@ class Conllu(Format):
                 )
         yield Document([" ".join(words) for words in sentences], fields=document)
 
-    def _place(self, column: str) -> int:
+    def _index(self, column: str) -> int:
         """A column that the file lacks is read from an empty field that is put last."""
         return self.columns.index(column) if column in self.columns else -1

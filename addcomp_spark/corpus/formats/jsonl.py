@@ -14,9 +14,9 @@ from addcomp_spark.corpus.formats.columns import find_column
 from addcomp_spark.corpus.formats.records import SAMPLE_RECORDS, Record, Records, values_by_column
 from addcomp_spark.corpus.options import CorpusOptions
 
-DEEPEST_NESTING = 200
+_MAX_NESTING = 200
 
-_TOO_DEEP = f"has lists or objects nested more than {DEEPEST_NESTING} deep, which is the limit. Flatten them"
+_TOO_DEEP = f"has lists or objects nested more than {_MAX_NESTING} deep, which is the limit. Flatten them"
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]++|(?://|#|```).*+)*+")
 _RECORD_START = re.compile(r'\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 _CONTAINERS = {dict, list}
@@ -110,7 +110,7 @@ def _parsed(text: str, start: int) -> tuple[Record | None, int]:
         raise Malformed(f"has {text[start:end][:60]!r} in place of a JSON object. Mend or remove it")
     if record and not _CONTAINERS.isdisjoint(map(type, record.values())):
         brackets = text.count("[", start, end) + text.count("{", start, end)
-        if brackets > DEEPEST_NESTING and _depth(record) > DEEPEST_NESTING:
+        if brackets > _MAX_NESTING and _depth(record) > _MAX_NESTING:
             raise Malformed(_TOO_DEEP)
     return record, end
 

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from addcomp_spark.corpus.hyphenation import without_hyphenation
 from addcomp_spark.corpus.wrapping import is_full, usual_width
 
 _MARGIN_LINES = 2
 # In characters. Where all lines are shorter, as on slides, none is full.
 _MIN_WIDTH = 36
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(([Pp]age )?#( ?(of|/) ?#)?|[ivx]{1,6})[-–—\]) ]*")
-_WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN_WORD = re.compile(r"\b(\w+)[-‐]\n(\w+)")
 
 
 def running_text(pages: Sequence[str]) -> str:
@@ -26,7 +25,7 @@ def running_text(pages: Sequence[str]) -> str:
             parts[-1] = parts[-1][:-1] + "-"
         runs_on = following[0].islower() or is_full(line, following, width)
         parts += " " if runs_on and parts[-1][-1] not in "-‐" else "\n", following
-    return _without_hyphenation("".join(parts))
+    return without_hyphenation("".join(parts))
 
 
 def _without_margins(pages: list[list[str]], width: int) -> list[str]:
@@ -54,28 +53,3 @@ def _margin(index: int, length: int) -> int | None:
     """A line's index from the top of its page, or from the foot. None in the body."""
     nearer = index if 2 * index < length else index - length
     return nearer if -_MARGIN_LINES <= nearer < _MARGIN_LINES else None
-
-
-def _without_hyphenation(text: str) -> str:
-    """A hyphen at a line's end stays if the document's other words show that it belongs, as in well-known."""
-    counts = Counter(_WORD.findall(_BROKEN_WORD.sub(" ", text).lower()))
-
-    def evidence(first: str, second: str) -> int:
-        """Above 0 for the hyphen, and below 0 against it."""
-        return counts[f"{first}-{second}".lower()] - counts[f"{first}{second}".lower()]
-
-    # Word processors and browsers mostly break words only at hyphens that they have.
-    votes = [evidence(*halves) for halves in _BROKEN_WORD.findall(text)]
-    keeps_words_whole = sum(vote > 0 for vote in votes) > 2 * sum(vote < 0 for vote in votes) + 1
-
-    def mended(broken: re.Match[str]) -> str:
-        first, second = broken.groups()
-        are_words = counts[first.lower()] and counts[second.lower()]
-        may_be_one_word = (
-            first[-1].isalpha() and second[0].isalpha() and first[-1].isupper() == second[0].isupper()
-        )
-        vote = evidence(first, second)
-        is_compound = vote > 0 if vote else keeps_words_whole or are_words or not may_be_one_word
-        return f"{first}-{second}" if is_compound else first + second
-
-    return _BROKEN_WORD.sub(mended, text)

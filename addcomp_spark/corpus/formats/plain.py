@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from addcomp_spark.corpus.formats.base import BLANK_LINE, LINE_END, Document, Format, SentenceLines, before
 from addcomp_spark.corpus.formats.gutenberg import without_licence
+from addcomp_spark.corpus.hyphenation import without_hyphenation
 from addcomp_spark.corpus.wrapping import unwrapped, with_line_ends
 from addcomp_spark.text.rules import Tokenization
 from addcomp_spark.text.sentences import split_sentences
@@ -60,7 +61,8 @@ class Wrapped(Format):
     choice = "The text is hard-wrapped, so its lines are joined (--format lines keeps them apart)"
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        yield Document(split_sentences(unwrapped(_own_text(chunk)), self.options.language))
+        paragraphs = unwrapped(without_hyphenation(_own_text(chunk)))
+        yield Document(split_sentences(paragraphs, self.options.language))
 
 
 def _own_text(chunk: str) -> str:

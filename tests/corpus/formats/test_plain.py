@@ -43,3 +43,10 @@ def test_a_written_line_end_is_one_but_a_path_keeps_its_letters(file):
 def test_a_written_line_end_in_a_cell_is_one(file):
     path = file('stars,text\n2,"Cold soup.\\n\\nThe waiter was kind.\\nNever again."\n', "a.csv")
     assert sentences(path) == ["cold soup", "the waiter was kind", "never again"]
+
+
+def test_words_that_are_broken_in_wrapped_text_are_joined(file):
+    path = file("A well-known tur-\nbine is as well-\n  known as the others -\nor more so.")
+    assert sentences(path, format="wrapped") == [
+        "a well-known turbine is as well-known as the others or more so"
+    ]
