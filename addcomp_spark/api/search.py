@@ -40,10 +40,10 @@ def search_documents(
     if (query is None) == (like is None):
         raise InputError("Give either a query or, with --like, the id of a document.")
     searcher = _open_searcher(RunStore.open(run, spark), top, by)
-    if like is None:
+    if query is not None:
         rows = searcher.search(query, top=top, by=by, where=where)
     else:
-        rows = searcher.like(like, top=top, by=by, where=where)
+        rows = searcher.like(str(like), top=top, by=by, where=where)
     fields = [searcher.documents.schema.field(name) for name in ("id", "title")]
     found = [("score", pa.float64()), ("passage", pa.string()), ("matches", pa.list_(pa.list_(pa.int32())))]
     return pa.Table.from_pylist(rows, pa.schema([*fields, *found]))

@@ -56,7 +56,7 @@ def _retrieval_table(store: RunStore, earlier: RunStore | None) -> RetrievalTabl
     if earlier and earlier.has(layout.SEARCH):
         sizes = tokens, earlier.stats(layout.TOKENS)["tokens"]
         old_table, unchanged = index.read_retrieval_table(earlier), min(sizes) / max(sizes)
-    [sample] = scan(store, [PassageSampler(tokens)])
+    [sample] = scan(store, [PassageSampler(tokens)], is_light=True)
     with threadpool_limits(1, "blas"):  # Otherwise the vectors would depend on the number of cores.
         return train_retrieval(sample, language, 0, (), old_table, unchanged)
 
