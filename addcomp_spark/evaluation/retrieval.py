@@ -17,6 +17,7 @@ from addcomp_spark.search.batches import read_query_file
 from addcomp_spark.search.searcher import BASELINE, RANKINGS, Searcher
 from addcomp_spark.storage.location import Location
 
+_HEADER = "query-id", "corpus-id", "score"
 _DEPTH = 10
 _DISCOUNTS = 1 / np.log2(np.arange(_DEPTH) + 2)
 
@@ -89,11 +90,15 @@ def _file(folder: Location, *names: str) -> Location:
 def _read_grades(file: Location) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = {}
     lines = [line for line in read_text(file).splitlines() if line.strip()]
+    columns = [0, -2, -1]  # TREC's own files have a fourth, in second place.
     for number, line in enumerate(lines):
         cells = [cell.strip().strip('"') for cell in line.strip().split("\t" if "\t" in line else None)]
-        if len(cells) in (3, 4) and re.fullmatch(r"-?\d{1,9}(\.0*)?", cells[-1]):
-            grades.setdefault(cells[0], {})[cells[-2]] = int(float(cells[-1]))
-        elif number:  # The first line may be a header.
+        if set(cells) >= set(_HEADER):
+            columns = list(map(cells.index, _HEADER))
+        elif len(cells) > max(2, *columns) and re.fullmatch(r"-?\d{1,9}(\.0*)?", cells[columns[2]]):
+            query, document, grade = (cells[column] for column in columns)
+            grades.setdefault(query, {})[document] = int(float(grade))
+        elif number:  # The first line may be another header.
             raise InputError(
                 f"{file} has the line {line[:60]!r}. Each has a query's id, a document's id and a whole "
                 "number as the grade, with tabs between them."

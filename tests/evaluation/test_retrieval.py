@@ -63,6 +63,7 @@ def test_the_scores_are_those_of_trec_eval_on_the_batch(collection, tmp_path, ad
     "lines, message",
     [
         ("sea\tother\t1", "judges none of the run's documents"),
+        ("corpus-id\tscore\tquery-id\nother\t1\tsea", "judges none of the run's documents"),
         ("other\td1\t1", "judges none of the queries"),
         ("sea\td1\t1\nsea\td7\thigh", "whole number"),
     ],
