@@ -1,4 +1,4 @@
-"""Columns of different lengths on disk: an Arrow file of one row, in which each is a compressed list."""
+"""Columns of different lengths on disk: an Arrow file of one row, in which each is a list."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -8,13 +8,13 @@ import pyarrow as pa
 from addcomp_spark.storage.location import Location
 
 
-def write_columns(file: Location, columns: Mapping[str, Any]) -> None:
+def write_columns(file: Location, columns: Mapping[str, Any], *, compress: bool = True) -> None:
     """They are NumPy or Arrow arrays."""
     row = pa.record_batch(
         {name: pa.LargeListArray.from_arrays([0, len(column)], column) for name, column in columns.items()}
     )
     # Zstandard's files would be a third smaller, but take three times as long to decode in every query.
-    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    options = pa.ipc.IpcWriteOptions(compression="lz4" if compress else None, use_threads=False)
     with file.create() as stream, pa.ipc.new_file(stream, row.schema, options=options) as writer:
         writer.write_batch(row)
 

@@ -14,6 +14,8 @@ from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.location import Location
 
+_FEW_WORDS = 4
+
 
 @dataclass(frozen=True)
 class BlockIndex:
@@ -35,14 +37,17 @@ class BlockIndex:
         keys, counts = np.unique(keys, return_counts=True)
         words, sections = np.divmod(keys, key_type(len(sizes)))
         lengths = np.bincount(words.astype(np.intp), minlength=len(block.words))
-        return BlockIndex(block.words, *map(_narrow, (lengths, sections, counts)), documents, sizes)
+        return BlockIndex(
+            block.words.cast(pa.string()), *map(_narrow, (lengths, sections, counts)), documents, sizes
+        )
 
     @staticmethod
     def read(file: Stored) -> BlockIndex:
         return BlockIndex(**read_columns(file.read_bytes(), [field.name for field in fields(BlockIndex)]))
 
     def write(self, file: Location) -> None:
-        write_columns(file, {field.name: getattr(self, field.name) for field in fields(self)})
+        """Compression would save a third of the space, and make a look-up several times as slow."""
+        write_columns(file, {field.name: getattr(self, field.name) for field in fields(self)}, compress=False)
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -51,7 +56,7 @@ class BlockIndex:
 
     def postings(self, words: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each posting of these distinct words: its word's index among them, its section and count."""
-        indices = pc.index_in(self.words, words).fill_null(-1).to_numpy()
+        indices = indices_in(self.words, words)
         word_ids = np.flatnonzero(indices >= 0)
         found = self._postings_of(word_ids)
         return np.repeat(indices[word_ids], self.lengths[word_ids]), self.sections[found], self.counts[found]
@@ -67,6 +72,20 @@ class BlockIndex:
         found = np.zeros(len(self.documents), bool)
         found[self.sections[self._postings_of(word_ids)]] = True
         return found
+
+
+def indices_in(words: pa.Array, wanted: pa.Array) -> np.ndarray:
+    """For each word, its index in ``wanted``, or -1. Neither has a word twice."""
+    indices, wanted = np.full(len(words), -1, np.int32), wanted.cast(words.type)
+    if len(wanted) <= _FEW_WORDS:  # Comparing is several times as quick as hashing.
+        for index, word in enumerate(wanted):
+            indices[pc.indices_nonzero(pc.equal(words, word))] = index
+    elif len(wanted) > len(words):  # The shorter list makes the hash table.
+        found = pc.index_in(wanted, words)
+        indices[found.drop_null()] = pc.indices_nonzero(found.is_valid())
+    else:
+        indices = pc.index_in(words, wanted).fill_null(-1).to_numpy()
+    return indices
 
 
 def _narrow(numbers: np.ndarray) -> np.ndarray:

@@ -48,4 +48,4 @@ def _postings(wanted: pa.Array, part: Part) -> tuple[np.ndarray, np.ndarray, np.
 def _word_counts(part: Part) -> pa.Table:
     index = part.index()
     counts = np.diff(np.concatenate([[0], np.cumsum(index.counts, dtype=np.int64)])[index.starts])
-    return pa.table({"word": index.words, "count": counts}).filter(counts > 0)
+    return pa.table({"word": index.words.cast(pa.large_string()), "count": counts}).filter(counts > 0)

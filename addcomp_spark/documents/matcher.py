@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.documents.block_index import BlockIndex
+from addcomp_spark.documents.block_index import BlockIndex, indices_in
 
 # With more phrases than this, nearly every section holds one, and the index saves nothing.
 MAX_LOOKED_UP = 256
@@ -62,7 +62,7 @@ class Matcher:
     def find(self, block: TokenBlock) -> Matches:
         """Nested and overlapping occurrences all count."""
         slots = self._slots_of(block.words)
-        starts = np.flatnonzero(self._is_first_slot[slots].any(axis=0).take(block.tokens))
+        starts = np.flatnonzero(self._is_first_slot.take(slots).any(axis=0).take(block.tokens))
         is_cut = np.append(block.breaks & (not self.crosses_breaks), True)
         is_cut[block.sentence_starts] = True
         nodes, found = np.zeros(len(starts), np.int64), [np.empty((2, 0), np.int64)]
@@ -83,7 +83,7 @@ class Matcher:
         if len(self.phrases) > MAX_LOOKED_UP:
             return np.ones(len(index.documents), bool)
         slots = self._slots_of(index.words)
-        layers, word_ids = np.nonzero(slots >= 0)
+        layers, word_ids = np.divmod(np.flatnonzero(slots >= 0), len(index.words))
         filled = slots[layers, word_ids]
         by_slot = np.array([index.sections_with(word_ids[filled == n]) for n in range(len(self._slots))])
         found = np.zeros(len(index.documents), bool)
@@ -93,7 +93,7 @@ class Matcher:
 
     def _slots_of(self, words: pa.Array) -> np.ndarray:
         """The slots that each word fills, or -1: a row for the word itself, and one for each wildcard."""
-        rows = [pc.index_in(words, self._slots).fill_null(-1).to_numpy()]
+        rows = [indices_in(words, self._slots)]
         for name, pattern in self.wildcards.items():
             fits = pc.match_substring_regex(words, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
             rows.append(np.where(fits, self._slots.index(name).as_py(), -1))

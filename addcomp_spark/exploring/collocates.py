@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.counting.association import signed_g_squared
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.documents.block_index import indices_in
 from addcomp_spark.documents.frequencies import count_texts
 from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.subcorpus import Subcorpus
@@ -36,7 +37,6 @@ _MIN_TOGETHER = 2
 _MIN_LLR = 3.84
 # A word or a term is left out if this share of its co-occurrences are inside one longer term.
 _ABSORBED = 0.8
-_MEASURED = "count", "log_dice", "llr"
 
 
 def find_collocates(
@@ -85,31 +85,33 @@ def collocates_in(
         progress.log.warning("%s", explain_absence(corpus, pattern))
     tokens_near = table[column].filter(pc.invert(pc.match_substring(table["text"], " "))).to_numpy().sum()
     table = table.filter(pc.field(column) >= _MIN_TOGETHER).combine_chunks()
-    texts, near = table["text"].combine_chunks(), table[column].to_numpy()
+    near, overall = table[column].to_numpy(), _counts(corpus, terms, table["text"].combine_chunks())
+    # A window may hold a word several times, but a pair cannot be commoner than either of its members.
+    log_dice = 14 + np.log2(2 * np.minimum(near, uses) / (uses + overall))
+    llr = signed_g_squared(near, overall, tokens_near, corpus.tokens)
+    table = pa.table(
+        [*table.columns, overall, log_dice, llr], [*table.column_names, "count", "log_dice", "llr"]
+    )
+    table = _without_absorbed(table.filter(llr >= _MIN_LLR), column)
+    return table.sort_by([(measure, "descending"), ("text", "ascending")]).slice(0, int(top) if top else None)
 
-    def strongest(overall: np.ndarray) -> pa.Table:
-        # A window may hold a word several times, but a pair cannot be commoner than either of its members.
-        log_dice = 14 + np.log2(2 * np.minimum(near, uses) / (uses + overall))
-        llr = signed_g_squared(near, overall, tokens_near, corpus.tokens)
-        rows = pa.table([*table.columns, overall, log_dice, llr], [*table.column_names, *_MEASURED])
-        rows = _without_absorbed(rows.filter(llr >= _MIN_LLR), column)
-        return rows.sort_by([(measure, "descending"), ("text", "ascending")]).slice(
-            0, int(top) if top else None
-        )
 
+def _counts(corpus: Subcorpus, terms: pa.Table, texts: pa.Array) -> np.ndarray:
+    """How often each text occurs in all the chosen documents."""
+    store = corpus.store
     if not corpus.is_whole:
-        return strongest(count_texts(corpus, texts).counts)
-    known = pa.concat_arrays([counts.lexicon.words, terms["term"].combine_chunks()]).cast(texts.type)
-    indices = pc.index_in(known, texts)
-    overall = np.zeros(len(texts), np.int64)
-    overall[indices.drop_null()] = np.append(counts.lexicon.counts, terms["count"])[indices.is_valid()]
-    # Words outside the lexicon are looked up only if one could be listed with the lowest possible count.
-    is_rare = overall == 0
-    found = strongest(np.where(is_rare, near, overall))
-    if not pc.any(pc.is_in(found["text"], texts.filter(is_rare))).as_py():
-        return found
-    overall[is_rare] = count_texts(corpus, texts.filter(is_rare)).counts
-    return strongest(overall)
+        return count_texts(corpus, texts).counts
+    has_vocabulary = store.has(layout.VOCABULARY)
+    words = store.table(layout.VOCABULARY if has_vocabulary else layout.LEXICON)
+    known = pa.concat_arrays([words["word"].combine_chunks(), terms["term"].combine_chunks()])
+    indices = indices_in(texts, known)
+    counts = np.append(words["count"], terms["count"])[indices]
+    if (is_rare := indices < 0).any():
+        # A collocate occurs twice at least, and the vocabulary has every word that occurs more often.
+        counts[is_rare] = (
+            _MIN_TOGETHER if has_vocabulary else count_texts(corpus, texts.filter(is_rare)).counts
+        )
+    return counts
 
 
 def _without_absorbed(table: pa.Table, side: str) -> pa.Table:
