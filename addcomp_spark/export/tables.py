@@ -29,7 +29,9 @@ def _write_csv(table: pa.Table, stream: BinaryIO) -> None:
 
 def _write_json(table: pa.Table, stream: BinaryIO) -> None:
     rows = (
-        json.dumps(row, ensure_ascii=False) for batch in table.to_batches(4096) for row in batch.to_pylist()
+        json.dumps(row, ensure_ascii=False, default=str)
+        for batch in table.to_batches(4096)
+        for row in batch.to_pylist()
     )
     stream.write(b"[")
     stream.writelines(f"{',' * (number > 0)}\n{row}".encode() for number, row in enumerate(rows))

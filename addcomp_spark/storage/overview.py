@@ -17,6 +17,8 @@ def overview(store: RunStore, *, verify: bool = False) -> dict[str, Any]:
     if manifest.started and not store.has(manifest.started):
         stages.append({"stage": manifest.started, "state": "unfinished", "seconds": None, "bytes": None})
     corpus = store.stats(layout.TOKENS) if store.has(layout.TOKENS) else {}
+    if store.has(layout.DOCUMENTS):  # The tokens' own figure counts sections.
+        corpus = corpus | {"documents": store.stats(layout.DOCUMENTS)["documents"]}
     owners = {path: name for name, record in manifest.stages.items() for path in record.files}
     faults = manifest_faults(store.root, manifest) | faults
     unchecked = sum(checksum is None for checksum in manifest.checksums().values())

@@ -57,6 +57,10 @@ def test_it_draws_and_writes(addcomp, speeches, tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     rows = csv.DictReader((tmp_path / "a.csv").open())
     assert [(row["group"], row["count"]) for row in rows] == [("Tory", "0"), ("Whig", "60")]
+    assert (
+        '"group": "1900-01-01"'
+        in addcomp("trend", speeches, "tax", "--by", "make_date(year, 1, 1)", "--json").out
+    )
     for name, message in ("a.svg", "--overwrite"), ("a.xls", "no format"):
         assert (
             message
