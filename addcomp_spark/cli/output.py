@@ -29,11 +29,6 @@ def emit(args: argparse.Namespace, result: Result, show: Callable[[Result], None
     print(STEERING.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
-def _for_json(value: Any) -> Any:
-    """An array as a list, and a date or a decimal as text."""
-    return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
 def show_tables(*tables: content.Table) -> None:
     """Tables of the report. Empty ones are left out."""
     for table in tables:

@@ -37,5 +37,8 @@ def _write(file: Location, result: Any) -> None:
 
 
 def plain(result: Any) -> Any:
-    """With lists for arrays, and None for the numbers that JSON lacks."""
-    return json.loads(json.dumps(result, default=lambda array: array.tolist()), parse_constant=lambda _: None)
+    """With lists for arrays, text for dates and decimals, and None for the numbers that JSON lacks."""
+    text = json.dumps(
+        result, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
+    )
+    return json.loads(text, parse_constant=lambda _: None)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import xxhash
 
 from addcomp_spark import progress
-from addcomp_spark.counting.scan import CountedStage, Counter, store_counted
+from addcomp_spark.counting.scan import CountedStage, Counter
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.documents.parts import DerivedPart, derive_parts
 from addcomp_spark.errors import InputError, some_of
@@ -37,11 +37,6 @@ def documents_stage(store: RunStore) -> CountedStage:
     needs = [layout.TOKENS, *store.stages(layout.METADATA)]
     stage = Stage(layout.DOCUMENTS, "Indexing the documents", needs=needs)
     return CountedStage(stage, counters, lambda _, results: results[0])
-
-
-def store_documents(store: RunStore) -> None:
-    """In a scan of its own, for a run that was counted without it."""
-    store_counted(store, [documents_stage(store)])
 
 
 def store_metadata(store: RunStore, table: pa.Table) -> None:

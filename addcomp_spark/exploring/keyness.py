@@ -22,7 +22,7 @@ _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 
 def keyness_table(sides: Sequence[Subcorpus]) -> pa.Table:
     """A row for each word of the sides' lexicons and each of their terms, if it occurs on either side."""
-    table = _vocabulary(list({id(side.store): side.store for side in sides}.values()))
+    table = _vocabulary(list(dict.fromkeys(side.store for side in sides)))
     forms = table["variants"].combine_chunks()
     a, b = (count_texts(side, forms.flatten(), forms.value_parent_indices().to_numpy()) for side in sides)
     tokens_a, tokens_b = (side.tokens for side in sides)

@@ -7,7 +7,6 @@ import pytest
 
 from addcomp_spark.corpus import chunks, splits
 from addcomp_spark.documents.frequencies import count_texts
-from addcomp_spark.documents.index import postings, vocabulary, word_matrix
 from addcomp_spark.documents.occurrences import find_phrase
 from addcomp_spark.documents.subcorpus import Subcorpus
 
@@ -28,13 +27,12 @@ def documents(counted, monkeypatch):
 
 def test_the_index_holds_the_count_of_every_word_in_every_document(documents):
     texts = [TEXTS[int(source.removesuffix(".txt"))] for source in documents.table()["source"].to_pylist()]
-    words, matrix = word_matrix(documents)
-    assert matrix.toarray().tolist() == [[text.count(word) for text in texts] for word in words.to_pylist()]
-    assert dict(zip(*vocabulary(documents).to_pydict().values(), strict=True)) == Counter(np.hstack(TEXTS))
-    assert postings(documents, ["none", "w2"]).toarray().tolist() == [
-        [0] * 30,
-        [text.count("w2") for text in texts],
-    ]
+    words, found = sorted({"none", *np.hstack(TEXTS).tolist()}), Counter()
+    for part in documents.parts:
+        index = part.index()
+        for word, section, count in zip(*index.postings(pa.array(words)), strict=True):
+            found[words[word], index.documents[section]] += int(count)
+    assert found == Counter((word, number) for number, text in enumerate(texts) for word in text)
 
 
 def test_a_phrase_is_found_by_reading_part_of_the_corpus(documents):
