@@ -29,7 +29,7 @@ _MAX_TITLE_ROWS = 10
 def read_metadata(file: Location, id_column: str | None) -> pa.Table:
     """From CSV, TSV, JSON or Parquet."""
     with blaming(file):
-        if ending_of(file) == "parquet":
+        if ending_of(file.name) == "parquet":
             table = read_fields(file)
         elif is_json(text := read_text(file)):
             table = fields_table([dict(scalars(record)) for record in json_records(text)])

@@ -37,8 +37,8 @@ class Documents:
             derived = derive_parts(store)
             self.parts, self.folder = derived, derived[0].folder
             progress.log.info(
-                "%s has no table of documents, so they are known only by their titles and files, and have no "
-                "index. Count the corpus into a new run to have their ids and fields.",
+                "%s was stored without an index, and knows its documents only by their titles and files. "
+                "Count the corpus into a new run to have their ids and fields.",
                 store.root,
             )
 
