@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def count_texts(corpus: Subcorpus, texts: pa.Array, groups: np.ndarray | None = 
     finder = _TextFinder(
         texts.filter(~is_phrase), groups[~is_phrase], Matcher(texts.filter(is_phrase)), groups[is_phrase]
     )
-    by_section = np.count_nonzero(corpus.chosen) < MIN_DOCUMENTS
+    by_section = int(corpus.chosen.sum()) < MIN_DOCUMENTS
     spanning = np.array([number for part in corpus.documents.parts for number in part.continued], np.int64)
     tokens = corpus.documents.tokens
     found = corpus.scan(partial(_sum_block, finder, spanning, by_section))
@@ -67,7 +68,7 @@ class _TextFinder(NamedTuple):
         found = np.stack([self.word_rows[words], sections, counts])[:, excerpt.sections[sections]]
         if len(self.phrase_rows):
             sections = excerpt.sections & self.phrases.candidate_sections(excerpt.index)
-            block = excerpt._replace(sections=sections).stored.read()
+            block = replace(excerpt, sections=sections).stored.read()
             phrases, starts, _ = self.phrases.find(block)
             own = np.flatnonzero(sections)[ranges_at(block.section_starts, starts)]
             found = np.hstack([found, [self.phrase_rows[phrases], own, np.ones_like(own)]])

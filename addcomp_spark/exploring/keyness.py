@@ -51,7 +51,8 @@ def _overdispersion(a: Frequencies, b: Frequencies, size_ratio: float) -> np.nda
 
 def _vocabulary(stores: Sequence[RunStore]) -> pa.Table:
     """Each ``text`` and its ``type``. Its hyphenated, closed and open forms are its ``variants``."""
-    counts, types = Counter[str](), {}
+    counts = Counter[str]()
+    types: dict[str, str] = {}
     for store in stores:
         lexicon, terms = (
             Counts(store).lexicon,
