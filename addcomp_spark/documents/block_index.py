@@ -37,9 +37,8 @@ class BlockIndex:
         keys, counts = np.unique(keys, return_counts=True)
         words, sections = np.divmod(keys, key_type(len(sizes)))
         lengths = np.bincount(words.astype(np.intp), minlength=len(block.words))
-        return BlockIndex(
-            block.words.cast(pa.string()), *map(_narrow, (lengths, sections, counts)), documents, sizes
-        )
+        lengths, sections, counts = map(_narrow, (lengths, sections, counts))
+        return BlockIndex(block.words.cast(pa.string()), lengths, sections, counts, documents, sizes)
 
     @staticmethod
     def read(file: Stored) -> BlockIndex:
