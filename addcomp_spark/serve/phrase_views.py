@@ -21,6 +21,7 @@ from addcomp_spark.report.content import Column, Link, Listing, Panel, Row, Tabl
 from addcomp_spark.report.meanings import word_neighbours
 from addcomp_spark.report.panels import COUNTS, FIGURES, neighbour_panels, verdict_panel
 from addcomp_spark.serve.fields import Field
+from addcomp_spark.serve.inflections import Inflections
 from addcomp_spark.serve.query import Query
 from addcomp_spark.serve.sampling import sampled_if_frequent
 
@@ -108,16 +109,13 @@ def trend(query: Query) -> Answer:
 
 def variants(query: Query) -> Answer:
     """Its inflected, hyphenated and closed forms that occur."""
-    words = re.split("[ -]", query.pattern.text)
-    if not all(map(str.isalnum, words)):
+    *first, last = words = re.split("[ -]", query.pattern.text)
+    if query.pattern.words is None or not all(words):
         return "", []
-    *first, last = words
-    spellings = {separator.join(words) for separator in (" ", "-", "")}
+    forms = query.run.load(Inflections).of(last)
+    spellings = [separator.join([*first, form]) for separator in ("", "-", " ") for form in forms]
+    pattern = Pattern(query.text, list(dict.fromkeys(spellings)))
     whole = Subcorpus.choose(query.run.documents)
-    try:
-        pattern = Pattern.parse(query.run, f"({'|'.join(sorted(spellings))}|{' '.join(first)} [{last}])")
-    except InputError:  # The language has no dictionary of inflections.
-        pattern = Pattern.parse(query.run, f"({'|'.join(sorted(spellings))}|{query.pattern.text})")
     corpus, _ = sampled_if_frequent(whole, pattern)
     found = [text for text in fillers_in(corpus, pattern)["text"].to_pylist() if text != query.pattern.text]
     return "", [Panel("right", "Variants", phrases=found)] if found else []

@@ -20,7 +20,7 @@ function startAnswer(title) {
 }
 
 function addAnswer({ panels = [], note, error }) {
-  if (error) ANSWER.querySelector(".top").append(prose(error, "problem"));
+  if (error && !ANSWER.textContent.includes(error)) ANSWER.querySelector(".top").append(prose(error, "problem"));
   for (const panel of panels) ANSWER.querySelector(`.${panel.area}`).append(panelOf(panel));
   if (note) ANSWER.querySelector(".top").append(prose(note, "note"));
 }
