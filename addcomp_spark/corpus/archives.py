@@ -22,8 +22,8 @@ from addcomp_spark.corpus.formats.base import Malformed, Unsuitable
 from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS, sheets
 from addcomp_spark.storage.location import LocalLocation, Location
 
-PARQUET, PDF = b"PAR1\x15", b"%PDF-"
-_ZIP, _ZIP_ENTRY = b"PK\x03\x04", b"PK\x01\x02"
+PARQUET, PDF, _ZIP = b"PAR1\x15", b"%PDF-", b"PK\x03\x04"
+_ZIP_ENTRY = b"PK\x01\x02"
 _TAR = re.compile(rb".{257}ustar[\0 ]", re.DOTALL)
 # PowerPoint, OpenDocument and EPUB files are zip archives with one of these members.
 _OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}
@@ -61,9 +61,12 @@ class _Entry(NamedTuple):
     offset: int | None = None
 
 
-def is_archive(file: Readable, head: bytes) -> bool:
-    is_workbook = ending_of(file.name) in WORKBOOK_ENDINGS and not isinstance(file, Sheet)
-    return is_workbook or head.startswith(_ZIP) or bool(_TAR.match(head))
+def is_archive(file: Readable, head: bytes, compression: str | None) -> bool:
+    if ending_of(file.name) in WORKBOOK_ENDINGS and not isinstance(file, Sheet):
+        return True
+    if compression and head.startswith(_ZIP):  # It is read from its end.
+        raise Malformed(f"is a zip file inside {compression}. Unpack it")
+    return head.startswith(_ZIP) or bool(_TAR.match(head))
 
 
 def unpack(archive: Readable, scratch: Location, encoding: str | None) -> list[Member]:
@@ -74,7 +77,7 @@ def unpack(archive: Readable, scratch: Location, encoding: str | None) -> list[M
         entries: Iterator[_Entry]
         if kind is Sheet:
             entries = (_Entry(name, len(table), io.BytesIO(table)) for name, table in sheets(archive))
-        elif _is_zip(archive):
+        elif stream.read(len(_ZIP)) == _ZIP:
             large = (entry for entry in _zip_entries(stream) if entry.size > decoding.HEAD_BYTES)
             texts = (
                 e for e in large if _may_hold_text(e.path, e.content.read(decoding.HEAD_BYTES), encoding)
@@ -113,15 +116,6 @@ def _require_room(scratch: Location, size: int) -> None:
             f"needs {2 * size >> 20:,} MiB to be unpacked and read, and the run's disk has {free >> 20:,}. "
             "Make room, or choose another --out"
         )
-
-
-def _is_zip(archive: Readable) -> bool:
-    with reading(archive) as stream:
-        content, compression = unpacking(stream)
-        is_zip = content.read(len(_ZIP)) == _ZIP
-    if is_zip and compression:  # It is read from its end.
-        raise Malformed(f"is a zip file inside {compression}. Unpack it")
-    return is_zip
 
 
 def _zip_entries(stream: BinaryIO) -> Iterator[_Entry]:

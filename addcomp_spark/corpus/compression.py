@@ -88,6 +88,7 @@ def open_unpacked(file: Readable) -> Iterator[BinaryIO]:
 
 def unpacking(stream: BinaryIO) -> tuple[BinaryIO, str | None]:
     """The stream's content, and the name of its compression."""
+    stream.seek(0)
     compression = compression_of(stream.read(SIGNATURE_BYTES))
     stream.seek(0)
     return _UNPACKERS[compression](stream) if compression else stream, compression

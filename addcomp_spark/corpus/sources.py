@@ -105,7 +105,7 @@ def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Arch
     if format_ is Parquet and compression:  # It is read from its end.
         raise Malformed(f"is a Parquet file inside {compression}. Unpack it")
     if format_ is None:
-        if is_archive(file, start):
+        if is_archive(file, start, compression):
             return Archive(file)
         encoding = decoding.encoding_of(start, _declared_encoding(start) or options.encoding)
         text = decoding.decoded(start, encoding).removesuffix(decoding.UNDECODED)  # It may be cut there.

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from addcomp_spark.corpus.formats.base import Document, Format, Malformed
-from addcomp_spark.corpus.formats.tags import as_punctuation, tag_fields
+from addcomp_spark.corpus.formats.base import Document, Format
+from addcomp_spark.corpus.formats.tags import as_punctuation, parsed_element, tag_fields
 from addcomp_spark.text.markup import BREAK
 from addcomp_spark.text.rules import Tokenization
 
@@ -33,13 +33,7 @@ class Bnc(Format):
 
     def _sentence(self, part: str) -> str:
         """``part`` runs from inside one <s> to the next."""
-        content, end, _ = part.partition("</s>")
-        try:
-            sentence = ElementTree.fromstring(f"<s>{content}{end}")
-        except ElementTree.ParseError:
-            fault = "is not well-formed XML" if end else "is truncated"
-            start = " ".join(content[:80].split())
-            raise Malformed(f"{fault} in the sentence that starts {start!r}. Copy it again") from None
+        sentence = parsed_element("s", part, "sentence")
         return " ".join(" ".join(map(self._token, sentence.iter())).split())
 
     def _token(self, element: ElementTree.Element) -> str:

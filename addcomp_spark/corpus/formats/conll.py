@@ -29,7 +29,8 @@ class Conll(Format):
 
     @classmethod
     def for_file(cls, head: Head, options: CorpusOptions) -> Self:
-        wanted, rows = options.text_column, _rows(head)
+        wanted = options.text_column
+        rows = [_fields(line) for line in head.lines if not _is_comment(line)]
         if wanted and wanted.isdecimal() and int(wanted) > 0:
             return cls(options, int(wanted) - 1)
         if rows and len({row[0] for row in rows}) == 1 < len(rows):
@@ -54,10 +55,6 @@ class Conll(Format):
                     raise Malformed(f"has no column {self.column + 1}. Check --text-column", line=number)
                 sentences[-1].append(fields[self.column])
         yield Document([" ".join(words) for words in sentences])
-
-
-def _rows(head: Head) -> list[list[str]]:
-    return [_fields(line) for line in head.lines if not _is_comment(line)]
 
 
 def _fields(line: str) -> list[str]:

@@ -27,7 +27,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 @dataclass(frozen=True)
 class Csv(Table):
     name = "csv"
-    endings = ("csv", "psv")
+    endings: ClassVar[tuple[str, ...]] = ("csv", "psv")
     is_sequential = True  # A line end may be inside quotes.
     delimiters: ClassVar[str] = ",;\t|"
     escape: ClassVar[str | None] = None

@@ -10,6 +10,7 @@ from typing import Self
 from xml.etree import ElementTree
 
 from addcomp_spark.corpus.formats.base import Document, Format, Head, Malformed
+from addcomp_spark.corpus.formats.tags import parsed_element
 from addcomp_spark.corpus.formats.wikitext import prose
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.sentences import split_sentences
@@ -41,7 +42,8 @@ class MediaWiki(Format):
             raise Malformed("is truncated: no </mediawiki> follows its last page. Copy or download it again")
 
     def documents(self, chunk: str) -> Iterator[Document]:
-        for page in _pages(chunk):
+        for part in chunk.split("<page>")[1:]:
+            page = parsed_element("page", part, "page")
             title, revisions = page.findtext("title", ""), page.findall("revision/text")
             wikitext = revisions[-1].text if revisions else None
             if wikitext and self._is_article(page, title) and not _is_redirect(page, wikitext):
@@ -58,14 +60,3 @@ class MediaWiki(Format):
 
 def _is_redirect(page: ElementTree.Element, wikitext: str) -> bool:
     return page.find("redirect") is not None or wikitext.lstrip()[:9].upper() == "#REDIRECT"
-
-
-def _pages(chunk: str) -> Iterator[ElementTree.Element]:
-    for part in chunk.split("<page>")[1:]:
-        content, end, _ = part.partition("</page>")
-        try:
-            yield ElementTree.fromstring(f"<page>{content}{end}")
-        except ElementTree.ParseError:
-            fault = "is not well-formed XML" if end else "is truncated"
-            start = " ".join(content[:80].split())
-            raise Malformed(f"{fault} in the page that starts {start!r}. Copy or download it again") from None

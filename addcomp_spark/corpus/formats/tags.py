@@ -1,7 +1,9 @@
 """What the formats with tags and annotations share."""
 
 import re
+from xml.etree import ElementTree
 
+from addcomp_spark.corpus.formats.base import Malformed
 from addcomp_spark.text.markup import BREAK, unescaped
 
 # WikiExtractor leaves the quotes inside a title as they are.
@@ -16,3 +18,14 @@ def as_punctuation(token: str) -> str:
 def tag_fields(tag: str) -> dict[str, str]:
     """The attributes of an opening tag such as <doc id="12" title="Tea">."""
     return {name: unescaped(value) for name, value in _ATTRIBUTE.findall(tag) if value}
+
+
+def parsed_element(tag: str, text: str, noun: str) -> ElementTree.Element:
+    """``text`` starts just after the element's opening tag, and may go on past its end."""
+    content, end, _ = text.partition(f"</{tag}>")
+    try:
+        return ElementTree.fromstring(f"<{tag}>{content}{end}")
+    except ElementTree.ParseError:
+        fault = "is not well-formed XML" if end else "is truncated"
+        start = " ".join(content[:80].split())
+        raise Malformed(f"{fault} in the {noun} that starts {start!r}. Copy or download it again") from None
