@@ -37,7 +37,7 @@ def test_format_1_answers_queries_and_fills_a_report(stored, addcomp):
     assert addcomp_spark.rank_phrases(stored, top=2)["phrase"].to_pylist() == ["red wolf", "white house"]
     addcomp("report", Path(stored))
     page = (Path(stored) / "report.html").read_text()
-    sections = ("Bias", "Theory", "Simulations", "Embeddings", "Evaluation", "Analogies", "Phrases")
+    sections = ("Bias", "Theory", "Simulations", "Embeddings", "Evaluation", "Analogies", "Pairs")
     assert all(f">{section}</h2>" in page for section in sections)
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,7 @@ def old(tmp_path):
 def test_reading_gives_the_same_answers_and_changes_nothing(archive, tmp_path):
     kept = unpack(archive, tmp_path)["answers"]
     manifest = (tmp_path / "run/manifest.json").read_text()
+    del kept["phrases run --top 3"]  # Its verdicts are a stage that these runs have yet to get.
     for query, rows in tour.answers(tmp_path, kept).items():
         for row, was in zip(rows, kept[query], strict=True):
             assert {key: row[key] for key in was} == pytest.approx(was, abs=1e-5), query
@@ -42,10 +44,14 @@ def test_reading_gives_the_same_answers_and_changes_nothing(archive, tmp_path):
 
 
 @pytest.mark.parametrize("archive", TOURS)
-def test_repeating_the_first_command_replaces_no_stage(spark, archive, tmp_path):
+def test_repeating_the_first_command_replaces_no_stage(spark, archive, tmp_path, addcomp):
     commands, run = unpack(archive, tmp_path)["commands"], tmp_path / "run"
     files, stages = identities(run), RunStore.open(run).manifest.stages
-    tour.answers(tmp_path, commands[:1])
+    if stages["embeddings/default"].settings["method"] == "weighted-sgns":
+        with chdir(tmp_path):
+            assert "method was weighted-sgns" in addcomp(*commands[0].split(), status=2).err
+    else:
+        tour.answers(tmp_path, commands[:1])
     assert identities(run).items() >= files.items()
     assert {name: RunStore.open(run).record(name) for name in stages} == stages
 
@@ -63,9 +69,10 @@ def test_a_faulty_file_of_format_1_is_named_and_repaired(spark, old, harm):
     stages = list(RunStore.open(old).manifest.stages)
     tour.answers(old.parent, ["count corpus.txt --out run --min-count 12"])
     info = open_run(old).info(verify=True)
-    assert ([stage["stage"] for stage in info["stages"]], info["faults"]) == (stages, [])
+    assert ([stage["stage"] for stage in info["stages"]][: len(stages)], info["faults"]) == (stages, [])
     assert info["format_version"] == 3
-    assert info["verified"]["files"] - info["verified"]["without_checksum"] == 1
+    records = [RunStore.open(old).record(name) for name in stages]
+    assert [file for record in records for file, checksum in record.files.items() if checksum] == [path]
     assert open_run(old).table("targets") == before
 
 

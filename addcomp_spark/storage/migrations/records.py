@@ -1,5 +1,7 @@
 """Bringing the records of an older manifest up to today's format."""
 
+import hashlib
+import json
 from dataclasses import replace
 
 import pyarrow.compute as pc
@@ -61,11 +63,17 @@ def _corrections(run: RunContents) -> Stats:
         for s, t in zip(table["s"].to_pylist(), table["t"].to_pylist(), strict=True):
             if kind == "ordered" or (t, s) not in pairs:
                 pairs[s, t] = None
-    keep, drop = (
-        run.table(name)["term"].to_pylist() if _is_present(run, name) else []
-        for name in ("kept_terms", "dropped_terms")
-    )
-    return {"keep": keep, "drop": drop, "list": [" ".join(pair) for pair in pairs]}
+    listed = [" ".join(pair) for pair in pairs]
+    return {"keep": _terms(run, "kept_terms"), "drop": _terms(run, "dropped_terms"), "list": listed}
+
+
+def _terms(run: RunContents, stage: str) -> list[str]:
+    """The stage's record gets today's checksum of them, so that it is not counted again."""
+    if not _is_present(run, stage):
+        return []
+    terms = run.table(stage)["term"].to_pylist()
+    run.settings(stage)["terms"] = hashlib.sha256(json.dumps(terms).encode()).hexdigest()
+    return terms
 
 
 def _is_present(run: RunContents, stage: str) -> bool:
