@@ -6,6 +6,7 @@ import errno
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import waitress
 from flask import Flask, Response, abort, request
 from waitress.server import BaseWSGIServer
@@ -91,7 +92,10 @@ def warm_up(run: WarmRun) -> None:
     assert run.page
     with progress.step("Loading the model and the index"):
         block = run.documents.parts[0].block.read()
-        words = " ".join(block.words.take(block.tokens[:3]).to_pylist())
+        is_cut = np.append(block.breaks, True)
+        is_cut[block.sentence_starts] = True
+        start = np.argmin(np.append(is_cut[1:-1] | is_cut[2:], True))  # The first three words in a row.
+        words = " ".join(block.words.take(block.tokens[start : start + 3]).to_pylist())
         for name in "phrase", "variants", "collocates", "documents", "document":
             with suppress(InputError):  # The run may lack what one of them needs.
                 _VIEWS[name](Query(run, {"q": words, "number": "0"}))

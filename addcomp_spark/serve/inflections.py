@@ -9,7 +9,7 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.spelling import lemma
 
-_MAX_FORMS = 50
+_MAX_FORMS = 40
 
 
 class Inflections:

@@ -109,11 +109,13 @@ def trend(query: Query) -> Answer:
 
 def variants(query: Query) -> Answer:
     """Its inflected, hyphenated and closed forms that occur."""
-    *first, last = words = re.split("[ -]", query.pattern.text)
+    words = re.split("[ -]", query.pattern.text)
     if query.pattern.words is None or not all(words):
         return "", []
-    forms = query.run.load(Inflections).of(last)
-    spellings = [separator.join([*first, form]) for separator in ("", "-", " ") for form in forms]
+    inflections = query.run.load(Inflections)
+    forms = [[*words[:-1], last] for last in inflections.of(words[-1])]
+    forms += [[first, *words[1:]] for first in inflections.of(words[0])]
+    spellings = [separator.join(form) for separator in ("", "-", " ") for form in forms]
     pattern = Pattern(query.text, list(dict.fromkeys(spellings)))
     whole = Subcorpus.choose(query.run.documents)
     corpus, _ = sampled_if_frequent(whole, pattern)

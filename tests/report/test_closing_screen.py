@@ -24,6 +24,10 @@ def test_it_is_one_screen_whose_commands_work_and_a_flag_gives_the_tables(addcom
     assert "white house" in screen
     assert screen.count("bound") == 1
     suggested = [shlex.split(line.partition("  addcomp ")[2]) for line in screen.splitlines()]
-    asked = [arguments for arguments in suggested if arguments and arguments[0] not in ("segment", "export")]
-    assert [arguments[0] for arguments in asked] == ["terms", "examples", "collocates", "similar"]
+    asked = [
+        arguments
+        for arguments in suggested
+        if arguments and arguments[0] not in ("serve", "segment", "export")
+    ]
+    assert [arguments[0] for arguments in asked] == ["terms", "phrases", "similar"]
     assert all(addcomp(*arguments).out for arguments in asked)

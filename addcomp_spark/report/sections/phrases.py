@@ -35,6 +35,8 @@ LEGEND = (
 _BIAS_COLUMNS: list[Column] = [(name, name, ".2f") for name in ("bound", "bias")]
 # More than a page has room for.
 _MAX_ROWS = 60_000
+# A few very noisy estimates of compositionality would squeeze the rest of the chart.
+_DRAWN_RANGE = -1, 2
 
 
 def section(store: RunStore) -> Section | None:
@@ -82,15 +84,14 @@ def _listing(table: pa.Table, columns: list[Column], note: str) -> Listing:
 
 
 def _figure(table: pa.Table) -> Figure:
-    table = table.select(["id", "phrase", "npmi", "compositionality"]).sort_by("id")
-
-    def points(x: str, y: str) -> Points:
-        known = table.filter(pc.field(x).is_valid() & pc.field(y).is_valid())
-        return Points(known[x].to_numpy(), known[y].to_numpy(), known["phrase"])
-
-    chart = Chart(
-        "What kind of phrase?", "NPMI", "compositionality", points=points("npmi", "compositionality")
+    low, high = _DRAWN_RANGE
+    is_drawn = (
+        pc.field("npmi").is_valid()
+        & (pc.field("compositionality") >= low)
+        & (pc.field("compositionality") <= high)
     )
-    return Figure(
-        "phrases", "Collocation and compositionality", "Idioms and names lie at the lower right.", [chart]
-    )
+    drawn = table.filter(is_drawn).sort_by("id")
+    points = Points(drawn["npmi"].to_numpy(), drawn["compositionality"].to_numpy(), drawn["phrase"])
+    chart = Chart("pairs", "NPMI", "compositionality", points=points)
+    caption = f"Idioms and names lie at the lower right. Estimates below {low} or above {high} are not drawn."
+    return Figure("phrases", "Collocation and compositionality", caption, [chart])

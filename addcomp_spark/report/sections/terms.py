@@ -71,8 +71,6 @@ def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
         "Explore it in a browser": f"addcomp serve {run}",
         "List the terms": f"addcomp terms {run}",
         "Ask if a phrase is literal": f"addcomp phrases {run} {term}",
-        "Read one in context": f"addcomp examples {run} {term}",
-        "See what goes with it": f"addcomp collocates {run} {term}",
         "Merge terms in a text": f"addcomp segment {run} FILE",
     }
     if not embedding_names(store):

@@ -28,6 +28,7 @@ function tableOf(table) {
   const body = make("tbody", {});
   const more = make("button", { onclick: showMore }, "Show more");
   const headings = columns.map(heading);
+  const isWide = columns.length > 3 || rows[0]?.some(Array.isArray);
 
   function change(key, value) {
     remember({ [`${name}.${key}`]: value });
@@ -103,7 +104,7 @@ function tableOf(table) {
     "div",
     { className: "listing" },
     filtered >= 0 && make("p", { className: "controls" }, filterMenu()),
-    make("table", { className: columns.length > 3 ? "wide" : "" }, make("thead", {}, make("tr", {}, headings)), body),
+    make("table", { className: isWide ? "wide" : "" }, make("thead", {}, make("tr", {}, headings)), body),
     make("p", { className: "controls" }, more, status, downloadButton(name, records)),
     table.note && prose(table.note, "note"),
   );

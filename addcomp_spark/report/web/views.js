@@ -64,7 +64,7 @@ async function showPhrase(parameters, isCurrent, onFirstPart) {
     if (!isCurrent()) return;
     addAnswer(later);
   }
-  const phrases = relatedPhrases(phrase, MAX_RELATED);
+  const phrases = PATTERN_SIGNS.test(phrase) ? [] : relatedPhrases(phrase, MAX_RELATED);
   const onMap = { text: "Show it on the map", view: "map", parameters: { q: phrase, zoom: 2 } };
   const links = DATA.map.some(([term]) => term === phrase) && [onMap];
   const area = ANSWER.querySelector(".left").hasChildNodes() ? "right" : "left";
