@@ -153,7 +153,7 @@ class TextBlock(TokenBlock):
         columns["word_of_spelling"] = np.zeros(len(self.spellings), np.int32)
         columns["word_of_spelling"][self.spelling_ids] = self.tokens
         for name in "records", "fields":
-            columns[name] = columns[name].to_struct_array().combine_chunks()
+            columns[name] = getattr(self, name).to_struct_array().combine_chunks()
         return columns
 
 
