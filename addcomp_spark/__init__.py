@@ -17,6 +17,7 @@ _HOMES = {
     "Segmenter": "model.segmenter",
     "add_phrases": "api.count",
     "blended_vector": "api.phrases",
+    "build_glossary": "api.glossary",
     "compare_runs": "api.compare",
     "context_pairs": "counting.plain",
     "count_corpus": "api.count",

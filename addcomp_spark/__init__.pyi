@@ -28,6 +28,7 @@ from addcomp_spark.run import open_run as open_run
 
 __version__: str
 from addcomp_spark.api.compare import compare_runs as compare_runs
+from addcomp_spark.api.glossary import build_glossary as build_glossary
 from addcomp_spark.api.job import run_pipeline as run_pipeline
 from addcomp_spark.api.trend import find_trend as find_trend
 from addcomp_spark.exploring.collocates import find_collocates as find_collocates

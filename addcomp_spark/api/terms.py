@@ -154,8 +154,8 @@ def _edit(store: RunStore, keep: Phrases | None, drop: Phrases | None) -> None:
     from addcomp_spark.pipeline import Job, take_steps  # It imports every stage.
 
     to_keep, to_drop = ({} if phrases is None else read_phrases(phrases) for phrases in (keep, drop))
-    kept = {" ".join(words) for words in listed_words(to_keep, normalizer(store))}
-    listed_words(to_drop, normalizer(store))
+    kept = {" ".join(words) for words in listed_words(to_keep, normalizer(store), min_words=1)}
+    listed_words(to_drop, normalizer(store), min_words=1)
     with store.writing():
         record_corrections(store, keep=to_keep.values(), drop=to_drop.values())
         take_steps(store, ["lists"], Job())

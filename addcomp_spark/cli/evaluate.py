@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the right terms, one a line, to score the run's against",
     )
+    parser.add_argument(
+        "--glossary", action="append", default=[], metavar="FILE", help="the same, for the run's glossary"
+    )
     systems = parser.add_argument_group("what to compare (default: every embedding of the run)")
     systems.add_argument("--embedding", action="append", metavar="NAME,...", help="embeddings of the run")
     systems.add_argument(
@@ -41,6 +44,7 @@ def run(args: argparse.Namespace) -> None:
         args.run,
         args.datasets,
         terms=args.terms,
+        glossary=args.glossary,
         embeddings=args.embedding and ",".join(args.embedding),
         unreduced=args.unreduced and ",".join(args.unreduced),
         vectors=args.vectors,

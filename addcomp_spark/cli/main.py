@@ -30,6 +30,7 @@ COMMANDS_BY_TASK = {
     "Phrases and terms": {
         "phrases": "list the phrases that need a vector of their own, or explain one",
         "terms": "list the corpus's names, terms and idioms, or explain one",
+        "glossary": "list the concepts of the corpus's field, with variants and acronyms",
         "segment": "merge those terms in any text",
     },
     "Explore the corpus": {

@@ -53,13 +53,17 @@ def read_phrases(phrases: Phrases) -> dict[str, str]:
     return found
 
 
-def listed_words(phrases: dict[str, str], normalize: Callable[[str], list[str]]) -> list[list[str]]:
-    words = {place: phrase_words(phrase, normalize) for place, phrase in phrases.items()}
-    faulty = [f"{place}: {phrases[place]!r}" for place in words if not 2 <= len(words[place]) <= MOST_WORDS]
+def listed_words(
+    phrases: dict[str, str], normalize: Callable[[str], list[str]], min_words: int = 2
+) -> list[list[str]]:
+    words = {where: phrase_words(phrase, normalize) for where, phrase in phrases.items()}
+    faulty = [
+        f"{where}: {phrases[where]!r}" for where in words if not min_words <= len(words[where]) <= MOST_WORDS
+    ]
     if faulty:
         raise InputError(
-            f"A listed phrase has 2 to {MOST_WORDS} words, and {len(faulty):,} of {len(words):,} do not. "
-            f"Remove them: {some_of(faulty, '; ')}"
+            f"A listed phrase has {min_words} to {MOST_WORDS} words, and {len(faulty):,} of {len(words):,} "
+            f"do not. Remove them: {some_of(faulty, '; ')}"
         )
     return list(words.values())
 
@@ -117,6 +121,8 @@ def _table(rows: list[Row], source: str) -> Sheet:
 
 
 def _named_columns(sheet: Sheet) -> list[int]:
+    if "headword" in sheet.names or sheet.names in (["term"], ["terms"]):  # They may be single words.
+        return sheet.find("headword") or [0]
     for pair in map(str.split, _PAIR_NAMES):
         if all(name in sheet.names for name in pair):
             return [sheet.names.index(name) for name in pair]

@@ -24,9 +24,10 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import read_model
 from addcomp_spark.model.model import Model
 from addcomp_spark.model.privacy import without_identifiers
+from addcomp_spark.model.term_matcher import MAY_HAVE_PUNCTUATION, written_forms
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import read_corrections
-from addcomp_spark.terms.stored import kept_terms
+from addcomp_spark.terms.stored import kept_terms, read_terms
 
 
 def open_model(store: RunStore, name: str | None = None) -> Model:
@@ -47,6 +48,8 @@ def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> M
     else:
         data = data.without([term for term in dropped if term in data.term_gains])
         data = _with_kept_terms(store, data)
+        terms = read_terms(store).filter(pc.match_substring_regex(pc.field("surface"), MAY_HAVE_PUNCTUATION))
+        data = replace(data, written=written_forms(terms["term"].to_pylist(), terms["surface"].to_pylist()))
     data = replace(data, min_count=Counts(store).min_count, space=embedding.space)
     return Model(data, with_column_from_text, bigrams=RunBigrams(store, embedding, data, dropped))
 

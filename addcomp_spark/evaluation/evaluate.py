@@ -32,6 +32,7 @@ def evaluate(
     datasets: Paths = (),
     *,
     terms: Paths = (),
+    glossary: Paths = (),
     embeddings: str | Sequence[str] | None = None,
     unreduced: str | Sequence[str] | None = None,
     vectors: Paths = (),
@@ -44,13 +45,14 @@ def evaluate(
     It compares the named ``embeddings``, the ``unreduced`` vectors of the named transforms, and the files of
     outside ``vectors``; if there are none, all the run's embeddings. ``tensor`` adds Table 6's baseline.
     With ``seeds`` above 1, each embedding is trained again that many times less one. ``terms`` names
-    lists of right terms, against which the run's are scored; those scores are not stored.
+    lists of right terms, against which the run's are scored, and ``glossary`` does so for its glossary. Those
+    scores are not stored.
     """
     require_at_least("--seeds", seeds, 1)
     store, files = RunStore.open(run, spark), named_files(datasets, spark)
-    term_lists = named_files(terms, spark)
-    if not files and not term_lists:
-        raise InputError("Name at least one data set, or a list with --terms.")
+    term_lists, glossaries = named_files(terms, spark), named_files(glossary, spark)
+    if not (files or term_lists or glossaries):
+        raise InputError("Name at least one data set, or a list with --terms or --glossary.")
     read = list(map(_read, files, short_names(files)))
     for_vectors = [dataset for dataset in read if not isinstance(dataset, RatedPhrases | JudgedQueries)]
     compared: list[Scores] = []
@@ -71,10 +73,11 @@ def evaluate(
             rows += _compositionality(store, dataset)
         else:
             rows += compared.pop(0)
-    for file in term_lists:
-        from addcomp_spark.evaluation.term_lists import score_terms  # SciPy's statistics load slowly.
+    if term_lists or glossaries:
+        from addcomp_spark.evaluation.term_lists import score_glossary, score_terms  # They load slowly.
 
-        rows += [result.row() for result in score_terms(store, file)]
+        rows += [result.row() for file in term_lists for result in score_terms(store, file)]
+        rows += [result.row() for file in glossaries for result in score_glossary(store, file)]
     return rows
 
 

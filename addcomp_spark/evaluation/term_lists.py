@@ -1,8 +1,9 @@
-"""Scoring a ranking of terms against a list of the right ones (docs/terms.md)."""
+"""Scoring terms, or a glossary, against a list of the right ones (docs/terms.md, docs/glossary.md)."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,6 +13,8 @@ from scipy.stats import binom
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.phrase_lists import read_phrases
 from addcomp_spark.evaluation.results import ALL, Result
+from addcomp_spark.glossary.build import glossary_of
+from addcomp_spark.glossary.files import every_form
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import store_terms
@@ -23,10 +26,10 @@ _CUTS_BY_TYPE = 100, 1000
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:-[\p{L}\p{M}\p{N}]+)*")
 
 
-def comparable(terms: Iterable[str]) -> list[str]:
-    """In their order, without single words and repeats."""
+def comparable(terms: Iterable[str], min_words: int = 2) -> list[str]:
+    """In their order, without repeats and those that are too short."""
     spelled = (" ".join(_WORD.findall(term.lower())) for term in terms)
-    return [term for term in dict.fromkeys(spelled) if " " in term]
+    return [term for term in dict.fromkeys(spelled) if len(term.split()) >= min_words]
 
 
 def hits(ranked: Iterable[str], right: set[str]) -> np.ndarray:
@@ -44,6 +47,21 @@ def score_terms(store: RunStore, file: Location) -> list[Result]:
         of_type = terms.filter(pc.field("type") == name)[column].to_pylist()
         results += _precisions(file.name, f"--type {name}", hits(of_type, right), _CUTS_BY_TYPE)
     return results
+
+
+def score_glossary(store: RunStore, file: Location) -> list[Result]:
+    """Precision, recall and F1 of all the glossary's forms, single words too."""
+    right = set(comparable(read_phrases(str(file)).values(), min_words=1))
+    forms = comparable(every_form(glossary_of(store)), min_words=1)
+    found = [form if form in right else form.removesuffix("s") for form in forms]
+    found = [form for form in found if form in right]
+    precision, recall = len(found) / max(1, len(forms)), len(set(found)) / max(1, len(right))
+    f1 = 2 * precision * recall / (precision + recall) if found else 0.0
+    shared = partial(Result, dataset=file.name, task="glossary", system="glossary", low=None, high=None)
+    return [
+        shared(measure=measure, score=score, covered=len(set(found)), total=len(right))
+        for measure, score in {"precision": precision, "recall": recall, "f1": f1}.items()
+    ]
 
 
 def _precisions(dataset: str, system: str, found: np.ndarray, cuts: Iterable[int]) -> Iterator[Result]:

@@ -38,6 +38,8 @@ class ModelData:
     sides: tuple[np.ndarray, np.ndarray] | None = None
     # Vectors of two models can be compared if the models have the same space.
     space: str | None = None
+    # The terms that are written with punctuation, as the segmenter takes them. Format 1 has none.
+    written: dict[str, str] | None = None
     # For queries and documents. Only the method ``blended`` trains it.
     retrieval: RetrievalTable | None = None
     # A file holds ``is_offered``, which is slow to compute. Any change to the terms forgets it.

@@ -34,6 +34,7 @@ _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, Run
 def write_model(stream: BinaryIO, data: ModelData) -> None:
     """The same data give the same bytes."""
     assert data.spelling
+    written = data.written
     header = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -43,6 +44,7 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
         "trusted_count": data.trusted_count,
         "min_count": data.min_count,
         "space": data.space,
+        "written": written and {term: written[term] for term in data.terms if term in written},
         "retrieval": data.retrieval
         and {"rows": len(data.retrieval.vectors), "dim": data.retrieval.vectors.dim},
     }
@@ -114,6 +116,9 @@ def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData
     _check(header["bits"] in BITS, "bits is neither 8 nor 4")
     _check(_whole(header, "dim") <= _MAX_DIM, f"dim is over {_MAX_DIM:,}")
     _check(isinstance(header["space"], str | None), "space is no string")
+    written = header.get("written")
+    is_map = isinstance(written, dict) and set(map(type, written.values())) <= {str}
+    _check(written is None or is_map, "written is no map of strings")
     shape = header["dim"], _whole(header, "bits")
     words, terms, grams = (_strings(archive, f"{kind}.json") for kind in ("words", "terms", "grams"))
     _check(all(" " in term for term in terms), "terms.json has a term of one word")
@@ -130,6 +135,7 @@ def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData
         trusted_count=_whole(header, "trusted_count"),
         min_count=_whole(header, "min_count"),
         space=header["space"],
+        written=written,
         retrieval=_retrieval(archive, header) if header.get("retrieval") else None,
     )
 

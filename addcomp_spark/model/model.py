@@ -63,7 +63,7 @@ class Model:
     @cached_property
     def segmenter(self) -> Segmenter:
         """For the terms' positions in a text, and for DataFrames."""
-        return Segmenter(self.data.rules, self.data.term_gains, self._with_column)
+        return Segmenter(self.data.rules, self.data.term_gains, self._with_column, self.data.written)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

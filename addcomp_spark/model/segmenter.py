@@ -65,19 +65,6 @@ class Segmenter:
             units += "".join(forms).split(WORD_END)[:-1]
         return units
 
-    def entries(self, text: str) -> list[str]:
-        """The same, with the term itself for a variant: `new york` and `based` for New York-based."""
-        units = []
-        for _, paragraph in self._paragraphs(text):
-            forms, matches = self._matcher.match(self._matcher.pieces(self.rules.plain(paragraph)))
-            for start, end, term in matches:
-                if WORD_END in "".join(forms[start : end - 1]):  # Else it is one word.
-                    if end < len(forms) and forms[end] == f"'s{WORD_END}":
-                        end += 1
-                    forms[start:end] = [f"{WORD_END}{term}{WORD_END}"] + [""] * (end - start - 1)
-            units += filter(None, "".join(forms).split(WORD_END))
-        return units
-
     def spans(self, text: str) -> list[Span]:
         """The terms that ``segment`` merges, each with its position in the text."""
         return [Span(term, parts[0][0], parts[-1][1]) for term, parts in self._located(text)]

@@ -21,6 +21,8 @@ _Tree = dict[Any, list[Any]]
 _PUNCTUATION = re.compile(r"[^\w '’-]")
 # In a name, an initial or a short title may have a stop: John F Kennedy, St Louis.
 _WHERE_STOP_MAY_STAND = re.compile(r"(?<!\S)([A-Z][a-z]?) (?=[A-Z])")
+# For Arrow, to pass over most surfaces quickly.
+MAY_HAVE_PUNCTUATION = r"[^\pL\pN '’-]|\b[A-Z][a-z]? [A-Z]"
 _SET_PHRASE_STARTS = {"a", "an", "as", "at", "by", "for", "in", "of", "on", "the", "to"}
 _KEYS, _FORMS = itemgetter(0), itemgetter(1)
 

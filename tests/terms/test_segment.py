@@ -82,7 +82,6 @@ def test_hyphenated_plural_and_possessive_variants_are_found():
         "supply-chain",
         "New York",
     ]
-    assert segmenter.entries(text)[:5] == ["new york", "supply-chain", "new york", "based", "supply chain"]
     assert segmenter.spans("a united state, a well-known artist") == []
     french = segmenter_of("énergie éolienne", rules=Rules(Tokenization.RAW, language="fr"))
     assert merged(french, "les énergies éoliennes") == "les énergies_éoliennes"
@@ -232,10 +231,12 @@ def test_a_kept_term_is_counted_and_merged_with_its_punctuation(tmp_path):
 
 
 def test_a_model_merges_as_its_run_does(prose_run, addcomp, tmp_path):
+    find_terms(prose_run, keep=["black/hole"])
     embed(prose_run, dim=8)
     addcomp("export", prose_run, "--to", model := tmp_path / "prose.addcomp")
     (tmp_path / "in.txt").write_text("The tumor necrosis factor.\n")
     addcomp("segment", model, tmp_path / "in.txt", "--to", tmp_path / "out.txt")
     assert (tmp_path / "out.txt").read_text() == "the tumor_necrosis_factor\n"
+    assert open_segmenter(model).written == open_segmenter(prose_run).written == {"black hole": "black/hole"}
     with pytest.raises(InputError, match="name its run"):
         open_segmenter(model, top=1)

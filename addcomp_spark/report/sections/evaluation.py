@@ -11,7 +11,15 @@ from addcomp_spark.report.content import Row, Section, Table, cell
 from addcomp_spark.storage.store import RunStore
 
 _ACCURACIES = {"3cosadd": "3CosAdd %", "3cosmul": "3CosMul %", ACCURACY: "right %"}
-_HEADINGS = {SPEARMAN: "ρ", AUC: "AUC", NDCG: "nDCG@10", "precision": "precision", **_ACCURACIES}
+_HEADINGS = {
+    SPEARMAN: "ρ",
+    AUC: "AUC",
+    NDCG: "nDCG@10",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    **_ACCURACIES,
+}
 
 
 def section(store: RunStore) -> Section | None:
@@ -52,7 +60,8 @@ def score_tables(rows: Sequence[Row]) -> Iterator[Table]:
 def legend(rows: Sequence[Row]) -> str:
     deviation = " ± is the standard deviation over the seeds." * any(row["sd"] is not None for row in rows)
     every = " A score “of all” counts the items that are not covered too." * _differ_over_all(rows)
-    return f"Brackets hold 95% bootstrap intervals.{deviation}{every}"
+    intervals = "Brackets hold 95% bootstrap intervals." * any(row["low"] is not None for row in rows)
+    return f"{intervals}{deviation}{every}"
 
 
 def _differ_over_all(rows: Sequence[Row]) -> bool:
@@ -69,7 +78,7 @@ def _score(row: Row) -> str | None:
     if row["score"] is None:
         return None
     score, low, high, sd = (_figure(row, key) for key in ("score", "low", "high", "sd"))
-    return score + f" ± {sd}" * (row["sd"] is not None) + f" [{low}, {high}]"
+    return score + f" ± {sd}" * (row["sd"] is not None) + f" [{low}, {high}]" * (row["low"] is not None)
 
 
 def _coverage(row: Row) -> str:

@@ -1,0 +1,1 @@
+"""A glossary: the concepts of a corpus's field, with their variants and acronyms (docs/glossary.md)."""

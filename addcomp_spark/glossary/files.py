@@ -1,0 +1,63 @@
+"""A glossary as a file: a table, a list of every form, or the synonyms of Solr and Elasticsearch."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from addcomp_spark.errors import InputError
+from addcomp_spark.export.tables import export_table
+from addcomp_spark.storage.exports import require_free
+from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import RunStore
+
+ENDINGS = ".csv", ".parquet", ".json", ".txt", ".synonyms"
+# Lucene's parser splits at "," and "=>", skips a line that starts with "#", and unescapes any character.
+_SYNONYM_SYNTAX = re.compile(r"[\\,=#]")
+# An analyser that folds case would take these acronyms for the words, and most of two letters too.
+_COMMON_WORDS = {"all", "and", "are", "but", "can", "for", "not", "the", "was", "who"}
+
+
+def check_destination(file: Location, store: RunStore, *, overwrite: bool) -> None:
+    if not file.name.lower().endswith(ENDINGS):
+        raise InputError(f"The name {file} shows no format. End it in one of {', '.join(ENDINGS)}.")
+    require_free(file, store, overwrite)
+
+
+def every_form(glossary: pa.Table) -> list[str]:
+    rows = glossary.select(["headword", "variants", "acronyms"]).to_pylist()
+    return list(
+        dict.fromkeys(form for row in rows for form in (row["headword"], *row["variants"], *row["acronyms"]))
+    )
+
+
+def write_glossary(glossary: pa.Table, file: Location) -> None:
+    name = file.name.lower()
+    if name.endswith(".synonyms"):
+        file.parent.make_folder()
+        with file.create() as stream:
+            stream.writelines(f"{line}\n".encode() for line in _synonym_lines(glossary))
+        return
+    if name.endswith(".txt"):
+        glossary = pa.table({"form": pa.array(every_form(glossary), pa.string())})
+    elif name.endswith(".csv"):
+        for column in "variants", "acronyms":
+            joined = pc.binary_join(glossary[column], "; ")
+            glossary = glossary.set_column(glossary.column_names.index(column), column, joined)
+    export_table(glossary, file)
+
+
+def _synonym_lines(glossary: pa.Table) -> Iterator[str]:
+    """An acronym of several concepts is left out, since it would find the documents of all."""
+    meanings = Counter(map(str.lower, pc.list_flatten(glossary["acronyms"]).to_pylist()))
+    safe = {short for short, count in meanings.items() if count == 1 and len(short) > 2} - _COMMON_WORDS
+    for row in glossary.to_pylist():
+        forms = [
+            row["headword"],
+            *row["variants"],
+            *(each for each in row["acronyms"] if each.lower() in safe),
+        ]
+        if len(forms) > 1:
+            yield ", ".join(_SYNONYM_SYNTAX.sub(r"\\\g<0>", form.lower()) for form in forms)
