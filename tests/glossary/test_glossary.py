@@ -13,6 +13,7 @@ TEXTS = [
     "We measured the tip speed ratio of the wind turbines. The nacelle holds the gearbox and the generator.",
     "A wind turbine has a rotor. Its TSR is high when the rotor is fast, and the weather is good.",
     "The tip-speed ratio falls in a storm. Write to ada@example.org about the anemometer.",
+    "It is a wind turbine. They saw the wind turbine. We have a wind turbine.",
     "They tested the 2,4-dinitrophenyl (DNP) coating at Marsh & Sons, and it was a good day for the people.",
 ]
 
@@ -71,7 +72,8 @@ def test_blocks_and_buckets_change_no_count(tmp_path, monkeypatch):
 
 def test_another_run_is_the_reference(run, tmp_path):
     general = run_of(tmp_path, ["The rotor of a fan is the most useful part, and the rotor is on it."] * 50)
-    assert {"nacelle", "rotor"} & set(entries(run, reference=general)) == {"nacelle"}
+    found = entries(run, reference=general)
+    assert "rotor" in entries(run) and "rotor" not in found and "tip-speed ratio" in found
     with pytest.raises(InputError, match="itself"):
         build_glossary(run, reference=run)
 
