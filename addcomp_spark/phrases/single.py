@@ -136,13 +136,13 @@ class Phrase:
         """Its contexts and its number of documents, from the sections that the index names."""
         if text not in self._searched:
             wanted = samples(self.counts, Lexicon(pa.array([text]), np.ones(1)))
-            count, documents, totals = 0, 0, np.zeros((4, len(self.counts.lexicon)), np.int64)
-            for block, starts in find_phrase(self._documents, text.split(" ")):
-                count += len(starts)
-                documents += len(np.unique(np.searchsorted(block.section_starts, starts, side="right")))
+            count, documents, totals = 0, set(), np.zeros((4, len(self.counts.lexicon)), np.int64)
+            for block, numbers in find_phrase(self._documents, text):
+                count += len(numbers)
+                documents.update(numbers.tolist())
                 shard = Shard.of_blocks([block])
                 for number, sample in enumerate(wanted):
                     [(found, columns, _)] = sample.rows(shard, [range(1)])
                     totals[number, columns] += found
-            self._searched[text] = UnitCounts(text, count, csr_array(totals)), documents
+            self._searched[text] = UnitCounts(text, count, csr_array(totals)), len(documents)
         return self._searched[text]

@@ -11,7 +11,7 @@ import json
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from addcomp_spark.corpus.run_rules import normalizer
+from addcomp_spark.corpus.run_rules import normalizer, run_rules
 from addcomp_spark.counting.phrase_lists import phrase_words
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage import layout
@@ -38,6 +38,12 @@ def kept_as_typed(store: RunStore) -> dict[str, str]:
     return {
         term: max(sorted(typed), key=len) for term, typed in _normalised(store, _typed(store)["keep"]).items()
     }
+
+
+def kept_with_breaks(store: RunStore) -> dict[str, str]:
+    """Those such as "Marsh & Sons", which are counted across breaks."""
+    rules = run_rules(store).rules
+    return {term: typed for term, typed in kept_as_typed(store).items() if rules.has_inner_break(typed)}
 
 
 def record_corrections(

@@ -10,18 +10,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.listed import can_be_target
 from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.ngrams import Ngrams
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import scan
+from addcomp_spark.documents.frequencies import further_sections
+from addcomp_spark.documents.table import Documents
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.clauses import ClauseReader
-from addcomp_spark.terms.corrections import digest, kept_as_typed, read_corrections
+from addcomp_spark.terms.corrections import digest, kept_with_breaks, read_corrections
 from addcomp_spark.terms.parts import counted_columns
 from addcomp_spark.terms.stored import NAME, SCHEMA, TERM
 from addcomp_spark.terms.surfaces import SurfaceCounter
@@ -35,8 +36,7 @@ def store_kept_terms(counts: Counts) -> None:
     store = counts.store
     keep, drop, listed = read_corrections(store)
     keep |= {phrase for phrase in listed - drop if not can_be_target(counts, phrase.split(" "))}
-    rules = run_rules(store).rules
-    punctuated = {term: typed for term, typed in kept_as_typed(store).items() if rules.has_inner_break(typed)}
+    punctuated = kept_with_breaks(store)
     _store(store, layout.KEPT_TERMS, keep, partial(_count_as_typed, store, punctuated), punctuated)
     _store(store, layout.DROPPED_TERMS, drop, lambda terms: pa.table({"term": terms}))
 
@@ -62,10 +62,11 @@ def count_terms(store: RunStore, terms: pa.Array, *, ignores_breaks: bool = Fals
         store, [usage_counter, SurfaceCounter(reader, Trie.of_units(ngrams, units), terms)]
     )
     usage = Usage.of_table(table)
+    further = further_sections(Documents(store), terms, crosses_breaks=ignores_breaks)
     columns = counted_columns(ngrams, usage.counts, units) | {
         "surface": surfaces,
         "type": np.where(usage.is_name[units], NAME, TERM),
-        "documents": usage.documents[units],
+        "documents": np.maximum(usage.sections[units] - further, 0),
         "score": np.zeros(len(units)),
         # The highest possible PMI, so that no found term outbids it.
         "gain": (ngrams.lengths[units] - 1) * math.log(store.stats(layout.TOKENS)["tokens"]),

@@ -9,6 +9,8 @@ import pyarrow as pa
 
 from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.scan import scan
+from addcomp_spark.documents.frequencies import further_sections
+from addcomp_spark.documents.table import Documents
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
@@ -79,7 +81,7 @@ def _ranking(store: RunStore, candidates: Candidates) -> pa.Table:
     columns = counted_columns(counted.ngrams, counted.counts, units) | {
         "surface": surfaces.filter(chosen),
         "type": scorer.types[chosen],
-        "documents": usage.documents[chosen],
+        "documents": usage.sections[chosen] - further_sections(Documents(store), texts.filter(chosen)),
         "score": scores[chosen],
         "gain": scorer.gains[chosen],
         "listed": np.zeros(len(units), bool),

@@ -29,7 +29,7 @@ class Usage:
     """Arrays by candidate. All but the first two weigh a repeated sentence as one."""
 
     counts: np.ndarray
-    documents: np.ndarray
+    sections: np.ndarray
     uses: np.ndarray
     free: np.ndarray  # the uses that have a break or a function word on both sides
     closes: np.ndarray  # those that end a clause
@@ -44,8 +44,8 @@ class Usage:
 
     @property
     def spread(self) -> np.ndarray:
-        """Between the uses and the documents, so that one document's favourite counts for less."""
-        return np.sqrt(self.uses * np.minimum(self.documents, self.uses))
+        """Between the uses and the sections, so that one section's favourite counts for less."""
+        return np.sqrt(self.uses * np.minimum(self.sections, self.uses))
 
     @staticmethod
     def counter(reader: ClauseReader, trie: Trie, topicality: np.ndarray) -> TableCounter:
@@ -56,14 +56,14 @@ class Usage:
 
     @staticmethod
     def of_table(table: np.ndarray) -> Usage:
-        counts, documents, uses, free, closes, alone, inside, named, last_named = table[:, :_SKETCH].T
+        counts, sections, uses, free, closes, alone, inside, named, last_named = table[:, :_SKETCH].T
         capitals = named / (inside + 0.5)
         pairs = np.maximum(uses * (uses - 1), 1)
         likeness = (np.square(table[:, _SKETCH:]).mean(axis=1) - uses) / pairs
         likeness = np.clip(likeness - np.sqrt(2 / _SIGNS / pairs), 0, 1)  # Less its standard error.
         return Usage(
             counts.astype(np.int64),
-            documents.astype(np.int64),
+            sections.astype(np.int64),
             uses,
             free,
             closes,

@@ -5,10 +5,14 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from addcomp_spark import find_terms
 from addcomp_spark.corpus import chunks, splits
+from addcomp_spark.counting.reader import Counts
 from addcomp_spark.documents.frequencies import count_texts
 from addcomp_spark.documents.occurrences import find_phrase
 from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.phrases.single import Phrase
+from addcomp_spark.storage.store import RunStore
 
 _RANDOM = random.Random(0)
 TEXTS = [
@@ -36,10 +40,11 @@ def test_the_index_holds_the_count_of_every_word_in_every_document(documents):
 
 
 def test_a_phrase_is_found_by_reading_part_of_the_corpus(documents):
-    found = list(find_phrase(documents, ["w7", "w1"]))
+    found = list(find_phrase(documents, "w7 w1"))
     pairs = [text[n : n + 2] for text in TEXTS for n in range(len(text)) if n % 3 < 2]
-    assert sum(len(starts) for _, starts in found) == pairs.count(["w7", "w1"]) > 0
-    assert all(set(block.words.take(block.tokens[starts]).to_pylist()) == {"w7"} for block, starts in found)
+    assert sum(len(numbers) for _, numbers in found) == pairs.count(["w7", "w1"]) > 0
+    sources = documents.take(np.hstack([numbers for _, numbers in found]))["source"].to_pylist()
+    assert all(" w7 w1 " in f" {' '.join(TEXTS[int(source[:-4])])} " for source in sources)
     assert sum(len(block.tokens) for block, _ in found) < documents.tokens.sum()
 
 
@@ -57,3 +62,16 @@ def test_frequencies_are_those_of_a_plain_count(documents, size):
     assert found.counts.tolist() == counts.sum(axis=1).tolist()
     assert found.documents.tolist() == (counts > 0).sum(axis=1).tolist()
     assert found.variances == pytest.approx((residuals**2).sum(axis=1) * size / (size - 1))
+
+
+def test_a_long_record_is_one_document_of_a_term_or_a_phrase(counted, monkeypatch):
+    monkeypatch.setattr(splits, "CHUNK_BYTES", 9000)
+    monkeypatch.setattr(chunks, "PIECE_BYTES", 100)
+    lines = [f"At {n} we saw New York.\nIn {n} came Marsh & Sons.\nSo {n} ate cold soup." for n in range(250)]
+    run = counted({"long.txt": "\n".join(lines), "a.txt": lines[0], "b.txt": "Nothing."}).store.root
+    terms = find_terms(run, keep=["Marsh & Sons", "ate cold"]).select(["term", "count", "documents"])
+    rows = {row.pop("term"): row for row in terms.to_pylist()}
+    assert rows["new york"] == rows["marsh sons"] == rows["ate cold"] == {"count": 251, "documents": 2}
+    within = find_terms(run, where="true").select(terms.column_names)
+    assert within.sort_by("term") == terms.sort_by("term")
+    assert Phrase(Counts(RunStore.open(run)), "we saw").documents == 2
