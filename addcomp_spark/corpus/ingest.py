@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from addcomp_spark.corpus import frames, identity
+from addcomp_spark.corpus.folders import id_folder
 from addcomp_spark.corpus.listing import Listing, list_files
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reading import Check, read_corpus
@@ -135,7 +136,10 @@ def _store_files(store: RunStore, listing: Listing, options: CorpusOptions, repl
             known = {path: content for path, (_, content) in unchanged.items()}
             unknown = [file for file in texts if str(file.location) not in known]
             contents = identity.as_stats(known | identity.hash_contents(unknown, store.engine))
-            return read_corpus(survey, options, folder, store.engine, replacing.check, reuse=reuse) | contents
+            stats = read_corpus(survey, options, folder, store.engine, replacing.check, reuse=reuse)
+        # New options or a repair leave the ids as they are, and only another corpus gets new ones.
+        earlier = store.stats(layout.TOKENS) if store.has(layout.TOKENS) and not is_replaced else {}
+        return stats | contents | {"id_folder": id_folder(stats, earlier)}
 
     _ensure(store, options, source, build, replacing)
 

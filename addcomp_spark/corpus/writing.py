@@ -91,7 +91,9 @@ def _records(passages: Sequence[Passage], name: str | None) -> RecordStarts:
         # A file's name may hold bytes that are not UTF-8.
         file = name or str(passage.source.file).encode(errors="replace").decode()
         _, group, number = passage.position
-        rows.append({"file": file, "chunk": group << 32 | number, "is_typed": passage.source.format.is_typed})
+        # The rows of temporary files are numbered as they are stored, so that an update's come last.
+        chunk = 0 if name else group << 32 | number
+        rows.append({"file": file, "chunk": chunk, "is_typed": passage.source.format.is_typed})
     sizes = [len(passage.text.offsets) for passage in passages]
     continues = np.zeros(len(offsets), bool)
     firsts = np.cumsum(sizes) - sizes

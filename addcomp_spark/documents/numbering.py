@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -107,9 +106,3 @@ def short_fields(summaries: Sequence[BlockSummary]) -> pa.Schema:
         id_type = pa.string()
     others = [field for field in schema if field.name in kept and field.type != pa.null()]
     return pa.schema([("id", id_type), ("title", pa.string()), *others])
-
-
-def common_folder(files: Sequence[str]) -> str:
-    """The longest start of all the sorted paths that ends in a slash. They may be URLs."""
-    folders = re.findall(r"[^/\\]*[/\\]", files[0])
-    return max(filter(files[-1].startswith, accumulate(folders, initial="")), key=len)

@@ -10,11 +10,13 @@ import pyarrow.compute as pc
 
 from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock, stored_blocks
 from addcomp_spark.corpus.fields import common_schema, conformed
+from addcomp_spark.corpus.folders import common_folder, path_from
 from addcomp_spark.corpus.formats.columns import first_named
 from addcomp_spark.documents.block_index import BlockIndex
 from addcomp_spark.documents.metadata import Metadata
-from addcomp_spark.documents.numbering import Chunk, common_folder, number_documents, short_fields, summarize
+from addcomp_spark.documents.numbering import Chunk, number_documents, short_fields, summarize
 from addcomp_spark.engine.placement import SEARCHING, choose_engine
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.store import RunStore
@@ -52,6 +54,7 @@ class DerivedPart(Part):
     chunks: list[Chunk]
     fields: pa.Schema
     folder: str  # The corpus's, which sources leave out.
+    id_folder: str  # The same, as it was before any update.
     metadata: Metadata | None
 
     def table(self, columns: list[str] | None = None) -> pa.Table:
@@ -67,9 +70,7 @@ class DerivedPart(Part):
         fields, files = conformed(fields.take(rows), self.fields), records["file"].take(rows)
         sources = pc.utf8_slice_codeunits(files, len(self.folder))
         if fields["id"].null_count:
-            numbers = [c.earlier_records + 1 + n for c in self.chunks for n in range(len(c.new_rows))]
-            texts = pa.array(numbers, pa.int64()).cast(pa.string())
-            made = pc.binary_join_element_wise(sources, texts, ":")
+            made = pa.array([id_ for chunk in self.chunks for id_ in self._ids(chunk)], pa.string())
             fields = fields.set_column(0, "id", pc.coalesce(fields["id"], made))
         matched = 0
         if self.metadata:
@@ -84,6 +85,11 @@ class DerivedPart(Part):
         documents = np.concatenate(list(map(_documents_of_records, self.chunks)))
         return BlockIndex.of(block or self.block.read(), documents[self.block.read_record_ids()])
 
+    def _ids(self, chunk: Chunk) -> list[str]:
+        """For records that have none of their own."""
+        file, first = path_from(self.id_folder, chunk.file), chunk.earlier_records + 1
+        return [f"{file}:{number}" for number in range(first, first + len(chunk.new_rows))]
+
 
 def derive_parts(store: RunStore, metadata_table: pa.Table | None = None) -> list[DerivedPart]:
     blocks = stored_blocks(store)
@@ -93,6 +99,7 @@ def derive_parts(store: RunStore, metadata_table: pa.Table | None = None) -> lis
     number_documents(chunks)
     files = sorted({chunk.file for chunk in chunks})
     fields, folder = short_fields(summaries), common_folder(files)
+    folders = folder, store.stats(layout.TOKENS).get("id_folder", folder)
     has_ids = any(summary.values["id"] for summary in summaries)
     if metadata := None if metadata_table is None else Metadata.matched(metadata_table, files, has_ids):
         fields = common_schema([fields, metadata.fields.schema])
@@ -101,7 +108,7 @@ def derive_parts(store: RunStore, metadata_table: pa.Table | None = None) -> lis
         first, last = summary.chunks[0], summary.chunks[-1]
         documents = range(first.first_document, last.first_document + len(last.new_rows))
         continued = [chunk.continued_document for chunk in summary.chunks if chunk.continues]
-        parts.append(DerivedPart(block, documents, continued, summary.chunks, fields, folder, metadata))
+        parts.append(DerivedPart(block, documents, continued, summary.chunks, fields, *folders, metadata))
     return parts
 
 

@@ -88,4 +88,4 @@ class _Indexer:
         if missing and self.has_metadata:
             progress.log.warning("The metadata has no row for %s", f"{missing:,} of {documents:,} documents")
         parts = [{"documents": len(part.documents), "continued": part.continued} for part in self.parts]
-        return {"documents": documents, "folder": self.parts[0].folder, "parts": parts}
+        return {"documents": documents, "parts": parts}

@@ -32,10 +32,9 @@ class Documents:
         self.store = store
         self.parts: Sequence[Part]
         if store.has(layout.DOCUMENTS):
-            self.parts, self.folder = _stored_parts(store), store.stats(layout.DOCUMENTS)["folder"]
+            self.parts = _stored_parts(store)
         else:
-            derived = derive_parts(store)
-            self.parts, self.folder = derived, derived[0].folder
+            self.parts = derive_parts(store)
             progress.log.info(
                 "%s was stored without an index, and knows its documents only by their titles and files. "
                 "Count the corpus into a new run to have their ids and fields.",

@@ -1,4 +1,5 @@
 import datetime
+import shutil
 from decimal import Decimal
 
 import pyarrow as pa
@@ -170,3 +171,18 @@ def test_a_run_without_the_table_derives_the_same(counted):
     store = RunStore.open(stored.store.root)
     del store.manifest.stages["documents"]
     assert Documents(store).table() == stored.table()
+
+
+def test_generated_ids_outlast_updates_that_widen_narrow_or_move_the_folder(counted, tmp_path):
+    assert columns(counted({"2023/a.txt": "One."}), "id", "source") == [("a.txt:1", "a.txt")]
+    assert columns(counted({"2024/a.txt": "Two."}, update=True), "id", "source") == [
+        ("a.txt:1", "2023/a.txt"),
+        ("../2024/a.txt:1", "2024/a.txt"),
+    ]
+    (tmp_path / "corpus").rename(tmp_path / "all")
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "all").rename(tmp_path / "corpus/moved")
+    ids = ["a.txt:1", "../2024/a.txt:1", "b.txt:1"]
+    assert counted({"moved/2023/b.txt": "Three."}, update=True).table()["id"].to_pylist() == ids
+    shutil.rmtree(tmp_path / "corpus/moved/2023")
+    assert columns(counted({}, update=True), "id", "source") == [("../2024/a.txt:1", "a.txt")]
