@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from addcomp_spark.corpus.blocks import StoredBlock
+from addcomp_spark.corpus.empty_blocks import without_empty_blocks
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reuse import Reuse
 from addcomp_spark.corpus.splits import plan_tasks, total_work
@@ -39,10 +40,10 @@ def read_corpus(
         engine = choose_engine(spark, READING, total_work(sources))
         write = partial(write_blocks, folder=output, name=name)
         written += [block for task in engine.map(plan_tasks(sources, engine.cores), write) for block in task]
-    kept = sorted((block for block in written if block.tokens), key=lambda block: block.position)
-    if not kept:
+    if not any(block.tokens for block in written):
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
         raise InputError(f"The corpus is empty: no words were read as {', '.join(survey.formats)}. {remedy}.")
+    kept = without_empty_blocks(written, output, spark)
     if any(block.is_unspaced for block in kept):
         log.warning("In some of the corpus %s.", spacing.ADVICE)
     blocks = {f"block-{number:05}.arrow": block for number, block in enumerate(kept)}

@@ -106,7 +106,7 @@ def _records(passages: Sequence[Passage], name: str | None) -> RecordStarts:
 
 def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder, name: str | None) -> Written:
     file = folder.new_file()
-    if len(block.tokens):
+    if len(block.records):
         block.write(file)
     damaged: Counter[str] = Counter()
     textless: Counter[str] = Counter()

@@ -31,7 +31,11 @@ class TaskFolder:
 
     def new_file(self) -> Location:
         """In a task: where to write. The task returns the file's ``name``."""
-        return self._attempts / uuid.uuid4().hex
+        return self.file(uuid.uuid4().hex)
+
+    def file(self, name: str) -> Location:
+        """One that a task has written, until the commit."""
+        return self._attempts / name
 
     def commit(self, renames: Iterable[tuple[str, str]]) -> None:
         """On the driver: keep these (name that a task returned, final name) pairs, and drop the rest."""

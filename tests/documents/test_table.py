@@ -186,3 +186,22 @@ def test_generated_ids_outlast_updates_that_widen_narrow_or_move_the_folder(coun
     assert counted({"moved/2023/b.txt": "Three."}, update=True).table()["id"].to_pylist() == ids
     shutil.rmtree(tmp_path / "corpus/moved/2023")
     assert columns(counted({}, update=True), "id", "source") == [("../2024/a.txt:1", "a.txt")]
+
+
+@pytest.mark.usefixtures("small_chunks")
+def test_long_stretches_of_records_without_words_keep_their_rows_also_in_an_update(counted):
+    texts = (["", "..."] * 30 + ["Some words here."]) * 2 + [""] * 60
+    records = [{"n": number, "text": text} for number, text in enumerate(texts, 1)]
+    expected = [(f"r.jsonl:{each['n']}", each["n"], 3 * ("words" in each["text"])) for each in records]
+    documents = counted({"r.jsonl": records})
+    assert columns(documents, "id", "n", "tokens") == expected
+    assert [sentence.text for sentence in documents.sentences(60)] == ["Some words here."]
+    documents = counted({"z.txt": "More."}, update=True)
+    assert columns(documents, "id", "n", "tokens") == [*expected, ("z.txt:1", None, 1)]
+
+
+def test_an_update_keeps_wordless_records_whose_block_loses_its_text(counted):
+    files = {"a.jsonl": [{"text": "..."}], "b.jsonl": [{"text": "One."}]}
+    assert columns(counted(files), "id") == [("a.jsonl:1",), ("b.jsonl:1",)]
+    documents = counted({"b.jsonl": [{"text": "Two words."}]}, update=True)
+    assert columns(documents, "id", "tokens") == [("a.jsonl:1", 0), ("b.jsonl:1", 2)]
