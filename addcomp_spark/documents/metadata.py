@@ -16,6 +16,7 @@ from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.corpus.fields import conformed, fields_table, written_type
 from addcomp_spark.corpus.formats.columns import with_id_and_title
 from addcomp_spark.corpus.formats.jsonl import is_json, json_records
+from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS, sheets
 from addcomp_spark.corpus.formats.parquet import read_fields
 from addcomp_spark.corpus.formats.records import scalars
 from addcomp_spark.corpus.sources import blaming
@@ -27,10 +28,13 @@ _MAX_TITLE_ROWS = 10
 
 
 def read_metadata(file: Location, id_column: str | None) -> pa.Table:
-    """From CSV, TSV, JSON or Parquet."""
+    """From CSV, TSV, JSON, Parquet, or the sheet of a workbook that has the most rows."""
     with blaming(file):
         if ending_of(file.name) == "parquet":
             table = read_fields(file)
+        elif ending_of(file.name) in WORKBOOK_ENDINGS:
+            tables = [_delimited(rows.decode(), ",") for _, rows in sheets(file)]
+            table = max(tables, key=len, default=pa.table({}))
         elif is_json(text := read_text(file)):
             table = fields_table([dict(scalars(record)) for record in json_records(text)])
         else:
@@ -69,9 +73,9 @@ class Metadata:
         return pc.index_in((ids if self.is_by_id else files).cast(pa.string()), self.keys)
 
 
-def _delimited(text: str) -> pa.Table:
+def _delimited(text: str, delimiter: str | None = None) -> pa.Table:
     lines = list(io.StringIO(text))
-    rows = read_rows(lines, choose_delimiter(lines) or ",", strict=False)
+    rows = read_rows(lines, delimiter or choose_delimiter(lines) or ",", strict=False)
     filled = [[cell.strip() or None for cell in cells] for _, cells in rows if "".join(cells).strip()]
     widths = [sum(map(bool, cells)) for cells in filled[:_MAX_TITLE_ROWS]]
     header = next((index for index, width in enumerate(widths) if width > 1), len(filled))

@@ -2,6 +2,7 @@ import datetime
 import shutil
 from decimal import Decimal
 
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -127,6 +128,20 @@ def test_metadata_is_joined_on_the_name_of_the_file(counted, tmp_path, caplog, k
         ("old/a.txt", "Emma", 1815),
     ]
     assert "no row for 1 of 2 documents" in caplog.text
+
+
+def test_metadata_may_be_a_workbook(counted, tmp_path):
+    workbook, day = openpyxl.Workbook(), datetime.date(2020, 1, 31)
+    workbook.active.append(["Notes", "none"])
+    sheet = workbook.create_sheet("Books")
+    for row in ["file", "author", "year", "day"], ["a.txt", "Austen; Jane", 1815, day]:
+        sheet.append(row)
+    workbook.save(file := tmp_path / "books.xlsx")
+    documents = counted({"a.txt": "One."}, metadata=file)
+    assert columns(documents, "author", "year", "day") == [("Austen; Jane", 1815, day)]
+    file.write_bytes(file.read_bytes()[:500])
+    with pytest.raises(InputError, match=r"books\.xlsx is an encrypted, damaged"):
+        counted({}, metadata=file)
 
 
 def test_metadata_is_joined_on_ids_can_be_replaced_and_stays(counted, tmp_path):
