@@ -17,7 +17,7 @@ def common_folder(files: list[str]) -> str:
 
 
 def id_folder(tokens: Stats, earlier: Stats) -> str:
-    """From the statistics of the tokens. An update keeps the earlier folder, or follows it if it has moved."""
+    """From the statistics of the tokens. An update keeps the earlier folder, and follows a move."""
     files, old_files = _files(tokens), _files(earlier)
     if "id_folder" not in earlier:
         return common_folder(files)

@@ -67,7 +67,9 @@ def test_frequencies_are_those_of_a_plain_count(documents, size):
 def test_a_long_record_is_one_document_of_a_term_or_a_phrase(counted, monkeypatch):
     monkeypatch.setattr(splits, "CHUNK_BYTES", 9000)
     monkeypatch.setattr(chunks, "PIECE_BYTES", 100)
-    lines = [f"At {n} we saw New York.\nIn {n} came Marsh & Sons.\nSo {n} ate cold soup." for n in range(250)]
+    rng, words = random.Random(1), [a + b for a in "bdfgklmnpr" for b in ("at", "ob", "un", "ip", "ed")]
+    phrases = "New York", "Marsh & Sons", "ate cold", "we saw"
+    lines = ["\n".join(" ".join([*rng.sample(words, 5), each]) + "." for each in phrases) for _ in range(250)]
     run = counted({"long.txt": "\n".join(lines), "a.txt": lines[0], "b.txt": "Nothing."}).store.root
     terms = find_terms(run, keep=["Marsh & Sons", "ate cold"]).select(["term", "count", "documents"])
     rows = {row.pop("term"): row for row in terms.to_pylist()}
