@@ -1,6 +1,5 @@
 """What to tell a user whose word or phrase was not found."""
 
-import difflib
 from copy import copy
 
 from addcomp_spark.counting.reader import Counts
@@ -13,9 +12,8 @@ from addcomp_spark.exploring.sampling import sample_occurrences
 def explain_absence(corpus: Subcorpus, pattern: Pattern) -> str:
     absent = f"{pattern.text!r} does not occur in {'the corpus' if corpus.is_whole else 'these documents'}."
     if pattern.words and len(pattern.words) == 1:
-        known = Counts(corpus.store).lexicon.ids
-        near = [] if pattern.text in known else difflib.get_close_matches(pattern.text, known, n=5)
-        return f"{absent} Near spellings: {', '.join(near)}." if near else absent
+        lexicon = Counts(corpus.store).lexicon
+        return absent if pattern.text in lexicon.ids else absent + lexicon.near_spellings(pattern.text)
     crossing = copy(pattern)
     crossing.crosses_breaks = True
     if pattern.words and len(uses := quote(corpus.documents, sample_occurrences(corpus, crossing, 1))):

@@ -16,7 +16,9 @@ from addcomp_spark.counting.halves import word_halves
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.shards import Shard
+from addcomp_spark.documents.frequencies import count_texts
 from addcomp_spark.documents.occurrences import find_phrase
+from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Documents
 from addcomp_spark.errors import InputError
 from addcomp_spark.phrases.contexts import SCHEME, PhraseContexts, UnitCounts, samples
@@ -40,9 +42,7 @@ class Phrase:
     def occurring(counts: Counts, words: list[str]) -> Phrase:
         phrase = Phrase(counts, " ".join(words))
         if not phrase.count:
-            unseen = [word for word in words if not phrase._count(word)]
-            hint = counts.lexicon.near_spellings(unseen[0]) if unseen else ""
-            raise InputError(f"{phrase.text!r} never occurs in the corpus, or only across punctuation.{hint}")
+            raise InputError(f"{phrase.text!r} {phrase._absence()}")
         return phrase
 
     @cached_property
@@ -118,6 +118,15 @@ class Phrase:
         stored = [stored_contexts(self.counts, stage) for stage in STAGES]
         words = word_halves(self.counts)
         return list(filter(None, [words and PhraseContexts(self.counts.lexicon, [words]), *stored]))
+
+    def _absence(self) -> str:
+        if unseen := next((word for word in self.text.split(" ") if not self._count(word)), None):
+            hint = self.counts.lexicon.near_spellings(unseen)
+            return f"never occurs in the corpus, nor does {unseen!r}.{hint}"
+        whole = Subcorpus.choose(self._documents)
+        if count_texts(whole, pa.array([self.text]), crosses_breaks=True).counts[0]:
+            return "occurs only across punctuation, and a phrase with a verdict crosses none."
+        return "never occurs in the corpus."
 
     def _count(self, text: str) -> int:
         for contexts in self._stored_contexts:

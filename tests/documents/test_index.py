@@ -5,7 +5,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from addcomp_spark import find_terms
+from addcomp_spark import InputError, find_terms
 from addcomp_spark.corpus import chunks, splits
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.documents.frequencies import count_texts
@@ -77,3 +77,17 @@ def test_a_long_record_is_one_document_of_a_term_or_a_phrase(counted, monkeypatc
     within = find_terms(run, where="true").select(terms.column_names)
     assert within.sort_by("term") == terms.sort_by("term")
     assert Phrase(Counts(RunStore.open(run)), "we saw").documents == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("salt pepper", "occurs only across punctuation"),
+        ("pepper salt", r"never occurs in the corpus\.$"),
+        ("salt peper", "nor does 'peper'. Near spellings: pepper"),
+    ],
+)
+def test_a_phrase_without_a_verdict_is_told_why(counted, text, message):
+    counts = Counts(counted({"a.txt": "Add salt, pepper and oil."}).store)
+    with pytest.raises(InputError, match=message):
+        Phrase.occurring(counts, text.split())
