@@ -30,7 +30,7 @@ HASHING = Work(local_limit=1 << 30, cluster_limit=256 << 20)  # bytes on a local
 COUNTING = Work(local_limit=5_000_000)  # tokens, in a scan whose shuffle grows with them
 SEARCHING = Work(local_limit=inf)  # tokens, in a scan that finds little
 INDEXING = Work(local_limit=120_000_000)  # tokens, whose postings the driver then holds
-MEASURING = Work(local_limit=inf, cluster_limit=100_000_000, spark_cost=3)  # cells of stored counts
+MEASURING = Work(local_limit=inf, cluster_limit=100_000_000, spark_cost=1.5)  # cells of stored counts
 
 
 def choose_engine(spark: SparkEngine, work: Work, size: float) -> Engine:

@@ -1,6 +1,7 @@
 """Standard error under ``spark-submit``, which would otherwise merge it into standard output."""
 
 import io
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
@@ -26,4 +27,8 @@ def separate_stderr() -> Iterator[None]:
         yield
         return
     with redirect_stderr(_JvmStderr()):
-        yield
+        try:
+            yield
+        except Exception:  # Python would print it after the block.
+            traceback.print_exc()
+            raise SystemExit(1) from None

@@ -28,8 +28,14 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _NEEDED = (
+    "Stemmer",
     "charset_normalizer",
+    "indexed_bzip2",
+    "langcodes",
     "loky",
+    "lxml",
+    "markdown_it",
+    "mdit_py_plugins",
     "mwparserfromhell",
     "numba",
     "numpy",

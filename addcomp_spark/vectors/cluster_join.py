@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 from addcomp_spark import machine
 from addcomp_spark.engine.base import Engine
 from addcomp_spark.vectors.column_groups import PackedRows, even_ranges, pack_by_columns
-from addcomp_spark.vectors.sources import RowSource
+from addcomp_spark.vectors.sources import RowSource, in_tasks
 from addcomp_spark.vectors.stacking import stack_rows
 from addcomp_spark.vectors.triples import JoinPlan, SomeSums, Sums, add_up
 
@@ -47,16 +47,17 @@ def join_on_executors(phrases: RowSource, parts: Sequence[RowSource], plan: Join
         for part in source.counts.parts
         if len(held := part.among(wanted[number]))
     ]
-    groups = _count_groups(sum(source.counts.cells for source in sources), engine.cores)
+    cores = engine.cores
+    groups = _count_groups(sum(source.counts.cells for source in sources), cores)
     sampled = partitions[:: max(1, len(partitions) // _SAMPLE_PARTITIONS)]
     stops = even_ranges((sources[n].counts.rows(ids[-_SAMPLE_ROWS:]) for n, ids in sampled), groups)
 
-    def scatter(partition: tuple[int, np.ndarray]) -> Iterator[tuple[int, _Piece]]:
-        number, ids = partition
-        rows = sources[number].counts.rows(ids)
-        totals = sources[number].totals(rows, ids)
-        for group, packed in enumerate(pack_by_columns(rows, stops)):
-            yield group, _Piece((number, ids[0]), ids, totals, packed)
+    def scatter(own: Sequence[tuple[int, np.ndarray]]) -> Iterator[tuple[int, _Piece]]:
+        for number, ids in own:
+            rows = sources[number].counts.rows(ids)
+            totals = sources[number].totals(rows, ids)
+            for group, packed in enumerate(pack_by_columns(rows, stops)):
+                yield group, _Piece((number, ids[0]), ids, totals, packed)
 
     def measure(group: int, pieces: Iterator[_Piece]) -> Iterator[tuple[int, tuple[int, Sums]]]:
         sums = add_up(len(plan), _measure(sources, plan, sorted(pieces, key=attrgetter("order"))))
@@ -64,7 +65,7 @@ def join_on_executors(phrases: RowSource, parts: Sequence[RowSource], plan: Join
         for bucket, chosen in enumerate(np.array_split(np.arange(len(plan)), groups)):
             yield bucket, (group, {name: values[chosen] for name, values in sums.items()})
 
-    buckets = engine.map_shuffle_twice(partitions, scatter, measure, groups, _add_groups)
+    buckets = engine.map_shuffle_twice(in_tasks(partitions, cores), scatter, measure, groups, _add_groups)
     return {name: np.concatenate([sums[name] for sums in buckets]) for name in buckets[0]}
 
 

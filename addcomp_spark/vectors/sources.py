@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -18,12 +19,21 @@ from addcomp_spark.vectors.natural import sparse_part
 from addcomp_spark.vectors.products import row_sums
 from addcomp_spark.vectors.transforms import Transform
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # While a partition is read and transformed, each of its cells is held in several forms.
 _WORKING_BYTES_PER_CELL = 48
 # What a cell takes once it is ready.
 BYTES_PER_CELL = 12
+# One partition is read so quickly that a task of its own would add much to the work.
+_TASKS_PER_CORE = 2
+
+
+def in_tasks(partitions: Sequence[Item], cores: int) -> list[Sequence[Item]]:
+    """Runs of partitions, in order."""
+    size = max(1, -(-len(partitions) // (_TASKS_PER_CORE * cores)))
+    return [partitions[first : first + size] for first in range(0, len(partitions), size)]
 
 
 @dataclass(frozen=True)
@@ -67,7 +77,8 @@ class RowSource:
 
         if isinstance(engine, ThreadEngine):
             return map_ahead(read_and_work, batches, self._threads())
-        return iter(engine.map(batches, read_and_work))
+        tasks = in_tasks(batches, engine.cores)
+        return chain.from_iterable(engine.map(tasks, lambda own: list(map(read_and_work, own))))
 
     def _threads(self) -> int:
         partition_bytes = self.counts.cells / len(self.counts.parts) * _WORKING_BYTES_PER_CELL

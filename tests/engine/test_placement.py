@@ -31,8 +31,8 @@ class FakeCluster:
     [
         (FakeCluster(64), 10**8, "driver"),
         (FakeCluster(64), 10**10, "executors"),
-        (FakeCluster(12), 10**10, "driver"),
-        (FakeCluster(13), 10**10, "executors"),
+        (FakeCluster(6), 10**10, "driver"),
+        (FakeCluster(7), 10**10, "executors"),
         (FakeCluster(64, "driver"), 10**10, "driver"),
         (FakeCluster(2, "executors"), 10, "executors"),
     ],
@@ -68,7 +68,7 @@ def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, ca
         rank_phrases(folder, spark=session)
     assert caplog.text.count("on the executors") >= 2
     assert_close(open_run(other).table("bias"), open_run(run).table("bias"))
-    assert_close(rank_phrases(other).sort_by("id"), rank_phrases(run).sort_by("id"))
+    assert_close(rank_phrases(other).sort_by("phrase"), rank_phrases(run).sort_by("phrase"))
 
 
 def test_executors_give_the_drivers_vectors_to_terms_and_rare_words(spark, run, tmp_path, caplog):
