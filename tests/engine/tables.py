@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
-from addcomp_spark import find_terms, rank_phrases
+from addcomp_spark import find_terms, open_run, rank_phrases, search_documents
+from addcomp_spark.storage.store import RunStore
 from tests.support import assert_same_tables
 
 
@@ -17,5 +19,18 @@ def assert_same_run(run, other):
     assert not [file for file in run.rglob("*") if file.name.startswith((".attempts", "_work"))]
     assert "white house" in (run / "report.html").read_text()
     assert_same_tables(run, other)
-    assert_close(rank_phrases(run).sort_by("id"), rank_phrases(other).sort_by("id"))
+    assert_close(rank_phrases(run).sort_by("phrase"), rank_phrases(other).sort_by("phrase"))
     assert_close(find_terms(run).sort_by("term"), find_terms(other).sort_by("term"))
+
+
+def assert_updated_run(run, fresh):
+    """After an update it equals a fresh run, but its vectors are in the space that it had before."""
+    assert_same_run(run, fresh)
+    assert RunStore.open(run).stats("embeddings/default")["alignment"] > 0.8
+    found, expected = (open_run(each).table("documents").sort_by("id") for each in (run, fresh))
+    assert found.select(["id", "tokens"]) == expected.select(["id", "tokens"])
+    vectors = open_run(run).table("search/vectors")
+    assert set(vectors["id"].to_pylist()) == set(expected["id"].to_pylist())
+    np.testing.assert_allclose(np.linalg.norm(vectors["vector"].to_pylist(), axis=1), 1, atol=1e-3)
+    best = search_documents(run, "white house", by="vectors", top=1)
+    assert "white house" in best["passage"][0].as_py()

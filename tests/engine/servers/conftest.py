@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -23,6 +24,13 @@ def corpus(documents, tmp_path_factory):
     for number, path in enumerate(["0.txt", "a/1.txt", "a/b/2.txt"]):
         write_corpus(folder / path, documents[number:180:3])
     return folder
+
+
+@pytest.fixture(scope="session")
+def earlier_corpus(corpus, tmp_path_factory):
+    """Without the folder a/b, which an update adds."""
+    folder = tmp_path_factory.mktemp("earlier") / "corpus"
+    return shutil.copytree(corpus, folder, ignore=shutil.ignore_patterns("b"))
 
 
 @pytest.fixture(scope="session")

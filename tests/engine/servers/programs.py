@@ -117,6 +117,9 @@ class S3:
         keys = {"access_key": ACCESS_KEY, "secret_key": SECRET_KEY, "region": REGION}
         return fs.S3FileSystem(endpoint_override=self.endpoint, allow_bucket_creation=True, **keys)
 
+    def upload(self, folder, path):
+        fs.copy_files(str(folder), path, destination_filesystem=self.system)
+
     def download(self, path, folder):
         for file in self.system.get_file_info(fs.FileSelector(path, recursive=True)):
             if file.is_file:

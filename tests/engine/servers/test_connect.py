@@ -8,7 +8,6 @@ from collections import Counter
 import numpy as np
 import pytest
 from chispa import assert_df_equality
-from pyarrow import fs
 from pyspark.sql import SparkSession
 
 from addcomp_spark import InputError, count_corpus, open_embedding, open_run, open_segmenter
@@ -18,7 +17,7 @@ from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.model.model import Model
 from tests.engine.servers.programs import connect_server, free_port
-from tests.engine.tables import assert_same_run
+from tests.engine.tables import assert_updated_run
 from tests.model.made import made_contents
 from tests.support import MIN_COUNT
 
@@ -36,13 +35,17 @@ def remote(url):
     del os.environ["SPARK_CONNECT_MODE_ENABLED"]
 
 
-def test_the_main_job_in_an_object_store(url, s3, corpus, options, local_run, tmp_path):
+def test_the_main_job_and_its_update_in_an_object_store(
+    url, s3, earlier_corpus, corpus, options, local_run, tmp_path
+):
     s3.system.create_dir("connect")
-    fs.copy_files(str(corpus), "connect/corpus", destination_filesystem=s3.system)
+    s3.upload(earlier_corpus, "connect/corpus")
     command = [sys.executable, "-m", "addcomp_spark", "run", "s3a://connect/corpus", "--out=s3://connect/run"]
     no_java = os.environ | s3.environment | {"PATH": "", "JAVA_HOME": "/no/java"}
     subprocess.run([*command, *options, f"--remote={url}"], env=no_java, check=True)
-    assert_same_run(s3.download("connect/run", tmp_path / "run"), local_run)
+    s3.upload(corpus / "a/b", "connect/corpus/a/b")
+    subprocess.run([*command, *options, f"--remote={url}", "--update"], env=no_java, check=True)
+    assert_updated_run(s3.download("connect/run", tmp_path / "run"), local_run)
 
 
 def test_a_dataframe_is_counted_onto_a_shared_mount(remote, documents, local_run, tmp_path):
@@ -79,6 +82,23 @@ def test_tasks_give_what_threads_give(remote):
         assert spark.map_shuffle(items, scatter, 6, gather) == threads.map_shuffle(items, scatter, 6, gather)
     twice = [7, 4], scatter, lambda bucket, pieces: [(piece % 5, bucket) for piece in pieces], 6, gather
     assert spark.map_shuffle_twice(*twice) == threads.map_shuffle_twice(*twice)
+
+
+def test_a_job_with_large_values_leaves_no_artifact(remote, monkeypatch):
+    large = np.random.default_rng(0).random(1_000_000)
+    monkeypatch.setattr(connect_client, "_uploaded", {})
+    assert SparkEngine(remote).map([3], lambda item: large[item]) == [large[3]]
+    assert not connect_client._uploaded
+    monkeypatch.setattr(connect_client, "_MAX_JOB_BYTES", 1 << 20)
+    assert SparkEngine(remote).map([3], lambda item: large[item]) == [large[3]]
+    assert len(connect_client._uploaded[remote]) == 1
+
+
+def test_views_of_a_run(remote, local_run):
+    run = open_run(local_run)
+    run.create_views(spark=remote)
+    found = remote.sql("SELECT sum(count) FROM counts WHERE kind = 'word' AND s = 'king'").first()[0]
+    assert found == sum(run.contexts("king")["count"].to_pylist())
 
 
 def test_a_large_model_gives_a_column_of_vectors(remote):
