@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _HOW_TO_ADD = "If it occurs at all, `addcomp add-phrases` has it counted."
+_VIEWED_TABLES = layout.LEXICON, layout.TARGETS, layout.BIAS, layout.DOCUMENTS, f"{layout.SEARCH}/vectors"
 
 
 def open_run(path: PathLike, *, spark: SparkSession | None = None) -> Run:
@@ -82,9 +83,9 @@ class Run:
         if not re.fullmatch(r"\w*", prefix, re.ASCII):
             raise InputError(f"A prefix of views has only letters, digits and _, unlike {prefix!r}.")
         views = {prefix + layout.COUNTS: self.counts_by_word(spark=spark)}
-        for name in (layout.LEXICON, layout.TARGETS, layout.BIAS, layout.DOCUMENTS):
+        for name in _VIEWED_TABLES:
             if self._store.files(name):
-                views[prefix + name] = self.dataframe(name, spark=spark)
+                views[prefix + name.rpartition("/")[2]] = self.dataframe(name, spark=spark)
         for name, frame in views.items():
             frame.createOrReplaceTempView(name)
         return views

@@ -70,6 +70,8 @@ def check_python(block, names):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_prints_what_it_shows(page, demo, shell, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(demo, tmp_path / "demo"))
+    Path("jobs").symlink_to(ROOT / "jobs")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     blocks = re.findall(r"(?ms)^```(console|pycon)\n(.*?)^```$", page.read_text("utf-8"))
     assert blocks
     names = {}
