@@ -30,5 +30,5 @@ def assert_updated_run(run, fresh):
     vectors = open_run(run).table("search/vectors")
     assert set(vectors["id"].to_pylist()) == set(expected["id"].to_pylist())
     np.testing.assert_allclose(np.linalg.norm(vectors["vector"].to_pylist(), axis=1), 1, atol=1e-3)
-    best = search_documents(run, "white house", by="vectors", top=1)
-    assert "white house" in best["passage"][0].as_py()
+    best = search_documents(run, "king", by="vectors", top=1)
+    assert "king" in best["passage"][0].as_py().split()
