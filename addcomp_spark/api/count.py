@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from addcomp_spark.corpus.ingest import Corpus
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS, check_window
-from addcomp_spark.counting.phrase_lists import Phrases, read_phrases
+from addcomp_spark.counting.phrase_lists import PhraseList, read_phrases
 from addcomp_spark.errors import name_list, require_at_least
 from addcomp_spark.phrases.stored import FOUND
 from addcomp_spark.pipeline import Job, take_steps
@@ -28,7 +28,7 @@ def count_corpus(
     min_count: int | None = None,
     kinds: str | Sequence[str] = tuple(KINDS),
     window: int = DEFAULT_WINDOW,
-    phrases: Phrases | None = None,
+    phrases: PhraseList | None = None,
     overwrite: bool = False,
     update: bool = False,
     spark: SparkSession | None = None,
@@ -75,7 +75,7 @@ def counting_job(
     )
 
 
-def add_phrases(run: PathLike, phrases: Phrases, *, spark: SparkSession | None = None) -> Run:
+def add_phrases(run: PathLike, phrases: PhraseList, *, spark: SparkSession | None = None) -> Run:
     """Have the contexts of phrases counted in a finished run, however long or rare they are.
 
     Two words of the lexicon become a target. Any other phrase is kept among the terms.

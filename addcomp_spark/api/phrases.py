@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import SCHEMES
-from addcomp_spark.counting.phrase_lists import MOST_WORDS, phrase_words
+from addcomp_spark.counting.phrase_lists import MAX_WORDS, phrase_words
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.term_weights import term_weights
 from addcomp_spark.errors import InputError, require_at_least, require_choice
@@ -56,9 +56,9 @@ def explain_phrase(
     require_at_least("--top", top or 0, 0)
     store = RunStore.open(run, spark)
     words = phrase_words(require_text(phrase), normalizer(store))
-    if not 2 <= len(words) <= MOST_WORDS:
+    if not 2 <= len(words) <= MAX_WORDS:
         raise InputError(
-            f"A phrase has 2 to {MOST_WORDS} words, and {phrase!r:.60} has {len(words)}. "
+            f"A phrase has 2 to {MAX_WORDS} words, and {phrase!r:.60} has {len(words)}. "
             "To list the phrases that hold a word, use --word."
         )
     if not (store.has(layout.WORD_HALF) and store.has(layout.TERMS)) and _is_writable(store):

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import normalizer, run_rules
-from addcomp_spark.counting.phrase_lists import MOST_WORDS, Phrases, listed_words, read_phrases
+from addcomp_spark.counting.phrase_lists import MAX_WORDS, PhraseList, listed_words, read_phrases
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Where
 from addcomp_spark.engine.text_columns import with_column_from_text
@@ -45,8 +45,8 @@ def find_terms(
     min_count: int | None = None,
     top: int | None = None,
     max_words: int | None = None,
-    keep: Phrases | None = None,
-    drop: Phrases | None = None,
+    keep: PhraseList | None = None,
+    drop: PhraseList | None = None,
     theory: bool = False,
     spark: SparkSession | None = None,
 ) -> pa.Table:
@@ -61,8 +61,8 @@ def find_terms(
     choice = _Choice.checked(store, types, word, min_count, top)
     if max_words is not None:
         require_at_least("--max-words", max_words, 2)
-        if max_words > MOST_WORDS:
-            raise InputError(f"--max-words must be at most {MOST_WORDS}, not {max_words}.")
+        if max_words > MAX_WORDS:
+            raise InputError(f"--max-words must be at most {MAX_WORDS}, not {max_words}.")
     if verdict is not None:
         require_choice("verdict", verdict, VERDICTS)
     corpus = None if where is None else Subcorpus.of(store, where)
@@ -150,7 +150,7 @@ class _Choice:
         return terms.slice(0, self.top)
 
 
-def _edit(store: RunStore, keep: Phrases | None, drop: Phrases | None) -> None:
+def _edit(store: RunStore, keep: PhraseList | None, drop: PhraseList | None) -> None:
     from addcomp_spark.pipeline import Job, take_steps  # It imports every stage.
 
     to_keep, to_drop = ({} if phrases is None else read_phrases(phrases) for phrases in (keep, drop))

@@ -26,16 +26,16 @@ def bigram_counter(lexicon: Lexicon, min_count: int, *, ordered: bool) -> Matrix
 
 @dataclass(frozen=True)
 class _PartnerFinder:
-    """For each bigram, the place of its t and the id of its s. Without order, s is the lower id."""
+    """For each bigram, the position of its t and the id of its s. Without order, s is the lower id."""
 
     lexicon: Lexicon
     ordered: bool
 
     def __call__(self, shard: Shard, gap: int) -> Occurrences:
         stream = shard.stream(self.lexicon, gap)
-        places, words = np.empty(len(stream), np.uint32), np.empty(len(stream), np.int32)
-        found = _find_partners(stream, shard.breaks(gap), self.ordered, places, words)
-        return places[:found], words[:found]
+        positions, words = np.empty(len(stream), np.uint32), np.empty(len(stream), np.int32)
+        found = _find_partners(stream, shard.breaks(gap), self.ordered, positions, words)
+        return positions[:found], words[:found]
 
 
 def _frequent(min_count: int, first: int, rows: csr_array) -> np.ndarray:
@@ -53,12 +53,12 @@ def _as_targets(frequent: list[np.ndarray]) -> Targets:
 
 @kernel
 def _find_partners(
-    stream: np.ndarray, breaks: np.ndarray, ordered: bool, places: np.ndarray, words: np.ndarray
+    stream: np.ndarray, breaks: np.ndarray, ordered: bool, positions: np.ndarray, words: np.ndarray
 ) -> int:
     found = 0
-    for place in range(1, len(stream)):
-        before, word = stream[place - 1], stream[place]
+    for position in range(1, len(stream)):
+        before, word = stream[position - 1], stream[position]
         is_swapped = not ordered and word < before
-        places[found], words[found] = place - is_swapped, word if is_swapped else before
-        found += before >= 0 and word >= 0 and not breaks[place]
+        positions[found], words[found] = position - is_swapped, word if is_swapped else before
+        found += before >= 0 and word >= 0 and not breaks[position]
     return found

@@ -64,7 +64,7 @@ class Contexts:
         return len(self.lexicon) * len(self.offsets)
 
     @property
-    def most_pairs(self) -> np.ndarray:
+    def max_pairs(self) -> np.ndarray:
         return self.occurrences * sum(map(len, self.offsets.values()))
 
     def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterator[kernels.SparseRows]:

@@ -20,8 +20,8 @@ Accumulator = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 # Multiplying a 64-bit power of two by this de Bruijn number leaves a distinct value in the top six bits.
 _DE_BRUIJN = np.uint64(0x03F79D71B4CB0A89)
-_BIT_PLACES = np.argsort((np.uint64(1) << np.arange(64, dtype=np.uint64)) * _DE_BRUIJN >> np.uint64(58))
-_MOST_PACKED_BYTES = 10
+_BIT_POSITIONS = np.argsort((np.uint64(1) << np.arange(64, dtype=np.uint64)) * _DE_BRUIJN >> np.uint64(58))
+_MAX_PACKED_BYTES = 10
 # A target's occurrences lie all over the stream, so each window is fetched this many turns before its own.
 _LOOK_AHEAD = 12
 
@@ -53,7 +53,7 @@ def gather(
 
 
 def pack(counts: np.ndarray, columns: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    packed = np.empty(_MOST_PACKED_BYTES * (2 * len(counts) + len(starts)), np.uint8)
+    packed = np.empty(_MAX_PACKED_BYTES * (2 * len(counts) + len(starts)), np.uint8)
     return packed[: _pack(counts, columns, starts, packed)]
 
 
@@ -94,9 +94,9 @@ def _group(positions: np.ndarray, targets: np.ndarray, starts: np.ndarray, group
     for i in range(1, len(starts)):
         starts[i] += starts[i - 1]
     for i in range(len(targets)):
-        place = np.uint64(targets[i] + 1)
-        grouped[np.uint64(starts[place])] = positions[i]
-        starts[place] += 1
+        group = np.uint64(targets[i] + 1)
+        grouped[np.uint64(starts[group])] = positions[i]
+        starts[group] += 1
 
 
 @kernel
@@ -174,7 +174,7 @@ def drain(accumulator: Accumulator, found: np.int64, rows: SparseRows, row: int)
 
 @kernel
 def _lowest_bit(bits: np.uint64) -> int:
-    return _BIT_PLACES[(bits & (~bits + np.uint64(1))) * _DE_BRUIJN >> np.uint64(58)]
+    return _BIT_POSITIONS[(bits & (~bits + np.uint64(1))) * _DE_BRUIJN >> np.uint64(58)]
 
 
 @kernel
@@ -211,12 +211,12 @@ def _take(packed: np.ndarray, cursor: int) -> tuple[int, int]:
 
 
 @kernel
-def copy_sentences(values: np.ndarray, lengths: np.ndarray, out: np.ndarray, place: int, gap: int) -> int:
-    """Each sentence's values, with a gap after it. Returns the place of the next sentence."""
+def copy_sentences(values: np.ndarray, lengths: np.ndarray, out: np.ndarray, position: int, gap: int) -> int:
+    """Each sentence's values, with a gap after it. Returns the position of the next sentence."""
     read = 0
     for length in lengths:
         for i in range(length):
-            out[np.uint64(place + i)] = values[np.uint64(read + i)]
+            out[np.uint64(position + i)] = values[np.uint64(read + i)]
         read += length
-        place += length + gap
-    return place
+        position += length + gap
+    return position

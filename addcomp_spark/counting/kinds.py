@@ -9,7 +9,7 @@ DEFAULT_WINDOW = 5
 WINDOWS = range(2, 51)
 LABELS = ("N", "F")
 
-# Offsets from the target's first token, by label. A label's place is its place in a matrix's columns.
+# Offsets from the target's first token, by label. The labels are in the order of a matrix's columns.
 Offsets = dict[str | None, tuple[int, ...]]
 
 

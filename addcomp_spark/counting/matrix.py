@@ -148,9 +148,9 @@ class StoredMatrix:
                 columns += (labels.indices.to_numpy() == code) * np.int32(first)
 
 
-def _take(rows: csr_array, places: np.ndarray) -> csr_array:
-    """``rows[places]``, without a copy if that is all of them."""
-    return rows if np.array_equal(places, np.arange(rows.shape[0])) else rows[places]
+def _take(rows: csr_array, indices: np.ndarray) -> csr_array:
+    """``rows[indices]``, without a copy if that is all of them."""
+    return rows if np.array_equal(indices, np.arange(rows.shape[0])) else rows[indices]
 
 
 def _may_hold(group: pq.RowGroupMetaData, targets: np.ndarray | None) -> bool:

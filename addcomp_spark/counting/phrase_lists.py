@@ -11,10 +11,10 @@ from addcomp_spark.tabular.rows import Row, choose_delimiter
 from addcomp_spark.tabular.sheet import NUMBER, Sheet, column_name, filled_rows, make_sheet, mostly
 
 # A file of phrases, or the phrases themselves.
-Phrases = str | os.PathLike[str] | Iterable[str | Sequence[str]]
+PhraseList = str | os.PathLike[str] | Iterable[str | Sequence[str]]
 
 # A longer line is a sentence that has strayed into the list.
-MOST_WORDS = 30
+MAX_WORDS = 30
 
 # Column names, in order of preference.
 _PAIR_NAMES = ("s t", "word1 word2", "w1 w2", "firstword secondword", "modifier head")
@@ -29,7 +29,7 @@ _WITH_FIGURES = re.compile(rf"(\S+[ _]\S.*?)( +{NUMBER.pattern})+")
 _LEADING_NUMBER = re.compile(r"^(?: *\d+[.)]| +\d+) +(?=\S)", re.MULTILINE)
 
 
-def read_phrases(phrases: Phrases) -> dict[str, str]:
+def read_phrases(phrases: PhraseList) -> dict[str, str]:
     """Each phrase as written, of any length, by a description of where it stands."""
     if not isinstance(phrases, str | os.PathLike):
         given = (phrase if isinstance(phrase, str) else " ".join(phrase) for phrase in phrases)
@@ -58,11 +58,11 @@ def listed_words(
 ) -> list[list[str]]:
     words = {where: phrase_words(phrase, normalize) for where, phrase in phrases.items()}
     faulty = [
-        f"{where}: {phrases[where]!r}" for where in words if not min_words <= len(words[where]) <= MOST_WORDS
+        f"{where}: {phrases[where]!r}" for where in words if not min_words <= len(words[where]) <= MAX_WORDS
     ]
     if faulty:
         raise InputError(
-            f"A listed phrase has {min_words} to {MOST_WORDS} words, and {len(faulty):,} of {len(words):,} "
+            f"A listed phrase has {min_words} to {MAX_WORDS} words, and {len(faulty):,} of {len(words):,} "
             f"do not. Remove them: {some_of(faulty, '; ')}"
         )
     return list(words.values())

@@ -56,7 +56,7 @@ class Shard:
         return self.once(_stream, lexicon, gap)
 
     def breaks(self, gap: int) -> np.ndarray:
-        """For each place of a stream, whether a break stands before it."""
+        """For each position of a stream, whether a break stands before it."""
         return self.once(_breaks, gap)
 
 
@@ -89,20 +89,20 @@ def _stream(shard: Shard, lexicon: Lexicon, gap: int) -> np.ndarray:
     # One look-up for all blocks, since each has to hash the whole lexicon.
     words = [block.words for block in shard.blocks]
     lookups = np.split(lexicon.lookup(pa.chunked_array(words)), np.cumsum(list(map(len, words)))[:-1])
-    stream, place = np.full(_places(shard, gap), GAP, np.int32), gap
+    stream, position = np.full(_stream_length(shard, gap), GAP, np.int32), gap
     for block, ids in zip(shard.blocks, lookups, strict=True):
-        place = copy_sentences(ids.take(block.tokens), block.sentence_lengths, stream, place, gap)
+        position = copy_sentences(ids.take(block.tokens), block.sentence_lengths, stream, position, gap)
     return stream
 
 
 def _breaks(shard: Shard, gap: int) -> np.ndarray:
     from addcomp_spark.counting.kernels import copy_sentences
 
-    breaks, place = np.ones(_places(shard, gap), bool), gap
+    breaks, position = np.ones(_stream_length(shard, gap), bool), gap
     for block in shard.blocks:
-        place = copy_sentences(block.breaks, block.sentence_lengths, breaks, place, gap)
+        position = copy_sentences(block.breaks, block.sentence_lengths, breaks, position, gap)
     return breaks
 
 
-def _places(shard: Shard, gap: int) -> int:
+def _stream_length(shard: Shard, gap: int) -> int:
     return gap + sum(len(block.tokens) + gap * len(block.sentence_lengths) for block in shard.blocks)

@@ -21,7 +21,7 @@ BUCKET_CELLS = 24_000_000
 # The most cells that can arrive at one bucket, which bounds its time.
 BUCKET_ARRIVALS = 96_000_000
 # Below this many arrivals, a task costs more to start than to run.
-LEAST_ARRIVALS = 500_000
+MIN_ARRIVALS = 500_000
 # A reducer adds up what it holds whenever this much has come in.
 BUFFER_BYTES = 64 << 20
 
@@ -34,7 +34,7 @@ class Cooccurrences(Protocol):
         """The number of columns."""
 
     @property
-    def most_pairs(self) -> np.ndarray:
+    def max_pairs(self) -> np.ndarray:
         """For each target, a limit on the (target, context) pairs that the corpus holds."""
 
     def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterable[kernels.SparseRows]:
@@ -64,7 +64,7 @@ class MatrixCounter:
         return MatrixCounter(cooccurrences, writer.write, partial(writer.commit, prefix=prefix))
 
     def buckets(self, shards: int, cores: int) -> list[range]:
-        return plan_buckets(self.cooccurrences.most_pairs, self.cooccurrences.width, shards, cores)
+        return plan_buckets(self.cooccurrences.max_pairs, self.cooccurrences.width, shards, cores)
 
     def count(self, shard: Shard, buckets: Sequence[range]) -> Iterator[bytes | None]:
         for counts, columns, starts in self.cooccurrences.rows(shard, buckets):
@@ -83,7 +83,7 @@ def plan_buckets(pairs: np.ndarray, width: int, shards: int, cores: int) -> list
     loads = np.cumsum(np.maximum(cells / BUCKET_CELLS, arrivals / BUCKET_ARRIVALS))
     total = loads[-1] if len(loads) else 0
     waves = max(2, int(np.ceil(total / cores)))
-    worthwhile = min(waves * cores, int(arrivals.sum()) // LEAST_ARRIVALS)
+    worthwhile = min(waves * cores, int(arrivals.sum()) // MIN_ARRIVALS)
     count = max(int(np.ceil(total)), worthwhile, 1)
     inner = np.searchsorted(loads, total * np.arange(1, count) / count, side="right")
     edges = np.unique([0, *inner, len(pairs)]).tolist()

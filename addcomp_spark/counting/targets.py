@@ -13,7 +13,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 
 # The driver and every task hold the lexicon and a kind's targets.
-MOST_TARGETS = 20_000_000
+MAX_TARGETS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def pair_keys(s: np.ndarray, t: np.ndarray) -> np.ndarray:
 
 
 def require_within_limit(what: str, count: int) -> None:
-    if count > MOST_TARGETS:
+    if count > MAX_TARGETS:
         raise InputError(
-            f"{count:,} {what} reach the threshold; the limit is {MOST_TARGETS:,}. Raise --min-count."
+            f"{count:,} {what} reach the threshold; the limit is {MAX_TARGETS:,}. Raise --min-count."
         )

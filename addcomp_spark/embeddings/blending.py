@@ -16,11 +16,11 @@ from addcomp_spark.vectors.stacking import row_blocks
 # Each direction is scaled by its variance to minus this power, where ½ would whiten the vectors.
 _FLATTENING = 0.45
 # One with less than this share of the mean variance is mostly noise, and is stretched no further.
-_LEAST_VARIANCE = 0.5
+_MIN_VARIANCE = 0.5
 # A word that makes up this share of the corpus has half the weight of a rare one as a context.
 _FREQUENT = 1e-4
 # Even a word with no noise takes the rest from its spelling, which draws its relatives closer.
-_MOST_OWN_WEIGHT = 0.7
+_MAX_OWN_WEIGHT = 0.7
 # The squared error of a vector from contexts that no count cures, since the map is only linear.
 _MAP_ERROR = 0.5
 
@@ -39,13 +39,13 @@ def flatten(vectors: np.ndarray, shares: np.ndarray) -> np.ndarray:
     weights = np.sqrt(shares) / np.sqrt(shares).sum()
     centred = unit(vectors) - weights @ unit(vectors)
     variances, axes = np.linalg.eigh(centred.T @ (weights[:, None] * centred))
-    relative = np.maximum(variances / max(variances.mean(), 1e-12), _LEAST_VARIANCE)
+    relative = np.maximum(variances / max(variances.mean(), 1e-12), _MIN_VARIANCE)
     return unit(centred @ ((axes * relative**-_FLATTENING) @ axes.T))
 
 
 def blend_words(own: Estimates, spelt: np.ndarray) -> np.ndarray:
     # Some weight is left at any noise, for a word whose spelling says nothing.
-    weights = _MOST_OWN_WEIGHT * np.maximum(1 - own.noise, 0.1)
+    weights = _MAX_OWN_WEIGHT * np.maximum(1 - own.noise, 0.1)
     return _blend(own.vectors, spelt, weights)
 
 

@@ -17,7 +17,7 @@ from addcomp_spark.jit import fast_kernel
 # A vector takes a step for each band in an epoch. Large matrices get large tiles, and tiny ones more passes.
 _MAX_BANDS, _MIN_STEPS, _TILE_SIDE = 96, 32, 128
 # A matrix with up to this many positions is fitted exactly.
-DENSE_PLACES = 1 << 31
+MAX_DENSE_CELLS = 1 << 31
 # In a larger one, so many of the most frequent rows and columns meet all their negatives in every epoch. The
 # others meet about as many of the rest, which keeps the cost linear in the size of the lexicon.
 HEAD = 4096
@@ -79,7 +79,7 @@ def fit_sgns(
 
 
 def _groups(shape: tuple[int, int]) -> int:
-    if math.prod(shape) <= DENSE_PLACES:
+    if math.prod(shape) <= MAX_DENSE_CELLS:
         return 1
     return max(1, round(math.sqrt(math.prod(max(size - HEAD, 0) for size in shape)) / HEAD))
 

@@ -39,7 +39,7 @@ class Axis:
 
     bands: int
     band_of: np.ndarray
-    place_of: np.ndarray
+    offset_of: np.ndarray
 
     @staticmethod
     def by_weight(weights: np.ndarray, bands: int) -> Axis:
@@ -61,11 +61,11 @@ class Axis:
     def spread(self, by_id: np.ndarray) -> np.ndarray:
         """Float32, by band and position, with zeros in the last positions where a band is short."""
         banded = self.zeros(*by_id.shape[1:])
-        banded[self.band_of, self.place_of] = by_id
+        banded[self.band_of, self.offset_of] = by_id
         return banded
 
     def collect(self, banded: np.ndarray) -> np.ndarray:
-        return banded[self.band_of, self.place_of]
+        return banded[self.band_of, self.offset_of]
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Tiles:
                 own = slice(first, first := first + block.shape[0])
                 yield (
                     block,
-                    (rows.band_of[own] * rows.bands, rows.place_of[own], columns.band_of, columns.place_of),
+                    (rows.band_of[own] * rows.bands, rows.offset_of[own], columns.band_of, columns.offset_of),
                 )
 
         starts = _tile_starts(placed(), rows.bands**2)

@@ -55,7 +55,7 @@ class WeightedWindow:
         return len(self.lexicon) + 2 * self.neighbours
 
     @property
-    def most_pairs(self) -> np.ndarray:
+    def max_pairs(self) -> np.ndarray:
         counts = self.lexicon.counts
         return counts * (int(2 * self.reach / np.average(self.strides, weights=counts)) + 2)
 

@@ -83,10 +83,10 @@ def _embedding(store: RunStore, name: str) -> LazySystem:
 
 
 def _unreduced(store: RunStore, choice: str, datasets: Sequence[Dataset]) -> LazySystem:
-    from addcomp_spark.evaluation.unreduced import NaturalVectors  # It brings SciPy and Numba.
+    from addcomp_spark.evaluation.unreduced import UnreducedVectors  # It brings SciPy and Numba.
 
     counts = Counts(store)
-    natural, vocabulary = NaturalVectors(counts, choice), Vocabulary(counts.lexicon.ids, normalizer(store))
+    natural, vocabulary = UnreducedVectors(counts, choice), Vocabulary(counts.lexicon.ids, normalizer(store))
     texts = {text for dataset in datasets for item in dataset.items for text in item}
     return LazySystem(natural.name, lambda: natural.system(vocabulary, texts), natural.needs)
 

@@ -27,7 +27,7 @@ from addcomp_spark.vectors.transforms import parse_transform
 _QUERIES_PER_PRODUCT = 64
 
 
-class NaturalVectors:
+class UnreducedVectors:
     """``choice`` is a transform, or a scheme and a transform such as ``nearfar:sqrt``.
 
     With Near-far contexts, a word on its own is the average of its left and right natural vectors.

@@ -60,7 +60,7 @@ class _ContextsByPart:
         return len(self.contexts) * len(_IS_B)
 
     @property
-    def most_pairs(self) -> np.ndarray:
+    def max_pairs(self) -> np.ndarray:
         return self.sampled * 2 * 2 * DEFAULT_WINDOW
 
     def rows(self, shard: Shard, buckets: Sequence[range]) -> Iterator[kernels.SparseRows]:

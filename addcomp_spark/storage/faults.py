@@ -32,11 +32,11 @@ def files_below(root: Location, folder: str = "") -> dict[str, Entry]:
 def entries_of(files: Stored) -> dict[str, Entry]:
     """Those of the files that exist, from a listing of their folders."""
     root = files.root
-    places = {path: [at.relative_to(root) for at in (files / path).locations()] for path in files.checksums}
+    copies = {path: [at.relative_to(root) for at in (files / path).locations()] for path in files.checksums}
     listed: dict[str, Entry] = {}
-    for folder in {place.rpartition("/")[0] for own in places.values() for place in own}:
+    for folder in {copy.rpartition("/")[0] for own in copies.values() for copy in own}:
         listed |= files_below(root, folder)
-    return {path: listed[place] for path, own in places.items() for place in reversed(own) if place in listed}
+    return {path: listed[copy] for path, own in copies.items() for copy in reversed(own) if copy in listed}
 
 
 def find_faults(

@@ -7,14 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 
-def spans(size: int, most: int) -> list[slice]:
-    return [slice(first, min(first + most, size)) for first in range(0, size, most)]
+def spans(size: int, max_size: int) -> list[slice]:
+    return [slice(first, min(first + max_size, size)) for first in range(0, size, max_size)]
 
 
-def row_blocks(matrix: Any, most: int) -> Iterator[Any]:
+def row_blocks(matrix: Any, max_size: int) -> Iterator[Any]:
     """Of a dense or a sparse matrix. One that is short enough is not copied."""
     height = matrix.shape[0]
-    return (matrix if height <= most else matrix[rows] for rows in spans(height, most))
+    return (matrix if height <= max_size else matrix[rows] for rows in spans(height, max_size))
 
 
 def stack_rows(blocks: Iterable[csr_array], width: int, expected_cells: int) -> csr_array:

@@ -47,7 +47,7 @@ def test_sampled_gradients_average_to_the_exact_one(tile, head, groups):
 @pytest.mark.parametrize("is_sampled", [False, True])
 def test_with_enough_dimensions_the_fit_is_shifted_pmi(monkeypatch, is_sampled):
     if is_sampled:
-        monkeypatch.setattr(sgns_fit, "DENSE_PLACES", 0)
+        monkeypatch.setattr(sgns_fit, "MAX_DENSE_CELLS", 0)
         monkeypatch.setattr(sgns_fit, "HEAD", 8)
     counts = np.random.default_rng(0).integers(5, 60, (24, 24))
     tiles = Tiles.cut(lambda: [csr_array(counts)], *banded_axes(counts.sum(1), counts.sum(0), side=12))
@@ -89,6 +89,6 @@ def test_sampled_negatives_reach_nearly_the_exact_fits_loss(monkeypatch):
         return np.sum(objective(start, counts, negatives) - objective(v @ u.T, counts, negatives))
 
     exact = gain()
-    monkeypatch.setattr(sgns_fit, "DENSE_PLACES", 0)
+    monkeypatch.setattr(sgns_fit, "MAX_DENSE_CELLS", 0)
     monkeypatch.setattr(sgns_fit, "HEAD", 72)
     assert gain() > 0.9 * exact > 0

@@ -49,7 +49,7 @@ class PickFinder:
     keys: np.ndarray  # ascending
     set_ids: np.ndarray  # of each key
     orders: np.ndarray  # of each set: the ways to give one choice of positions to its words
-    most_pairs: np.ndarray
+    max_pairs: np.ndarray
 
     @staticmethod
     def of(sets: Sequence[WordSet], lexicon: Lexicon, window: int) -> PickFinder:

@@ -8,7 +8,7 @@ from benchmarks.standalone import read_events
 from tests.engine.servers.programs import conf_flags, s3a_jars
 from tests.support import write_corpus
 
-MOST_REQUESTS = 600
+MAX_REQUESTS = 600
 # A corpus this small is otherwise read on the driver, and Spark never starts.
 READING_ON_SPARK = """
 from addcomp_spark.cli.main import main
@@ -50,4 +50,4 @@ def test_counting_makes_few_requests(s3, documents, tmp_path):
     heartbeats = s3.requests.count(("PutObject", "run/_lock/1.state"))
     requests = len(s3.requests) - 3 * heartbeats
     print(f"{requests} requests, and {heartbeats} heartbeats")
-    assert 20 < requests < MOST_REQUESTS
+    assert 20 < requests < MAX_REQUESTS
