@@ -20,7 +20,7 @@ from addcomp_spark.phrases.bigrams import PHRASE_KINDS, default_kind
 from addcomp_spark.phrases.contexts import SCHEME
 from addcomp_spark.phrases.evidence import noise_tables
 from addcomp_spark.phrases.explanation import explanation
-from addcomp_spark.phrases.measure import NaturalVectors
+from addcomp_spark.phrases.measure import ContextVectors
 from addcomp_spark.phrases.ranking import SORT_KEYS, ranking
 from addcomp_spark.phrases.single import Phrase
 from addcomp_spark.phrases.stage import store_prerequisites, stored_contexts
@@ -114,7 +114,7 @@ def phrase_evidence(run: PathLike, *, kind: str | None = None, transform: str = 
     if (contexts := stored_contexts(counts, FOUND)) is None:
         raise InputError(f"{counts.store.root} has no measured phrases, and is read-only.")
     phrases = ranking(counts, kind).filter(~pc.field("listed")).sort_by("id")
-    tables = noise_tables(NaturalVectors(counts, contexts, parsed), phrases)
+    tables = noise_tables(ContextVectors(counts, contexts, parsed), phrases)
     return {"kind": kind, "transform": parsed.name, "phrases": len(phrases), **tables}
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.documents.matcher import Matcher, ranges_at
-from addcomp_spark.documents.parts import Part
+from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
 from addcomp_spark.documents.table import Documents
 
@@ -72,7 +72,7 @@ def further_sections(documents: Documents, phrases: pa.Array, *, crosses_breaks:
     return found.sections - found.documents
 
 
-def _long_documents(part: Part) -> np.ndarray:
+def _long_documents(part: IndexPart) -> np.ndarray:
     """Those that have several sections, or began in another block."""
     numbers, sections = np.unique(part.index().documents, return_counts=True)
     return np.append(numbers[sections > 1], part.continued).astype(np.int64)

@@ -23,7 +23,7 @@ from addcomp_spark.storage.store import RunStore
 
 
 @dataclass(frozen=True)
-class Part:
+class IndexPart:
     block: StoredBlock
     # The numbers of the documents that start in the block, and of earlier ones that go on in it.
     documents: range
@@ -38,7 +38,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class StoredPart(Part):
+class StoredIndexPart(IndexPart):
     table_file: Stored
     index_file: Stored
 
@@ -50,7 +50,7 @@ class StoredPart(Part):
 
 
 @dataclass(frozen=True)
-class DerivedPart(Part):
+class DerivedIndexPart(IndexPart):
     chunks: list[Chunk]
     fields: pa.Schema
     folder: str  # The corpus's, which sources leave out.
@@ -91,7 +91,7 @@ class DerivedPart(Part):
         return [f"{file}:{number}" for number in range(first, first + len(chunk.new_rows))]
 
 
-def derive_parts(store: RunStore, metadata_table: pa.Table | None = None) -> list[DerivedPart]:
+def derive_parts(store: RunStore, metadata_table: pa.Table | None = None) -> list[DerivedIndexPart]:
     blocks = stored_blocks(store)
     engine = choose_engine(store.engine, SEARCHING, sum(block.tokens for block in blocks))
     summaries = engine.map(blocks, summarize)
@@ -108,7 +108,9 @@ def derive_parts(store: RunStore, metadata_table: pa.Table | None = None) -> lis
         first, last = summary.chunks[0], summary.chunks[-1]
         documents = range(first.first_document, last.first_document + len(last.new_rows))
         continued = [chunk.continued_document for chunk in summary.chunks if chunk.continues]
-        parts.append(DerivedPart(block, documents, continued, summary.chunks, fields, *folders, metadata))
+        parts.append(
+            DerivedIndexPart(block, documents, continued, summary.chunks, fields, *folders, metadata)
+        )
     return parts
 
 

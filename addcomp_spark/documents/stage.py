@@ -13,7 +13,7 @@ import xxhash
 from addcomp_spark import progress
 from addcomp_spark.counting.scan import CountedStage, Counter
 from addcomp_spark.counting.shards import Shard
-from addcomp_spark.documents.parts import DerivedPart, derive_parts
+from addcomp_spark.documents.parts import DerivedIndexPart, derive_parts
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
@@ -58,7 +58,7 @@ def store_metadata(store: RunStore, table: pa.Table) -> None:
 
 @dataclass(frozen=True)
 class _Indexer:
-    parts: Sequence[DerivedPart]
+    parts: Sequence[DerivedIndexPart]
     output: TaskFolder
     has_metadata: bool
 

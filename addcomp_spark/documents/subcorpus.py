@@ -12,7 +12,7 @@ import numpy as np
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.documents.block_index import BlockIndex
 from addcomp_spark.documents.matcher import Matcher
-from addcomp_spark.documents.parts import Part
+from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.table import Documents, Where
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 class Excerpt:
     """Some sections of one part's block."""
 
-    part: Part
+    part: IndexPart
     index: BlockIndex
     sections: np.ndarray  # a boolean mask
 
@@ -85,7 +85,7 @@ class Subcorpus:
 
 
 def _work_on(
-    work: Callable[[Excerpt], Result], matcher: Matcher | None, chosen: np.ndarray | None, part: Part
+    work: Callable[[Excerpt], Result], matcher: Matcher | None, chosen: np.ndarray | None, part: IndexPart
 ) -> list[Result]:
     index = part.index()
     sections = matcher.candidate_sections(index) if matcher else np.ones(len(index.documents), bool)

@@ -13,7 +13,7 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import Sentence, stored_blocks
 from addcomp_spark.documents import conditions
-from addcomp_spark.documents.parts import Part, StoredPart, derive_parts
+from addcomp_spark.documents.parts import IndexPart, StoredIndexPart, derive_parts
 from addcomp_spark.engine.placement import SEARCHING, choose_engine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -30,7 +30,7 @@ class Documents:
 
     def __init__(self, store: RunStore) -> None:
         self.store = store
-        self.parts: Sequence[Part]
+        self.parts: Sequence[IndexPart]
         if store.has(layout.DOCUMENTS):
             self.parts = _stored_parts(store)
         else:
@@ -96,7 +96,9 @@ class Documents:
         found = [(block, index) for block in blocks for index in range(len(block.sentence_lengths))]
         return [block.sentence(index) for block, index in found[start:stop]]
 
-    def map(self, work: Callable[[Part], Result], parts: Sequence[Part] | None = None) -> list[Result]:
+    def map(
+        self, work: Callable[[IndexPart], Result], parts: Sequence[IndexPart] | None = None
+    ) -> list[Result]:
         """Work that finds little in each part: on the driver's threads, or in tasks on a cluster."""
         parts = self.parts if parts is None else parts
         engine = choose_engine(self.store.engine, SEARCHING, sum(part.block.tokens for part in parts))
@@ -108,11 +110,11 @@ class Documents:
         return self.table([name for name in self.schema.names if name.casefold() in text] or ["tokens"])
 
 
-def _stored_parts(store: RunStore) -> list[StoredPart]:
+def _stored_parts(store: RunStore) -> list[StoredIndexPart]:
     folder, stats = store.stored(layout.DOCUMENTS), store.stats(layout.DOCUMENTS)["parts"]
     parts, first = [], 0
     for number, (block, own) in enumerate(zip(stored_blocks(store), stats, strict=True)):
         files = folder / layout.part(number), folder / layout.index_part(number)
-        parts.append(StoredPart(block, range(first, first + own["documents"]), own["continued"], *files))
+        parts.append(StoredIndexPart(block, range(first, first + own["documents"]), own["continued"], *files))
         first += own["documents"]
     return parts

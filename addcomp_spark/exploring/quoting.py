@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.documents.matcher import ranges_at
-from addcomp_spark.documents.parts import Part
+from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.table import STANDARD_COLUMNS, Documents
 
 # A sentence may be a whole corpus, so it is cut this many words from the phrase.
@@ -34,7 +34,7 @@ def quote(documents: Documents, occurrences: pa.Table, reach: int = REACH) -> pa
     return table.append_column("fields", fields.to_struct_array()) if fields.num_columns else table
 
 
-def _quote_block(occurrences: pa.Table, reach: int, part: Part) -> pa.Table:
+def _quote_block(occurrences: pa.Table, reach: int, part: IndexPart) -> pa.Table:
     own = occurrences.filter(pc.equal(occurrences["block"], str(part.block.file)))
     distinct, sections = np.unique(own["section"], return_inverse=True)
     block = replace(part.block, sections=np.bincount(distinct) > 0).read_text()

@@ -13,7 +13,7 @@ from addcomp_spark.bias.summary import bands, share_within
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.phrases.contexts import PhraseContexts
 from addcomp_spark.phrases.estimates import root
-from addcomp_spark.phrases.measure import NaturalVectors, own_words
+from addcomp_spark.phrases.measure import ContextVectors, own_words
 from addcomp_spark.vectors.join import Triples
 from addcomp_spark.vectors.transforms import parse_transform
 
@@ -38,7 +38,7 @@ def shares_within_bound(counts: Counts, contexts: PhraseContexts, terms: pa.Tabl
     rows = []
     for transform in map(parse_transform, progress.in_turn(_SUMMARY_TRANSFORMS if groups else ())):
         triples = _with_controls(contexts.triples(terms), partners)
-        bias, control = NaturalVectors(counts, contexts, transform).bias(triples).reshape(2, -1)
+        bias, control = ContextVectors(counts, contexts, transform).bias(triples).reshape(2, -1)
         rows += [
             {
                 "transform": transform.name,
@@ -53,7 +53,7 @@ def shares_within_bound(counts: Counts, contexts: PhraseContexts, terms: pa.Tabl
     return rows
 
 
-def noise_tables(vectors: NaturalVectors, phrases: pa.Table) -> dict[str, Rows]:
+def noise_tables(vectors: ContextVectors, phrases: pa.Table) -> dict[str, Rows]:
     """The mean figures by count, and the share within the bound as each cause of failure is removed."""
     partners, words = control_partners(len(phrases)), own_words(vectors.counts, phrases)
     triples = vectors.contexts.triples(phrases)

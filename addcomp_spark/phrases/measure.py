@@ -31,7 +31,7 @@ from addcomp_spark.vectors.transforms import Transform, parse_transform
 
 
 @dataclass(frozen=True)
-class NaturalVectors:
+class ContextVectors:
     """The natural vectors of some contexts. They are centred and scaled as the unordered bigrams are."""
 
     counts: Counts
@@ -66,7 +66,7 @@ def measure_phrases(counts: Counts, contexts: PhraseContexts, phrases: pa.Table)
         occurrences[contexts.units.lookup(phrases[name])] for name in ("phrase", "s", "t")
     )
     outside = 1 - count / np.stack([count_s, count_t])
-    vectors = NaturalVectors(counts, contexts, parse_transform(TRANSFORM))
+    vectors = ContextVectors(counts, contexts, parse_transform(TRANSFORM))
     triples, words = contexts.triples(phrases), own_words(counts, phrases)
     bias, halves = vectors.bias(triples), vectors.halves(triples, words)
     whole = halves.doubled(bias**2)

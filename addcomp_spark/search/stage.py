@@ -17,7 +17,7 @@ from addcomp_spark.corpus.block_files import write_columns
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.counting.stemmed import hashes_of
-from addcomp_spark.documents.parts import Part
+from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.table import Documents
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.passage_sample import PassageSampler
@@ -99,7 +99,7 @@ class _Indexer:
     buckets: int
     output: TaskFolder
 
-    def scatter(self, item: tuple[int, Part, pa.Table]) -> Iterator[tuple[int, _Piece]]:
+    def scatter(self, item: tuple[int, IndexPart, pa.Table]) -> Iterator[tuple[int, _Piece]]:
         number, part, continued = item
         owners = part.index().documents
         fields = pa.concat_tables([continued, part.table(["id", "title"])])

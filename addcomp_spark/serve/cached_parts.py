@@ -10,7 +10,7 @@ from typing import Any
 from addcomp_spark import machine
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.documents.block_index import BlockIndex
-from addcomp_spark.documents.parts import Part
+from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.table import Documents
 
 _BYTES_PER_TOKEN = 8
@@ -42,8 +42,8 @@ class _CachedBlock(StoredBlock):
 
 
 @dataclass(frozen=True)
-class _CachedPart(Part):
-    stored: Part
+class _CachedPart(IndexPart):
+    stored: IndexPart
 
     def table(self, columns: list[str] | None = None) -> Any:
         return self.stored.table(columns)

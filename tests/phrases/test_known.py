@@ -6,7 +6,7 @@ import pytest
 
 from addcomp_spark import count_corpus, rank_phrases
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.phrases.measure import NaturalVectors, own_words
+from addcomp_spark.phrases.measure import ContextVectors, own_words
 from addcomp_spark.phrases.stage import stored_contexts
 from addcomp_spark.phrases.stored import FOUND
 from addcomp_spark.storage.store import RunStore
@@ -36,7 +36,7 @@ def planted(run, known):
 def sizes(run, known, transform):
     """For each count, the root mean square of the true, the measured and the denoised bias."""
     phrases, counts = pa.Table.from_pylist(planted(run, known)), Counts(RunStore.open(run))
-    vectors = NaturalVectors(counts, stored_contexts(counts, FOUND), parse_transform(transform))
+    vectors = ContextVectors(counts, stored_contexts(counts, FOUND), parse_transform(transform))
     triples, words = vectors.contexts.triples(phrases), own_words(counts, phrases)
     truths = [
         true_vectors(known, phrase, counts.lexicon.ids, vectors.transform.function, vectors.space.scale)
