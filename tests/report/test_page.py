@@ -68,7 +68,7 @@ def test_many_long_phrases_stay_under_10_mb_and_those_with_details_stay_listed(o
     names = [f"достопримечательность{number} необыкновенная" for number in range(size)]
     figure = scatter(names, rng.random(size), rng.standard_normal(size))
     rows = [{"phrase": name, "count": count, "bias": 1 / 3} for count, name in enumerate(names)]
-    example = dict.fromkeys(("file", "document", "id", "title")) | {
+    example = {"document": "title"} | {
         "before": "я" * 5000,
         "match": "я",
         "after": "<" * 5000,
