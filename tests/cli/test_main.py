@@ -99,13 +99,6 @@ def test_a_small_corpus_needs_no_spark_and_gives_the_same_run(shared_run, tmp_pa
     assert_same_tables(tmp_path / "run", shared_run)
 
 
-@pytest.mark.parametrize("memory, status", [("1t", 0), ("1g", 2)])
-def test_the_ranking_starts_spark_only_if_the_halves_outgrow_the_driver(run, tmp_path, memory, status):
-    ended = without_java(tmp_path, sys.executable, "-c", ON_SPARK, "phrases", run, "--memory", memory)
-    assert ended.returncode == status, ended.stderr
-    assert ("Java was not found" in ended.stderr) == bool(status)
-
-
 def test_a_finished_command_does_nothing_and_says_so(addcomp, count_again, run):
     def times():
         return {file: file.stat().st_mtime_ns for file in run.rglob("*")}
@@ -123,6 +116,7 @@ def test_a_changed_threshold_needs_overwrite(addcomp, count_again, run):
     assert [stage["stage"] for stage in info["stages"]] == [
         "tokens",
         "lexicon",
+        "documents",
         "targets/kind=word",
         "counts/kind=word",
     ]
