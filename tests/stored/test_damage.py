@@ -22,7 +22,8 @@ READERS = {
     f"{BIAS}/part-00000.parquet": lambda run: run.table("bias"),
     f"{BIAS}/_space.npz": lambda run: run.vector("king", transform="sqrt"),
     "tokens/block-00000.arrow": lambda run: add_phrases(run, ["king ship"]),
-    "embeddings/default/words/part-00000.parquet": lambda run: open_embedding(run).similar("king"),
+    "embeddings/default/model.addcomp": lambda run: open_embedding(run).similar("king"),
+    "embeddings/svd/words/part-00000.parquet": lambda run: open_embedding(run, "svd").similar("king"),
 }
 
 
@@ -63,7 +64,7 @@ def test_repeating_the_commands_repairs_every_kind_of_stage_and_keeps_the_sound_
         harm(run / path)
     assert sorted(fault["file"] for fault in open_run(run).info(verify=True)["faults"]) == sorted(harmed)
     with chdir(folder):  # It repairs its own stages, and then its report meets another command's.
-        assert "run/evaluation/" in addcomp(*tour.MAKING[0].split(), status=2).err
+        assert "run/embeddings/svd/" in addcomp(*tour.MAKING[0].split(), status=2).err
     tour.answers(folder, tour.MAKING[1:])
     assert open_run(run).info(verify=True)["faults"] == []
     assert [path for path, now in identities(run).items() if now != before[path]] == sorted(harmed)
