@@ -46,7 +46,7 @@ def test_they_follow_new_token_rules_as_they_were_typed(corrected):
 
 def test_a_command_that_fails_midway_loses_nothing_and_its_drops_hold(corrected, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(kept, "count_terms", lambda *_: 1 / 0)
+        patch.setattr(kept, "count_terms", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             find_terms(corrected, keep=["the star"], drop=["dwarf near"])
     assert open_segmenter(corrected).segment("the cell, dwarf near") == ["the cell", "dwarf", "near"]
