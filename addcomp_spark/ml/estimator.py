@@ -15,7 +15,7 @@ from pyspark.sql import DataFrame
 import addcomp_spark
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW
 from addcomp_spark.embeddings.recipes import BLENDED, DEFAULT_DIM, OPTIONS
-from addcomp_spark.engine.columns import checked_column
+from addcomp_spark.engine.columns import named_column, text_column
 from addcomp_spark.errors import require_at_least
 from addcomp_spark.loading import standalone_model
 from addcomp_spark.ml.params import VectorizerParams
@@ -94,9 +94,11 @@ class AddComp(
         """Each fit has a run of its own, which is deleted. The model holds all that it needs."""
         require_at_least("vectorSize", self.getVectorSize(), 1)
         spark = dataset.sparkSession
-        text = dataset.select(checked_column(dataset, self.getInputCol()).alias("text"))
+        name, min_count = self.getInputCol(), self.getMinCount()
+        with_text = dataset.where(text_column(dataset, name).rlike(r"\S"))
+        text = with_text.select(named_column(name).alias("text"))
         counting: dict[str, Any] = {
-            "min_count": self.getMinCount(),
+            "min_count": 1 if min_count == 0 else min_count,  # Word2Vec takes 0 for all words.
             "window": self.getWindowSize(),
             "kinds": "word",
         }

@@ -7,7 +7,8 @@ from typing import Any
 
 from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLWritable
 
-_CHUNK_BYTES = 1 << 20
+# Each chunk is written by a job of its own, since a cluster refuses a task that carries over 128 MB.
+_CHUNK_BYTES = 32 << 20
 
 
 class SavedWithData(MLReadable[Any], MLWritable):
@@ -32,8 +33,10 @@ class _Writer(DefaultParamsWriter):
 
     def saveImpl(self, path: str) -> None:
         data = self.instance._to_bytes()
-        chunks = [(start, data[start : start + _CHUNK_BYTES]) for start in range(0, len(data), _CHUNK_BYTES)]
-        self.sparkSession.createDataFrame(chunks, "start long, chunk binary").write.parquet(f"{path}/data")
+        for start in range(0, len(data), _CHUNK_BYTES):
+            row = start, data[start : start + _CHUNK_BYTES]
+            frame = self.sparkSession.createDataFrame([row], "start long, chunk binary")
+            frame.write.parquet(f"{path}/data", mode="append" if start else "error")
         super().saveImpl(path)
 
 

@@ -14,6 +14,7 @@ from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.errors import InputError
 from addcomp_spark.ml.params import ColumnParams
 from addcomp_spark.ml.saving import SavedWithData
+from addcomp_spark.model.model import Model
 from addcomp_spark.model.segmenter import Segmenter
 from addcomp_spark.storage.locate import PathLike
 from addcomp_spark.text.rules import Rules
@@ -22,19 +23,21 @@ from addcomp_spark.text.rules import Rules
 class TermMerger(Transformer, ColumnParams, SavedWithData):
     """Turns text or token arrays into arrays of words, in which each term is one string.
 
-    ``terms`` is a ``Segmenter``, or the path of a run or of an exported model.
+    ``terms`` is a ``Segmenter``, a loaded model, or the path of a run or of an exported model.
     """
 
     def __init__(
         self,
-        terms: Segmenter | PathLike | None = None,
+        terms: Segmenter | Model | PathLike | None = None,
         *,
         inputCol: str | None = None,
         outputCol: str | None = None,
     ) -> None:
         super().__init__()
         self.setParams(inputCol=inputCol, outputCol=outputCol)
-        if terms is not None and not isinstance(terms, Segmenter):
+        if isinstance(terms, Model):
+            terms = terms.segmenter
+        elif terms is not None and not isinstance(terms, Segmenter):
             terms = addcomp_spark.open_segmenter(terms)
         self._segmenter = terms
 

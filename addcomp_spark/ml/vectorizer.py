@@ -14,6 +14,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from addcomp_spark.engine.columns import column_function, named_column
+from addcomp_spark.errors import InputError
 from addcomp_spark.loading import load_model, standalone_model
 from addcomp_spark.ml.params import VectorizerParams
 from addcomp_spark.ml.saving import SavedWithData
@@ -26,8 +27,6 @@ from addcomp_spark.model.neighbours import require_terms
 class AddCompModel(pyspark.ml.Model, VectorizerParams, SavedWithData):
     """``AddComp.fit`` returns one. ``model`` is a loaded model, or the path of its file or its run."""
 
-    model: Model
-
     def __init__(
         self,
         model: Model | str | os.PathLike[str] | None = None,
@@ -38,9 +37,15 @@ class AddCompModel(pyspark.ml.Model, VectorizerParams, SavedWithData):
     ) -> None:
         super().__init__()
         self.setParams(inputCol=inputCol, outputCol=outputCol, termsCol=termsCol)
-        if model is not None:  # Spark's reader makes the stage first, and fills it afterwards.
-            self.model = model if isinstance(model, Model) else load_model(model)
-            require_terms(self.model.data)
+        self._model = model if model is None or isinstance(model, Model) else load_model(model)
+        if self._model is not None:  # Spark's reader makes the stage first, and fills it afterwards.
+            require_terms(self._model.data)
+
+    @property
+    def model(self) -> Model:
+        if self._model is None:
+            raise InputError("This AddCompModel is empty. Give it a model or a run, or fit an AddComp.")
+        return self._model
 
     def getVectorSize(self) -> int:
         return self.model.dim
@@ -66,13 +71,12 @@ class AddCompModel(pyspark.ml.Model, VectorizerParams, SavedWithData):
     def _transform(self, dataset: DataFrame) -> DataFrame:
         text, output, dim = self.getInputCol(), self.getOutputCol(), self.model.dim
         if self.isSet(self.termsCol):
-            merger = TermMerger(self.model.segmenter, inputCol=text, outputCol=self.getTermsCol())
+            merger = TermMerger(self.model, inputCol=text, outputCol=self.getTermsCol())
             dataset = merger.transform(dataset)
         zeros = F.array_repeat(F.lit(0).cast("float"), dim)
         vector = array_to_vector(F.coalesce(named_column(output), zeros))
-        with_size = vector.alias(
-            output, metadata={"ml_attr": {"num_attrs": dim}}
-        )  # VectorAssembler reads it.
+        # VectorAssembler reads the size.
+        with_size = vector.alias(output, metadata={"ml_attr": {"num_attrs": dim}})
         return self.model.with_vectors(dataset, text, output).withColumn(output, with_size)
 
     def _to_bytes(self) -> bytes:
@@ -81,7 +85,7 @@ class AddCompModel(pyspark.ml.Model, VectorizerParams, SavedWithData):
         return stream.getvalue()
 
     def _restore(self, data: bytes, path: str) -> None:
-        self.model = standalone_model(read_model(io.BytesIO(data), path))
+        self._model = standalone_model(read_model(io.BytesIO(data), path))
 
 
 def _entries(model: Model, rows: list[int]) -> pa.Array:

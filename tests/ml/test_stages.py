@@ -10,7 +10,7 @@ from pyspark.ml.tuning import CrossValidator, ParamGridBuilder
 from pyspark.sql import functions as F
 
 from addcomp_spark import InputError, load_model
-from addcomp_spark.ml import AddComp, AddCompModel, TermMerger
+from addcomp_spark.ml import AddComp, AddCompModel, TermMerger, saving
 from tests.model.made import made_contents, saved
 from tests.support import TOPICS, topical_documents
 
@@ -68,10 +68,27 @@ def test_merged_terms_are_counted_by_a_saved_pipeline(spark, exported, texts, tm
     assert "think tank" in loaded.stages[1].vocabulary
 
 
+def test_a_model_is_saved_in_chunks_that_each_fit_in_a_task(spark, exported, tmp_path, monkeypatch):
+    stage = AddCompModel(exported)
+    monkeypatch.setattr(saving, "_CHUNK_BYTES", len(stage._to_bytes()) // 2 + 1)
+    stage.save(str(tmp_path / "m"))
+    files = spark.read.parquet(str(tmp_path / "m/data")).select(F.input_file_name())
+    assert files.distinct().count() == 2
+    loaded = AddCompModel.load(str(tmp_path / "m"))
+    np.testing.assert_array_equal(loaded.model.encode("think tank"), stage.model.encode("think tank"))
+
+
+def test_a_stage_without_a_model_or_without_text_says_so(texts):
+    with pytest.raises(InputError, match="Give it a model"):
+        AddCompModel(inputCol="text").transform(texts)
+    with pytest.raises(InputError, match="the DataFrame has no rows"):
+        AddComp(inputCol="text", minCount=0).fit(texts.where("text = '' OR text IS NULL"))
+
+
 def test_a_pipeline_on_text_is_saved_whole(spark, labelled, tmp_path):
     frame = labelled.select(F.array_join("tokens", " ").alias("text")).union(spark.sql("SELECT NULL"))
     stage = AddComp(inputCol="text", outputCol="features", termsCol="terms", vectorSize=8, maxIter=2)
-    stage.setParams(workDir=str(tmp_path / "work")).save(str(tmp_path / "unfitted"))
+    stage.setParams(minCount=0, workDir=str(tmp_path / "work")).save(str(tmp_path / "unfitted"))
     fitted = Pipeline(stages=[AddComp.load(str(tmp_path / "unfitted"))]).fit(frame)
     assert not list((tmp_path / "work").iterdir())
     fitted.save(str(tmp_path / "fitted"))
