@@ -1,19 +1,17 @@
 """List the words and terms that two runs, or two parts of one, use differently, or one more often."""
 
 import argparse
-from typing import Any
 
 from addcomp_spark.api.compare import compare
 from addcomp_spark.cli.concordance import add_where
-from addcomp_spark.cli.output import emit, print_table, say
+from addcomp_spark.cli.output import emit, print_table, say, show_tables
 from addcomp_spark.errors import require_at_least
 from addcomp_spark.exploring.evidence import Leading
-from addcomp_spark.report.comparison import findings, keyness_columns
+from addcomp_spark.report.comparison import findings, keyness_columns, shifted_table
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
 DEFAULT_ROWS = 10
-_CONTEXTS_SHOWN = 4
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,21 +38,12 @@ def run(args: argparse.Namespace) -> None:
 
     def show(_: object) -> None:
         top = DEFAULT_ROWS if args.top is None else args.top or None
-        shifted, *more = (rows[:top].to_pylist() for rows in Leading.of(table))
+        shifted, *more = (rows[:top] for rows in Leading.of(table))
         for name, rows in zip(names, more, strict=True):
-            if rows:
-                print_table(rows, keyness_columns(names), f"Used more in {name}")
-        if shifted:
-            _show_shifted(shifted, names)
+            if len(rows):
+                print_table(rows.to_pylist(), keyness_columns(names), f"Used more in {name}")
+        show_tables(shifted_table(shifted, names))
         say("\n".join(findings(table, names)))
         say(f"Wrote {', '.join(args.to)}" if args.to else "--to FILE.html writes a page, with examples.")
 
     emit(args, table[: args.top or None].to_pylist(), show)
-
-
-def _show_shifted(rows: list[dict[str, Any]], names: list[str]) -> None:
-    keys = "contexts_a", "contexts_b"
-    columns = [("word or term", "text", ""), ("shift", "shift", ".2f")]
-    columns += [(f"near it in {name}", key, "") for name, key in zip(names, keys, strict=True)]
-    shown = [row | {key: ", ".join(row[key][:_CONTEXTS_SHOWN]) for key in keys} for row in rows]
-    print_table(shown, columns, "Used differently")

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.exploring.evidence import Examples, Leading
-from addcomp_spark.report.content import Column, Listing, Page, Panel, Row, Section
+from addcomp_spark.report.content import Column, Listing, Page, Panel, Row, Section, Table
 
 _EXPORT = "`addcomp compare RUN_A RUN_B --to FILE.csv` exports every word and term."
-_SCOPE = "It lists the terms of both sides, and the words that are frequent on either."
+_SCOPE = "A comparison lists the terms of both sides, and the words that are frequent on either."
 _SHIFT: Column = ("shift", "shift", ".2f")
 _SHIFTED = (
     "The contexts of these differ by more than chance explains, so their meaning or their topic differs. "
@@ -20,15 +20,19 @@ _SHIFTED = (
 )
 _MORE_USED = (
     "These are at least twice as common here as on the other side, for its size. "
-    "Keyness says how sure that is."
+    "The further keyness is from 0, the surer that is."
 )
+_CONTEXTS_SHOWN = 4
 
 
 def comparison_document(
     names: Sequence[str], tokens: Sequence[int], table: pa.Table, examples: Examples
 ) -> Page:
-    rows = {row["text"]: row for row in table.filter(pc.field("text").isin(list(examples))).to_pylist()}
-    details = {text: _panels(rows[text], quotes, names) for text, quotes in examples.items()}
+    shifted = table.filter(table["shifted"]).to_pylist()
+    near = {row["text"]: (row["contexts_a"], row["contexts_b"]) for row in shifted}
+    details = {
+        text: side_panels(names, quotes, near.get(text, ((), ()))) for text, quotes in examples.items()
+    }
     by_count = table.take(
         pc.array_sort_indices(pc.add(table["count_a"], table["count_b"]), order="descending")
     )
@@ -47,6 +51,14 @@ def leading_sections(table: pa.Table, names: Sequence[str]) -> list[Section]:
         ("more-in-b", f"Used more in {names[1]}", _MORE_USED, more_in_b),
     ]
     return [_section(name, title, text, rows, names) for name, title, text, rows in lists if len(rows)]
+
+
+def shifted_table(table: pa.Table, names: Sequence[str]) -> Table:
+    """What is used differently, with the words that stand near it more often on each side."""
+    keys = "contexts_a", "contexts_b"
+    near = [(f"near it in {name}", key, "") for name, key in zip(names, keys, strict=True)]
+    rows = [row | {key: ", ".join(row[key][:_CONTEXTS_SHOWN]) for key in keys} for row in table.to_pylist()]
+    return Table("Used differently", [("word or term", "text", ""), _SHIFT, *near], rows)
 
 
 def _section(name: str, title: str, introduction: str, table: pa.Table, names: Sequence[str]) -> Section:
@@ -77,12 +89,14 @@ def _are(number: int) -> str:
     return "1 is" if number == 1 else f"{number:,} are"
 
 
-def _panels(row: Row, examples: Sequence[Sequence[Row]], names: Sequence[str]) -> list[Panel]:
-    def panel(area: Literal["left", "right"], index: int) -> Panel:
-        contexts = row[f"contexts_{'ab'[index]}"] if row["shifted"] else []
-        text = (
-            "It stands more often near:" if contexts else "" if examples[index] else "It does not occur here."
-        )
-        return Panel(area, f"In {names[index]}", text, phrases=contexts, examples=examples[index])
+def side_panels(
+    names: Sequence[str], examples: Sequence[Sequence[Row]], contexts: Sequence[Sequence[str]] = ((), ())
+) -> list[Panel]:
+    """One phrase's sentences on each side, under the words that stand near it more often there."""
+
+    def panel(area: Literal["left", "right"], side: int) -> Panel:
+        near, quotes = contexts[side], examples[side]
+        text = "It stands more often near:" if near else "" if quotes else "It does not occur here."
+        return Panel(area, f"In {names[side]}", text, phrases=near, examples=quotes)
 
     return [panel("left", 0), panel("right", 1)]

@@ -22,8 +22,9 @@ _MAX_DETAIL_SHARE = 0.5
 _MAX_WEIGHT = 40_000
 _MIN_CELL_BYTES = 5
 _MAX_QUOTED_LENGTH = 200
-# So much of a sentence, from the phrase on, tells the server where to open its document.
+# So much text before the phrase, and twice as much from it on, tells the server where to open its document.
 _MAX_LINKED_LENGTH = 50
+_MAX_FIELDS_QUOTED = 3
 
 
 def page_data(page: Page, max_bytes: int) -> dict[str, Any]:
@@ -125,13 +126,18 @@ def _value(value: Any, digits: int | None) -> Any:
 def _quote(row: Row, is_live: bool) -> list[Any]:
     """The text before the phrase, the phrase, the text after it, and its document."""
     before, after = row["before"], row["after"]
-    source: str | Link = _shortened(row["document"])
-    if is_live:
-        at = (row["match"] + after.removesuffix(" …"))[:_MAX_LINKED_LENGTH]
-        source = Link(text=row["document"], view="document", parameters={"number": row["number"], "at": at})
-    else:
+    if not is_live:
         before, after = _without_identifiers(before), _without_identifiers(after)
-    return [_shortened(before[::-1])[::-1], row["match"], _shortened(after), source]
+    source = _served_source(row) if is_live else [_shortened(row["document"])]
+    return [_shortened(before[::-1])[::-1], row["match"], _shortened(after), *source]
+
+
+def _served_source(row: Row) -> list[Any]:
+    """A link to the sentence in its document, and the first fields, which a shared file must not hold."""
+    at = row["before"][-_MAX_LINKED_LENGTH:] + (row["match"] + row["after"])[: 2 * _MAX_LINKED_LENGTH]
+    link = Link(text=row["document"], view="document", parameters={"number": row["number"], "at": at})
+    values = [str(value) for value in row.get("fields", {}).values() if value is not None]
+    return [link, _shortened(", ".join(values[:_MAX_FIELDS_QUOTED]))]
 
 
 def _without_identifiers(text: str) -> str:

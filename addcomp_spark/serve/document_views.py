@@ -14,8 +14,9 @@ from addcomp_spark import progress
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.differences import differences
+from addcomp_spark.exploring.evidence import Leading
 from addcomp_spark.exploring.examples import examples_in
-from addcomp_spark.report.comparison import leading_sections
+from addcomp_spark.report.comparison import leading_sections, shifted_table, side_panels
 from addcomp_spark.report.content import Link, Listing, Panel, Piece, Row, Table, parts_of
 from addcomp_spark.serve.phrase_views import Answer
 from addcomp_spark.serve.query import MAX_LENGTH, Query
@@ -79,16 +80,18 @@ def document(query: Query) -> Answer:
     passage = [
         _sentence(query, each.text[:_MAX_SENTENCE_LENGTH], sought) for each in sentences[:_SENTENCES_PER_PAGE]
     ]
-    starts = {"Earlier sentences": max(0, start - _SENTENCES_PER_PAGE)} if start else {}
-    if len(sentences) > _SENTENCES_PER_PAGE:
-        starts["Later sentences"] = start + _SENTENCES_PER_PAGE
-    links = [
-        Link(text=text, view="document", parameters={"number": number, "start": n})
-        for text, n in starts.items()
-    ]
+
+    def turn(text: str, step: int) -> list[Link]:
+        parameters = {"number": number, "start": max(0, start + step)}
+        return [Link(text=text, view="document", parameters=parameters)]
+
+    earlier = turn("Earlier sentences", -_SENTENCES_PER_PAGE) if start else []
+    later = turn("Later sentences", _SENTENCES_PER_PAGE) if len(sentences) > _SENTENCES_PER_PAGE else []
     columns = [(name, name, "," if name == "tokens" else "") for name in row if name != "title"]
-    panels = [Panel("top", figures=Table("", columns, [row])), Panel("top", passage=passage, links=links)]
-    return _name(row), panels
+    return _name(row), [
+        Panel("top", figures=Table("", columns, [row]), links=earlier),
+        Panel("top", passage=passage, links=later),
+    ]
 
 
 def compare(query: Query) -> Answer:
@@ -101,32 +104,29 @@ def compare(query: Query) -> Answer:
         raise InputError("One of the parts has no text of its own. Change the conditions.")
     kept = {key: value for key, value in query.parameters.items() if key.startswith("against.")}
     if query.text:
-        left, right = (examples_in(side, query.pattern, _COMPARED_SENTENCES).to_pylist() for side in sides)
+        quotes = [examples_in(side, query.pattern, _COMPARED_SENTENCES).to_pylist() for side in sides]
         links = [
             Link(text="All that differs", view="compare", parameters=kept),
             Link(text="Its verdict and neighbours", view="phrase", parameters={"q": query.text}),
         ]
-        return f"“{query.text}” in both parts", [
-            Panel("top", links=links),
-            Panel("left", "In this part", "" if left else "It does not occur here.", examples=left),
-            Panel("right", "In the other", "" if right else "It does not occur here.", examples=right),
-        ]
+        return f"“{query.text}” in both parts", [Panel("top", links=links), *side_panels(_SIDES, quotes)]
     samples = list(map(sampled, sides))
-    sections = leading_sections(differences(samples), _SIDES)
+    found = differences(samples)
+    sections, shifted = leading_sections(found, _SIDES), shifted_table(Leading.of(found).shifted, _SIDES)
     sizes = [
         f"{sample.tokens:,} tokens" + f", sampled from {side.tokens:,}" * (sample is not side)
         for sample, side in zip(samples, sides, strict=True)
     ]
-    summary = f"This part has {sizes[0]}. The other has {sizes[1]}." + " Nothing differs clearly." * (
-        not sections
-    )
-    panels = [Panel("top", text=summary)]
+    summary = f"This part has {sizes[0]}. The other has {sizes[1]}."
+    panels = [Panel("top", text=summary if sections else f"{summary} Nothing differs clearly.")]
     for section, listing in zip(sections, parts_of(sections, Listing), strict=True):
+        shown = shifted if section.name == "shifted" else listing
         rows = [
             {**row, "text": Link(text=row["text"], view="compare", parameters=kept | {"q": row["text"]})}
-            for row in listing.rows[:_MAX_LISTED]
+            for row in shown.rows[:_MAX_LISTED]
         ]
-        table = replace(listing, rows=rows, opens_phrases=False, note="")
+        note = f"These are the first of {len(listing.rows):,}." if len(rows) < len(listing.rows) else ""
+        table = replace(listing, columns=shown.columns, rows=rows, opens_phrases=False, note=note)
         panels.append(Panel("top", section.title, section.introduction, table=table))
     return "What differs", panels
 

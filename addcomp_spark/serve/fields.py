@@ -36,6 +36,10 @@ class Field:
         return pa.types.is_date(self.values.type) or pa.types.is_timestamp(self.values.type)
 
     @property
+    def is_time(self) -> bool:
+        return self.is_date or (self.range_type is not None and self.name.lower().endswith("year"))
+
+    @property
     def choices(self) -> list[str]:
         return self.values.cast(pa.string()).to_pylist() if len(self.values) <= _MAX_CHOICES else []
 

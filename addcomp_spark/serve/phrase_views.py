@@ -87,12 +87,13 @@ def collocates(query: Query) -> Answer:
 
 
 def trend(query: Query) -> Answer:
-    """By the field that is asked for, or else by the first that has an order."""
-    fields = [field for field in query.run.fields if field.is_date or field.choices]
+    """By the field that is asked for, or else by time, or else by the first field that has an order."""
+    fields = [field for field in query.run.fields if field.is_time or field.choices]
     if not fields:
         return "", []
     name = query.parameters.get("by")
-    chosen = query.field(name) if name else min(fields, key=lambda field: field.range_type is None)
+    default = min(fields, key=lambda field: (not field.is_time, not field.range_type))
+    chosen = query.field(name) if name else default
     rows = trend_of(Groups.of(query.corpus, _grouping(chosen)), [query.pattern]).to_pylist()
     if not chosen.range_type:
         rows.sort(key=lambda row: -row["per_million"])

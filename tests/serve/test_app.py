@@ -8,7 +8,7 @@ import pytest
 
 from addcomp_spark import count_corpus, explain_phrase, find_terms
 from addcomp_spark.engine.spark import SparkEngine
-from addcomp_spark.serve import sampling
+from addcomp_spark.serve import fields, sampling
 from addcomp_spark.serve.app import create_app, warm_up
 from addcomp_spark.serve.warm import WarmRun
 from addcomp_spark.storage import store
@@ -54,6 +54,20 @@ def test_a_filter_is_made_of_fields_and_values(app, records):
     [panel] = ask(app, "examples", q="soup", **filter_)
     assert {quote[3]["text"] for quote in panel["quotes"]} == set(expected)
     assert len(ask(app, "documents", **{"is.topic": "o'clock"})[0]["table"]["rows"]) == 1
+
+
+def test_a_sentence_names_its_fields_and_opens_its_document_at_itself(app):
+    quotes = ask(app, "sentences", q="is here", **{"is.topic": "o'clock"})[0]["quotes"]
+    before, match, after, source, values = max(quotes, key=lambda quote: int(quote[0].split()[1]))
+    assert sorted(values.split(", ")) == ["2004", "o'clock"]
+    passage = ask(app, "document", **source["parameters"])[1]["passage"]
+    marked = "".join(text for sentence in passage for text, _, is_marked in sentence if is_marked)
+    assert marked == before + match + after
+
+
+def test_the_trend_is_by_year_however_many_years_there_are(served_run, monkeypatch):
+    monkeypatch.setattr(fields, "_MAX_CHOICES", 4)
+    assert ask(create_app(WarmRun(served_run)), "trend", q="soup")[0]["title"] == "Trend by year"
 
 
 @pytest.mark.parametrize(

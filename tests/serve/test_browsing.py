@@ -57,7 +57,18 @@ def test_the_filter_stays_in_force_from_view_to_view(page, records):
     assert set() < set(texts(page, "#answer td a")) <= at_home
     look_up(page, "white")
     settled(page, "white")
-    assert set() < set(texts(page, "cite")) <= at_home
+    assert set() < set(texts(page, "cite a")) <= at_home
+
+
+def test_a_trend_leaves_a_gap_for_the_years_without_text(page):
+    spans = page.evaluate(
+        """() => {
+          const columns = [{ key: "year" }, { key: "rate", digits: 0 }];
+          const [bars] = barsOf({ columns, rows: [[1900, 1], [1910, 2], [1990, 0]], bars: "rate" });
+          return [...bars.children].map(({ style }) => [style.left, style.width, style.height]);
+        }"""
+    )
+    assert spans == [["0%", "10%", "50%"], ["10%", "10%", "100%"], ["90%", "10%", "0%"]]
 
 
 def test_two_parts_are_compared_with_sentences_from_each(page):

@@ -35,7 +35,11 @@ def section(store: RunStore) -> Section:
     if not any(kind["targets"] for kind in info["kinds"] if "ordered" in kind["kind"]):
         findings.append("The run has no bigrams: none is frequent enough, or their kinds were not counted.")
     tables = [kinds_table(info), settings_table(info), _without_folders(skipped_table(info))]
-    return Section("corpus", "Corpus", parts=[table for table in tables if table.rows], findings=findings)
+    introduction = (
+        "What was counted, and how. A target is a word or a pair whose contexts were counted, and a listed "
+        "one was asked for by name. A cell is the count of one context of one target."
+    )
+    return Section("corpus", "Corpus", introduction, [table for table in tables if table.rows], findings)
 
 
 def kinds_table(info: dict[str, Any]) -> Table:

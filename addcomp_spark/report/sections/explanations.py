@@ -53,7 +53,8 @@ def section(store: RunStore) -> Section | None:
     introduction = (
         "Allen and Hospedales split the error of adding PMI vectors into a paraphrase error ρ, by which two "
         "sets of words differ in their contexts, and the errors σ and τ, by which the words of a set depend "
-        "on each other. Sizes are root mean squares over the contexts: the smaller, the better adding works."
+        "on each other. Sizes are root mean squares over the contexts: the smaller, the better adding works. "
+        "Chance ρ is what a perfect paraphrase would show if it were as rare."
     )
     return Section("explanations", "Analogies", introduction, parts, findings) if parts else None
 

@@ -18,7 +18,7 @@ function enableChart(chart) {
     Object.assign(marker, { href: href("phrase", { q: phrase }), ariaLabel: spelled(phrase) });
     Object.assign(marker.style, { left: `${(100 * point.x) / width}%`, top: `${(100 * point.y) / height}%` });
     const name = Object.assign(phraseLink(phrase), { tabIndex: -1 });
-    caption.replaceChildren(name, ` ${columns[1].key} ${x}, ${columns[2].key} ${y}`);
+    caption.replaceChildren(name, `: ${columns[1].key} ${x}, ${columns[2].key} ${y}`);
   }
 
   function chooseNear(event) {

@@ -29,13 +29,14 @@ function figuresOf({ columns, rows: [row] }) {
   ];
 }
 
-function quoteOf([before, match, after, source]) {
-  const credit = make("cite", {}, source?.view ? link(source) : source);
+function quoteOf([before, match, after, source, fields]) {
+  const credit = make("cite", {}, source?.view ? link(source) : source, fields && ` (${fields})`);
   return make("blockquote", { dir: "auto" }, before, make("mark", {}, match), after, " ", credit);
 }
 
 function quotesButton(quotes) {
-  return downloadButton("sentences", () => [["before", "match", "after", "document"], ...quotes]);
+  const headings = ["before", "match", "after", "document", "fields"].slice(0, quotes[0].length);
+  return downloadButton("sentences", () => [headings, ...quotes]);
 }
 
 // A piece of a document's sentence: plain text, a term, or the phrase that the reader came for.
@@ -44,19 +45,23 @@ function pieceOf([text, phrase, isSought]) {
   return isSought ? make("mark", {}, piece) : piece;
 }
 
-// A bar for each row, as a picture of the table below it.
+// A picture of the table below it. Each row's bar stands at its first value, so years without text leave a gap.
 function barsOf({ columns, rows, bars }) {
   const index = columns.findIndex((column) => column.key === bars);
   const highest = rows.reduce((height, row) => Math.max(height, row[index]), 0);
   const label = (value) => `${formatted(value, columns[index])} ${columns[index].heading}`;
+  const [first, last] = [rows[0][0], rows.at(-1)[0]];
+  const step = Math.min(...rows.slice(1).map((row, previous) => row[0] - rows[previous][0]));
+  const percent = (distance) => `${(100 * distance) / (last - first + step)}%`;
 
   function bar(row) {
-    const element = make("span", { title: `${plainValue(row[0])}: ${label(row[index])}` });
-    element.style.height = `${(100 * row[index]) / highest}%`;
+    const element = make("span", { title: `${row[0]}: ${label(row[index])}` });
+    const height = `${(100 * row[index]) / highest}%`;
+    Object.assign(element.style, { left: percent(row[0] - first), width: percent(step), height });
     return element;
   }
 
-  const axis = [plainValue(rows[0][0]), `at most ${label(highest)}`, plainValue(rows.at(-1)[0])];
+  const axis = [first, `at most ${label(highest)}`, last];
   return [
     make("div", { className: "bars", ariaHidden: true }, rows.map(bar)),
     make("p", { className: "axis note" }, axis.map((text) => make("span", {}, String(text)))),

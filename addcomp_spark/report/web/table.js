@@ -7,7 +7,8 @@ const COLLATOR = new Intl.Collator();
 // A column without digits holds texts, or numbers such as years, which are shown as they are.
 function formatted(value, { digits }) {
   if (typeof value !== "number" || digits === null) return String(value ?? "–");
-  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  const unsignedZero = value || 0;
+  return unsignedZero.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
 function verdictBadge(verdict) {
