@@ -25,13 +25,13 @@ class Form(NamedTuple):
     stem: int
 
 
-class Query(NamedTuple):
+class ParsedQuery(NamedTuple):
     forms: list[Form]
     # The words that the corpus lacks in any inflection, each with what was taken for it, if anything.
     unknown: dict[str, str]
 
 
-def read_queries(texts: Sequence[str], rules: Rules, index: SearchIndex) -> list[Query]:
+def parse_queries(texts: Sequence[str], rules: Rules, index: SearchIndex) -> list[ParsedQuery]:
     """Two words also stand for their compound if the corpus has it, as "wind farm" does for "windfarm"."""
     typed = [[form for word in rules.words(text) for form in forms_of(word)] for text in texts]
     compounds = [[a + b for a, b in pairwise(forms) if _may_compound(a, b)] for forms in typed]
@@ -43,7 +43,7 @@ def read_queries(texts: Sequence[str], rules: Rules, index: SearchIndex) -> list
         found = [known[form] for form in [*forms, *joined] if form in known]
         unknown = {form: guesses[form] for form in forms if form not in known}
         found += chain.from_iterable(unknown.values())
-        queries.append(Query(found, {a: " ".join(each.form for each in b) for a, b in unknown.items()}))
+        queries.append(ParsedQuery(found, {a: " ".join(each.form for each in b) for a, b in unknown.items()}))
     return queries
 
 

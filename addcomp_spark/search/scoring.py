@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.counting.stemmed import bags, burstiness, idf, merged
 from addcomp_spark.search.index import MAX_COUNT, STRETCHES, SearchIndex
-from addcomp_spark.search.queries import Query
+from addcomp_spark.search.queries import ParsedQuery
 
 _K1, _B = 1.5, 0.75
 _PROXIMITY_PASSAGES, _PROXIMITY_WEIGHT = 30, 0.35
@@ -21,7 +21,7 @@ _PAIRS_OF_STRETCHES = 0b11 << np.arange(STRETCHES - 1, dtype=np.uint32)
 class WordScores:
     """BM25 (Robertson and Zaragoza 2009), as Lucene has it."""
 
-    def __init__(self, queries: Sequence[Query], index: SearchIndex) -> None:
+    def __init__(self, queries: Sequence[ParsedQuery], index: SearchIndex) -> None:
         self._index = index
         typed = np.array([form.stem for form in chain.from_iterable(query.forms for query in queries)], int)
         self._stems, columns = np.unique(typed, return_inverse=True)

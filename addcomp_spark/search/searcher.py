@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.documents.table import Documents, Where
-from addcomp_spark.errors import InputError, require_at_least, require_choice, some_of
+from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.model.requests import require_text
 from addcomp_spark.search.fusion import best_passage_of, fuse, z_scores
 from addcomp_spark.search.index import SearchIndex
-from addcomp_spark.search.queries import Query, read_queries
+from addcomp_spark.search.queries import ParsedQuery, parse_queries
 from addcomp_spark.search.scoring import WordScores, best_passages, cosines, highest
 from addcomp_spark.search.snippets import snippet
 from addcomp_spark.storage.store import RunStore
@@ -48,12 +48,12 @@ class Searcher:
         """Rows of ``document``, ``id``, ``title``, ``score``, ``passage`` and its ``matches``."""
         if not self._rules.words(require_text(query)):
             raise InputError(f"{query!r} holds no word. Give a word, a phrase or a question.")
-        [read] = read_queries([query], self._rules, self._index)
-        if taken := [f"{meant!r} in place of {word!r}" for word, meant in read.unknown.items() if meant]:
+        [parsed] = parse_queries([query], self._rules, self._index)
+        if taken := [f"{meant!r} in place of {word!r}" for word, meant in parsed.unknown.items() if meant]:
             progress.log.warning("Searching for %s", some_of(taken))
-        if missing := [f"{word!r:.60}" for word, meant in read.unknown.items() if not meant]:
+        if missing := [f"{word!r:.60}" for word, meant in parsed.unknown.items() if not meant]:
             progress.log.warning("No document has %s", some_of(missing))
-        return self._rows(read, top, by, self.documents.select(where))
+        return self._rows(parsed, top, by, self.documents.select(where))
 
     def like(
         self, document_id: str | int, *, top: int = DEFAULT_TOP, by: str = "both", where: Where = None
@@ -63,21 +63,19 @@ class Searcher:
         if not is_named.any():
             raise InputError(f"No document has the id {document_id!r}. Every search shows the ids.")
         sentences = self.documents.sentences(int(is_named.argmax()))
-        [read] = read_queries(["\n".join(each.text for each in sentences)], self._rules, self._index)
-        return self._rows(read, top, by, self.documents.select(where) & ~is_named)
+        [parsed] = parse_queries(["\n".join(each.text for each in sentences)], self._rules, self._index)
+        return self._rows(parsed, top, by, self.documents.select(where) & ~is_named)
 
     def rank(self, texts: Sequence[str], *, top: int, by: str, where: Where = None) -> Iterator[Ranking]:
         """For each of many queries. ``by`` may be the ``BASELINE`` too."""
-        require_at_least("--top", top, 1)
-        require_choice("ranking", by, [*RANKINGS, BASELINE])
-        queries, allowed = read_queries(texts, self._rules, self._index), self.documents.select(where)
+        queries, allowed = parse_queries(texts, self._rules, self._index), self.documents.select(where)
         step = max(1, _CELLS_AT_ONCE // len(self._index.owners))
         for start in range(0, len(queries), step):
             for scores in self._scores(queries[start : start + step], by, allowed)[0]:
                 best = highest(scores, int(top))
                 yield Ranking(self._index.documents[best], scores[best])
 
-    def _scores(self, queries: Sequence[Query], by: str, allowed: np.ndarray) -> tuple[np.ndarray, Any]:
+    def _scores(self, queries: Sequence[ParsedQuery], by: str, allowed: np.ndarray) -> tuple[np.ndarray, Any]:
         """Those of the documents, with -inf for one that is not found, and those of the passages."""
         index, allowed = self._index, allowed[self._index.documents]
         if by in ("words", BASELINE) or not allowed.any():
@@ -95,9 +93,7 @@ class Searcher:
         has_words = np.array([bool(query.forms) for query in queries])
         return np.where(allowed & has_words[:, None], scores, -np.inf), of_passages
 
-    def _rows(self, query: Query, top: int, by: str, allowed: np.ndarray) -> list[dict[str, Any]]:
-        require_at_least("--top", top, 1)
-        require_choice("ranking", by, RANKINGS)
+    def _rows(self, query: ParsedQuery, top: int, by: str, allowed: np.ndarray) -> list[dict[str, Any]]:
         index = self._index
         [scores], [of_passages] = self._scores([query], by, allowed)
         best = highest(scores, int(top))

@@ -12,6 +12,16 @@ _JOINERS = re.compile(r"[-/_'’]+")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe"})
 _SNOWBALL_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
+# The context is narrow, so that `poets` do not become `pets`, nor `revise` part from `revision`.
+_BRITISH = re.compile(
+    r"our(?<=\w{3}our)"  # colour
+    r"|is(?<=\w{3}[^cv]is)(?=ation|e|ing|ab)|ys(?<=\w{3}ys)(?=e|ing)"  # organise, analyse
+    r"|ae(?=m|sth|di|ol|c[aeo]|ont|v)"  # anaemia
+    r"|oe(?=str|sopha|dem|t(?:al|us)|a$)"  # oestrogen
+    r"|re(?<=\w\w[bt]re)(?=s?$)"  # fibre
+    r"|ulph"
+)
+_AMERICAN = {"our": "or", "is": "iz", "ys": "yz", "ae": "e", "oe": "e", "re": "er", "ulph": "ulf"}
 
 
 def forms_of(word: str) -> list[str]:
@@ -22,10 +32,17 @@ def forms_of(word: str) -> list[str]:
     return [form for form in _JOINERS.split(_POSSESSIVE.sub("", word)) if form]
 
 
+def americanized(form: str) -> str:
+    """What the British and the American spelling of a word share. It need not be a word."""
+    return _BRITISH.sub(lambda british: _AMERICAN[british[0]], form)
+
+
 def stems_of(forms: Sequence[str], language: str) -> list[str]:
     """Snowball's stems, without accents. In a language that it lacks, each form is its own stem."""
     import Stemmer  # A shipped model needs only ``forms_of``.
 
+    if language == "en":
+        forms = list(map(americanized, forms))
     try:
         stems = Stemmer.Stemmer(_SNOWBALL_CODES.get(language, language), 0).stemWords(forms)
     except KeyError:

@@ -100,6 +100,30 @@ def test_variants_match(searcher, query, document, matches, by):
     assert (row["id"], marked(row)) == (document, matches)
 
 
+def test_each_spelling_finds_the_others(tmp_path):
+    texts = ["A New York-based colour lab.", "The colors of New York.", "Poets.", "Pets."]
+    run = counted(tmp_path, texts)
+    for query in "color", "coloured", "New York", "New York-based":
+        assert sorted(search_documents(run, query, by="words")["id"].to_pylist()) == [0, 1]
+    assert search_documents(run, "pets", by="words")["id"].to_pylist() == [3]
+
+
+@pytest.mark.parametrize(
+    "family",
+    [
+        "organise organized organising",
+        "favourite favorites",
+        "anaemia anemia",
+        "oestrogen estrogens",
+        "centres center",
+        "revise revision",
+        "precise precisely precision",
+    ],
+)
+def test_spellings_and_derived_words_share_a_stem(family):
+    assert len(set(stems_of(family.split(), "en"))) == 1
+
+
 @pytest.mark.parametrize("by", ["both", "words"])
 def test_a_long_document_is_ranked_and_shown_by_its_best_passage(searcher, by):
     rows = searcher.search("the zebra at a volcano", top=2, by=by)
@@ -174,6 +198,13 @@ def test_the_command_marks_the_match_and_steers_no_terminal(indexed, addcomp):
     [row] = json.loads(addcomp("search", indexed, "plato", "--top", 1, "--json").out)
     assert row.pop("score") > 0
     assert row == {"id": "titled", "title": "Philosophy", "passage": "Plato taught.", "matches": [[0, 5]]}
+
+
+def test_a_deleted_index_is_made_again(tmp_path):
+    run = counted(tmp_path, ["A zebra.", "A volcano."])
+    found = search_documents(run, "zebra")
+    shutil.rmtree(run / "search")
+    assert search_documents(run, "zebra") == found
 
 
 def test_a_run_past_the_limit_is_refused(indexed, monkeypatch):
