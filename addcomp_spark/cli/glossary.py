@@ -10,6 +10,7 @@ from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
 DEFAULT_ROWS = 30
+_MAX_SHOWN_FORMS = 2
 _COLUMNS = [
     ("headword", "headword", ""),
     ("variants", "variants", ""),
@@ -51,11 +52,16 @@ def _show(rows: list[dict[str, Any]], limit: int | None) -> None:
     if not rows:
         say("No word or phrase of this corpus stands out from general language.")
         return
-    shown = [row | {name: "; ".join(row[name]) for name in ("variants", "acronyms")} for row in rows[:limit]]
+    shown = [row | {name: _first_few(row[name]) for name in ("variants", "acronyms")} for row in rows[:limit]]
     has_verdicts = any(row["verdict"] for row in shown)
     print_table(shown, _COLUMNS + [("verdict", "verdict", "")] * has_verdicts)
     if len(shown) < len(rows):
         say(f"These are {len(shown)} of {len(rows):,} entries. --to FILE.csv writes all, with examples.")
+
+
+def _first_few(forms: list[str]) -> str:
+    more = len(forms) - _MAX_SHOWN_FORMS
+    return "; ".join(forms[:_MAX_SHOWN_FORMS]) + (f" (+{more})" if more > 0 else "")
 
 
 def _show_written(written: dict[str, Any]) -> None:

@@ -16,8 +16,9 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.corpus.blocks import StoredBlock, TextBlock
+from addcomp_spark.counting.stemmed import hashes_of
 from addcomp_spark.glossary.function_words import FunctionWords, matches
-from addcomp_spark.glossary.tallies import Tally, string_hashes
+from addcomp_spark.glossary.tallies import Tally
 
 # They may be nested, so each opening bracket is tried.
 _BRACKETS = re.compile(r"(?<=\w\w\w|..\s)(?=\(((?:[^()]|\([^()]{1,12}\)){2,120})\)|\[([^\[\]]{2,120})\])")
@@ -44,7 +45,7 @@ class AcronymTally(Tally):
         texts = (block.sentence(number).text for number in _sentences_that_may_define(block))
         pairs = [pair for text in texts for pair in definitions(text, function_words)]
         acronyms, long_forms = (pa.array([pair[side] for pair in pairs], pa.string()) for side in (0, 1))
-        hashes, counts = string_hashes(acronyms.to_pylist()), np.ones(len(pairs), np.int64)
+        hashes, counts = hashes_of(acronyms), np.ones(len(pairs), np.int64)
         return pa.table({"hash": hashes, "acronym": acronyms, "long_form": long_forms, "count": counts})
 
 

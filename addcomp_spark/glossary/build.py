@@ -12,6 +12,7 @@ from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.scan import scan
+from addcomp_spark.errors import InputError
 from addcomp_spark.glossary.acronyms import AcronymTally
 from addcomp_spark.glossary.candidates import Listed
 from addcomp_spark.glossary.entries import SCHEMA, Entry, attach_acronyms, entries_by_hash, unseen_entry
@@ -29,11 +30,19 @@ from addcomp_spark.text.rules import Rules
 
 # In prose of the right language, function words are a fifth to a half of all tokens.
 _MIN_FUNCTION_SHARE = 0.08
+# Without a cluster. The candidates are about as many as the tokens, and all are counted.
+MAX_TOKENS = 20_000_000
 
 
 def glossary_of(store: RunStore, reference: RunStore | None = None) -> pa.Table:
     """Best first, down to the last concept that is likely enough."""
     rules, blocks = run_rules(store).rules, stored_blocks(store)
+    tokens = sum(block.tokens for block in blocks)
+    if tokens > MAX_TOKENS and not store.engine.is_cluster:
+        raise InputError(
+            f"The run has {tokens:,} tokens, and a glossary on one machine serves up to {MAX_TOKENS:,}. "
+            "Count only the documents of one field, or list this run's terms with `addcomp terms`."
+        )
     general = (
         GeneralFrequencies.of_run(reference) if reference else GeneralFrequencies.of_language(rules.language)
     )
@@ -46,7 +55,7 @@ def glossary_of(store: RunStore, reference: RunStore | None = None) -> pa.Table:
             "the reference" if reference else f"the language {rules.language!r}",
         )
     words, pairs = scan(store, [WordTally(function_words), AcronymTally(function_words)], is_light=True)
-    table = WordTable.of(words, sum(block.tokens for block in blocks), general, rules.language)
+    table = WordTable.of(words, tokens, general, rules.language)
 
     @cache
     def hash_of(phrase: str) -> int:
@@ -57,11 +66,13 @@ def glossary_of(store: RunStore, reference: RunStore | None = None) -> pa.Table:
     numbers = {str(block.file): number for number, block in enumerate(blocks)}
     [forms] = scan(store, [FormTally(table, function_words, listed, numbers)])
     entries = entries_by_hash(forms)
-    attach_acronyms(entries, pairs, hash_of)
-    for term in read_corrections(store).drop:
+    kept_entries = {hash_of(term): entries.get(hash_of(term)) or unseen_entry(term) for term in kept}
+    dropped = set(read_corrections(store).drop)
+    is_wanted = [" ".join(rules.words(acronym)) not in dropped for acronym in pairs["acronym"].to_pylist()]
+    attach_acronyms(entries, pairs.filter(pa.array(is_wanted, pa.bool_())), hash_of)
+    for term in dropped:
         entries.pop(hash_of(term), None)
-    for term in kept:
-        entries.setdefault(hash_of(term), unseen_entry(term))
+    entries |= kept_entries
     ranks = np.unique(np.array([entry["example"] for entry in entries.values() if entry["count"]], np.int64))
     [examples] = scan(store, [ExampleFetcher(ranks, numbers)], is_light=True)
     return _table(store, rules, entries.values(), examples)

@@ -38,8 +38,10 @@ def entries_by_hash(forms: pa.Table) -> dict[int, Entry]:
     for row in forms.sort_by(order).select(["hash", "form", "count"]).to_pylist():
         usual = spellings[row["hash"]].setdefault(row["form"].lower().replace("’", "'"), row["form"])
         uses[row["hash"]][usual] += row["count"]
+    headings = {form for form in forms["form"].filter(is_heading).to_pylist() if " " in form}
     for hash_, entry in entries.items():
-        entry["forms"] = [form for form, _ in uses[hash_].most_common()]
+        by_count = [form for form, _ in uses[hash_].most_common()]
+        entry["forms"] = sorted(by_count, key=lambda form: form in headings)
         entry["uses"] = {form.lower(): count for form, count in uses[hash_].items()}
     return entries
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from wordfreq import zipf_frequency
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.export.tables import export_table
@@ -16,8 +17,8 @@ from addcomp_spark.storage.store import RunStore
 ENDINGS = ".csv", ".parquet", ".json", ".txt", ".synonyms"
 # Lucene's parser splits at "," and "=>", skips a line that starts with "#", and unescapes any character.
 _SYNONYM_SYNTAX = re.compile(r"[\\,=#]")
-# An analyser that folds case would take these acronyms for the words, and most of two letters too.
-_COMMON_WORDS = {"all", "and", "are", "but", "can", "for", "not", "the", "was", "who"}
+# On the Zipf scale: once in 10,000 words. An analyser that folds case would take WHO or SET for the word.
+_COMMON_WORD = 5
 
 
 def check_destination(file: Location, store: RunStore, *, overwrite: bool) -> None:
@@ -52,7 +53,8 @@ def write_glossary(glossary: pa.Table, file: Location) -> None:
 def _synonym_lines(glossary: pa.Table) -> Iterator[str]:
     """An acronym of several concepts is left out, since it would find the documents of all."""
     meanings = Counter(map(str.lower, pc.list_flatten(glossary["acronyms"]).to_pylist()))
-    safe = {short for short, count in meanings.items() if count == 1 and len(short) > 2} - _COMMON_WORDS
+    safe = {short for short, count in meanings.items() if count == 1 and len(short) > 2}
+    safe = {short for short in safe if zipf_frequency(short, "en") < _COMMON_WORD}
     for row in glossary.to_pylist():
         forms = [
             row["headword"],

@@ -90,4 +90,7 @@ def _as_written(block: TextBlock, runs: Runs) -> pa.Array:
         tokens = runs.starts + later
         parts += gaps.take(block.gap_ids[tokens]), block.spellings.take(block.spelling_ids[tokens])
     forms = pc.binary_join_element_wise(*parts, pa.scalar("", gaps.type))
-    return pc.replace_substring_regex(forms, r"(^[^.]*| [^.]*)\.$", r"\1")  # As after "vitamin D", not "U.S."
+    # A last stop is dropped after "vitamin D", but not after "U.S.".
+    has_stop = pc.ends_with(forms, ".")
+    trimmed = pc.replace_substring_regex(forms.filter(has_stop), r"(^[^.]*| [^.]*)\.$", r"\1")
+    return pc.replace_with_mask(forms, has_stop, trimmed)

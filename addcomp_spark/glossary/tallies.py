@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
-import xxhash
 
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.counting.shards import Shard
+
+# A bucket then has the rows of about a million tokens, which a reducer holds several times over.
+_BUCKETS_PER_SHARD = 8
 
 
 class Tally:
@@ -29,21 +31,22 @@ class Tally:
 
     def buckets(self, shards: int, cores: int) -> list[int]:
         """Each is the number of rows that a reducer may keep."""
-        return [2 * self.max_rows // shards] * shards
+        buckets = shards * _BUCKETS_PER_SHARD
+        return [2 * self.max_rows // buckets] * buckets
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[pa.Table]:
-        table = self.added(self.added([self.rows(stored)]) for stored in shard.stored)
+        table = pa.concat_tables(self._totals(self.rows(stored)) for stored in shard.stored)
         homes = (table["hash"].to_numpy() >> np.uint64(8)) % np.uint64(len(buckets))
         return (table.filter(homes == bucket) for bucket in range(len(buckets)))
 
     def add(self, bucket: int, pieces: Iterator[pa.Table]) -> pa.Table:
-        return self.best(self.added(pieces), bucket)
+        return self.best(self._totals(pa.concat_tables(pieces)), bucket)
 
     def finish(self, totals: list[pa.Table]) -> pa.Table:
         return self.best(pa.concat_tables(totals), self.max_rows)
 
-    def added(self, tables: Iterable[pa.Table]) -> pa.Table:
-        return grouped(pa.concat_tables(tables), ["hash", *self.keys])
+    def _totals(self, rows: pa.Table) -> pa.Table:
+        return grouped(rows, ["hash", *self.keys])
 
 
 def grouped(table: pa.Table, keys: list[str]) -> pa.Table:
@@ -52,7 +55,3 @@ def grouped(table: pa.Table, keys: list[str]) -> pa.Table:
     functions = [(name, "min" if name == "example" else "sum") for name in others]
     totals = table.group_by(keys, use_threads=False).aggregate(functions)
     return totals.select([*keys, *map("_".join, functions)]).rename_columns([*keys, *others])
-
-
-def string_hashes(strings: Iterable[str]) -> np.ndarray:
-    return np.array([xxhash.xxh3_64_intdigest(string.encode()) for string in strings], np.uint64)

@@ -1,6 +1,5 @@
 """What the inflected, hyphenated and differently spelt forms of one concept share: their *key*."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -9,14 +8,8 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from addcomp_spark.text.plurals import without_plural
 from addcomp_spark.text.spelling import lemma
+from addcomp_spark.text.stems import americanized
 
-_BRITISH_SPELLINGS = (
-    (re.compile(r"(?<=\w{3}[iy])s(?=ation|e[drs]?$|ing$)"), "z"),  # organisation
-    (re.compile(r"(?<=\w{3})our(?=s?$|al|ed|ing)"), "or"),  # tumour
-    (re.compile(r"[ao]e(?=\w{2})"), "e"),  # haemoglobin
-    (re.compile(r"(?<=\w\w[bt])re(?=s?$)"), "er"),  # fibre
-    (re.compile("sulph"), "sulf"),
-)
 # A lemma that starts otherwise, as `grind` for `ground`, is too often another word's.
 _SHARED_START = 3
 _HASH_BASE, _HASH_RANGE = 0x9E3779B97F4A7C15, 1 << 64
@@ -47,8 +40,7 @@ def hashes_and_shifts(keys: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 def _part_key(part: str, language: str) -> str:
     if language == "en":  # Its other inflections are of verbs, and a bearing is no bear.
-        for british, american in _BRITISH_SPELLINGS:
-            part = british.sub(american, part)
+        part = americanized(part)
     elif len(part) > _SHARED_START and (found := _lemma(part, language)).startswith(part[:_SHARED_START]):
         part = found
     part = without_plural(part, language)

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus.blocks import StoredBlock
+from addcomp_spark.counting.stemmed import hashes_of
 from addcomp_spark.glossary.frequencies import GeneralFrequencies
 from addcomp_spark.glossary.function_words import FunctionWords, are_among, clause_starts, matches
-from addcomp_spark.glossary.tallies import Tally, string_hashes
+from addcomp_spark.glossary.tallies import Tally
 from addcomp_spark.glossary.variants import hashes_and_shifts, is_inflected, word_key
 from addcomp_spark.text.identifiers import is_identifier
 
@@ -44,7 +45,7 @@ class WordTally(Tally):
         }
         words = pc.utf8_lower(block.words)
         counts = {name: np.bincount(block.tokens[flag], minlength=len(words)) for name, flag in flags.items()}
-        table = pa.table({"hash": string_hashes(words.to_pylist()), "word": words, **counts})
+        table = pa.table({"hash": hashes_of(words), "word": words, **counts})
         return table.filter(pc.field("count") > 0)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from addcomp_spark import InputError, build_glossary, count_corpus, find_terms
 from addcomp_spark.corpus import splits
+from addcomp_spark.engine.placement import COUNTING, SEARCHING
 from addcomp_spark.glossary.acronyms import definitions
 from addcomp_spark.glossary.variants import key_hash, word_key
 
@@ -59,6 +60,36 @@ def test_the_lists_of_the_user_apply(tmp_path):
     assert not {"nacelle", "wind turbine"} & set(found)
 
 
+def test_an_acronym_is_kept_or_dropped_by_itself(tmp_path):
+    run = run_of(tmp_path)
+    find_terms(run, keep=["TSR"], drop=["DNP"])
+    found = entries(run)
+    assert (found["TSR"]["count"], found["tip-speed ratio"]["acronyms"]) == (2, ["TSR"])
+    assert "DNP" not in found and found["2,4-dinitrophenyl"]["acronyms"] == []
+
+
+def test_a_run_past_the_limit_is_refused(run, monkeypatch):
+    monkeypatch.setattr("addcomp_spark.glossary.build.MAX_TOKENS", 50)
+    with pytest.raises(InputError, match="serves up to 50"):
+        build_glossary(run)
+
+
+def test_an_acronym_that_is_a_common_word_is_no_synonym(addcomp, tmp_path):
+    run = run_of(tmp_path, [*TEXTS, "It is a secure electronic transaction (SET)."])
+    assert entries(run)["secure electronic transaction"]["acronyms"] == ["SET"]
+    addcomp("glossary", run, "--to", tmp_path / "out.synonyms")
+    assert "transaction" not in (tmp_path / "out.synonyms").read_text()
+
+
+def test_a_heading_is_no_headword_and_the_table_shows_few_variants(addcomp, tmp_path):
+    forms = ["WIND-TURBINE NACELLES"] * 4 + ["wind turbine nacelle"] * 2
+    forms += ["wind turbine nacelles", "windturbine nacelle"]
+    run = run_of(tmp_path, [*TEXTS, *(f"It is the {form}." for form in forms)])
+    assert entries(run)["wind turbine nacelle"]["variants"][-1] == "WIND-TURBINE NACELLES"
+    printed = addcomp("glossary", run).out
+    assert "(+1)" in printed and "NACELLES" not in printed
+
+
 def test_blocks_and_buckets_change_no_count(tmp_path, monkeypatch):
     def counts(run):
         return {word: (entry["count"], entry["documents"]) for word, entry in entries(run).items()}
@@ -68,6 +99,13 @@ def test_blocks_and_buckets_change_no_count(tmp_path, monkeypatch):
     parts = run_of(tmp_path / "parts", TEXTS * 40)
     assert len(list((parts / "tokens").iterdir())) > 2
     assert counts(parts) == whole
+
+
+def test_executors_find_what_the_driver_does(run, spark, monkeypatch):
+    expected = entries(run)
+    monkeypatch.setattr(COUNTING, "local_limit", 0)
+    monkeypatch.setattr(SEARCHING, "local_limit", 0)
+    assert entries(run, spark=spark) == expected
 
 
 def test_another_run_is_the_reference(run, tmp_path):
@@ -116,6 +154,11 @@ def test_it_is_scored_against_a_list(run, addcomp, tmp_path):
 )
 def test_variants_have_one_key(language, forms):
     assert len({key_hash(word_key(word, language) for word in form.split()) for form in forms}) == 1
+
+
+@pytest.mark.parametrize("words", ["poets pets", "poetry petrie", "aero eros", "shoes shes"])
+def test_other_words_have_other_keys(words):
+    assert len({word_key(word, "en") for word in words.split()}) == 2
 
 
 @pytest.mark.parametrize(
