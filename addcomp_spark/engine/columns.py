@@ -52,22 +52,15 @@ def named_column(name: str) -> Column:
     return F.col(f"`{name.replace('`', '``')}`")
 
 
-def checked_column(frame: DataFrame, text: str | Column) -> Column:
-    """One that holds strings, or arrays of them."""
+def text_column(frame: DataFrame, text: str | Column) -> Column:
+    """A string as it is, or an array of words joined into one."""
     if isinstance(text, str) and text not in frame.columns:
         raise InputError(f"The DataFrame has no column {text!r}. It has: {', '.join(frame.columns)}.")
     column = named_column(text) if isinstance(text, str) else text
     kind = frame.select(column).schema[0].dataType
     if not isinstance(kind.elementType if isinstance(kind, ArrayType) else kind, StringType):
         raise InputError(f"The column holds {kind.simpleString()}. Name one of strings or of arrays of them.")
-    return column
-
-
-def text_column(frame: DataFrame, text: str | Column) -> Column:
-    """A string as it is, or an array of words joined into one."""
-    column = checked_column(frame, text)
-    is_array = isinstance(frame.select(column).schema[0].dataType, ArrayType)
-    return F.array_join(column, " ") if is_array else column
+    return F.array_join(column, " ") if isinstance(kind, ArrayType) else column
 
 
 def _send(spark: SparkSession, model: Any) -> tuple[str, Any]:

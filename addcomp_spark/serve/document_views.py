@@ -18,7 +18,7 @@ from addcomp_spark.exploring.evidence import Leading
 from addcomp_spark.exploring.examples import examples_in
 from addcomp_spark.report.comparison import leading_sections, shifted_table, side_panels
 from addcomp_spark.report.content import Link, Listing, Panel, Piece, Row, Table, parts_of
-from addcomp_spark.serve.phrase_views import Answer
+from addcomp_spark.serve.phrase_views import Answer, phrase_link
 from addcomp_spark.serve.query import MAX_LENGTH, Query
 from addcomp_spark.serve.sampling import sampled
 
@@ -105,10 +105,7 @@ def compare(query: Query) -> Answer:
     kept = {key: value for key, value in query.parameters.items() if key.startswith("against.")}
     if query.text:
         quotes = [examples_in(side, query.pattern, _COMPARED_SENTENCES).to_pylist() for side in sides]
-        links = [
-            Link(text="All that differs", view="compare", parameters=kept),
-            Link(text="Its verdict and neighbours", view="phrase", parameters={"q": query.text}),
-        ]
+        links = [Link(text="All that differs", view="compare", parameters=kept), phrase_link(query)]
         return f"“{query.text}” in both parts", [Panel("top", links=links), *side_panels(_SIDES, quotes)]
     samples = list(map(sampled, sides))
     found = differences(samples)

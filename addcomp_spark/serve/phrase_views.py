@@ -63,7 +63,8 @@ def examples(query: Query) -> Answer:
     more = Link(text="More sentences", view="sentences", parameters={"q": query.text})
     reason = "" if rows else explain_absence(query.corpus, query.pattern)
     links = [more] if len(rows) == _FIRST_SENTENCES else []
-    return "", [Panel("left", "Sentences", reason, examples=rows, links=[*links, _documents_link(query)])]
+    links.append(Link(text="Documents about it", view="documents", parameters={"q": query.text}))
+    return "", [Panel("left", "Sentences", reason, examples=rows, links=links)]
 
 
 def sentences(query: Query) -> Answer:
@@ -72,7 +73,7 @@ def sentences(query: Query) -> Answer:
     if len(rows) == _MAX_SENTENCES:
         text = f"{len(rows)} of its uses, spread over the documents."
     return f"Sentences with “{query.text}”", [
-        Panel("top", text=text, examples=rows, links=[_back_link(query)])
+        Panel("top", text=text, examples=rows, links=[phrase_link(query)])
     ]
 
 
@@ -155,9 +156,5 @@ def _grouping(field: Field) -> str:
     return 'year("{}")'.format(field.name.replace('"', '""')) if field.is_date else field.name
 
 
-def _back_link(query: Query) -> Link:
+def phrase_link(query: Query) -> Link:
     return Link(text="Its verdict and neighbours", view="phrase", parameters={"q": query.text})
-
-
-def _documents_link(query: Query) -> Link:
-    return Link(text="Documents about it", view="documents", parameters={"q": query.text})
