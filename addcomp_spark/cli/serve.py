@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> None:
     opened = WarmRun(args.run)
     server = create_server(create_app(opened), args.port)
     warm_up(opened)
-    address = {"url": f"http://{HOST}:{server.effective_port}/"}
+    address = {"url": f"http://{HOST}:{server.effective_port}/"}  # type: ignore[attr-defined]
     emit(args, address, lambda _: say(f"Open {address['url']} in a browser. Ctrl-C stops the server."))
     sys.stdout.flush()
     server.run()

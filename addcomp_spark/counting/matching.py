@@ -111,5 +111,5 @@ def _match(
             if end == len(stream) or not has_children[node] or breaks[end] or stream[end] < 0:
                 break
             phrase = table[slot_of(table, node << 32 | stream[end]) + 1]
-            node, end = (-1 if phrase == ABSENT else words + phrase), end + 1
+            node, end = np.int64(-1 if phrase == ABSENT else words + phrase), end + 1
     return size

@@ -43,7 +43,7 @@ def column_function(
 
     server_version = tuple(map(int, spark.version.split(".")[:2]))
     if server_version >= _ARROW_UDF_VERSION and hasattr(F, "arrow_udf"):
-        return F.arrow_udf(of_batch, from_arrow_type(returns))
+        return F.arrow_udf(of_batch, from_arrow_type(returns))  # type: ignore[call-overload]
     return F.udf(of_row, from_arrow_type(returns), useArrow=False)
 
 

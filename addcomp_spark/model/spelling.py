@@ -41,7 +41,7 @@ class Spelling:
             rows = [row for row in map(self._rows.get, character_grams(word)) if row is not None]
             sums[index] = self.vectors.sum(rows, self.vectors.scales)
         unknown = np.flatnonzero(~sums.any(axis=1))
-        sums[unknown] = arbitrary_vectors([words[index] for index in unknown], self.vectors.dim)
+        sums[unknown] = arbitrary_vectors([words[index] for index in unknown.tolist()], self.vectors.dim)
         return unit(sums)
 
     def take(self, rows: np.ndarray) -> Spelling:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +31,8 @@ SCHEME = SCHEMES["ordinary"]
 _UNITS_FILE = "units.parquet"
 
 
-class UnitCounts(NamedTuple):
+@dataclass(frozen=True)
+class UnitCounts:
     """Of one word or phrase."""
 
     text: str
@@ -52,9 +52,9 @@ class PhraseContexts:
     @staticmethod
     def of_units(units: Sequence[UnitCounts]) -> PhraseContexts:
         """In memory, as one group."""
-        texts, counts, rows = zip(*units, strict=True)
-        whole, first, *edges = (MemoryMatrix(vstack([own[[n]] for own in rows], "csr")) for n in range(4))
-        return PhraseContexts(Lexicon(pa.array(texts), np.array(counts)), [Halves(whole, first)], edges)
+        lexicon = Lexicon(pa.array([unit.text for unit in units]), np.array([unit.count for unit in units]))
+        whole, first, *edges = (MemoryMatrix(vstack([u.rows[[n]] for u in units], "csr")) for n in range(4))
+        return PhraseContexts(lexicon, [Halves(whole, first)], edges)
 
     def triples(self, phrases: pa.Table) -> Triples:
         """For a table with the columns phrase, s and t."""
@@ -65,7 +65,7 @@ class PhraseContexts:
         if (unit := self.units.index(text)) < 0:
             return None
         firsts = np.cumsum([0, *(group.shape[0] for group in self.groups)])
-        number = np.searchsorted(firsts, unit, side="right") - 1
+        number = int(np.searchsorted(firsts, unit, side="right")) - 1
         group, row = self.groups[number], np.array([unit - firsts[number]])
         matrices = [group.whole, group.first, *(self.edges if " " in text else ())]
         rows = vstack([matrix.rows(row) for matrix in matrices], "csr")

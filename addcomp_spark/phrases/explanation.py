@@ -71,7 +71,7 @@ def _nearest(model: Model, vectors: np.ndarray, phrases: Sequence[str]) -> list[
     known = np.flatnonzero(vectors.any(axis=1))
     nearest: list[Rows] = [[] for _ in phrases]
     for index, found in zip(known, model.similar(list(vectors[known]), _NEIGHBOURS_FETCHED), strict=True):
-        phrase = phrases[index]
+        phrase = phrases[int(index)]
         others = [row for row in found if not (_holds(phrase, row["text"]) or _holds(row["text"], phrase))]
         nearest[index] = others[:_NEIGHBOURS]
     return nearest

@@ -116,8 +116,9 @@ class Phrase:
     @cached_property
     def _stored_contexts(self) -> list[PhraseContexts]:
         stored = [stored_contexts(self.counts, stage) for stage in STAGES]
-        words = word_halves(self.counts)
-        return list(filter(None, [words and PhraseContexts(self.counts.lexicon, [words]), *stored]))
+        if words := word_halves(self.counts):
+            stored.insert(0, PhraseContexts(self.counts.lexicon, [words]))
+        return list(filter(None, stored))
 
     def _absence(self) -> str:
         if unseen := next((word for word in self.text.split(" ") if not self._count(word)), None):

@@ -34,7 +34,7 @@ def phrase_details(
 ) -> dict[str, list[Panel]]:
     """For the rows that a reader is likeliest to choose, and then a sentence for each of their neighbours."""
     chosen = list(filter(can_be_listed, _likeliest(listings)))
-    neighbours = {}
+    neighbours: dict[str, list[Panel]] = {}
     if model:
         neighbours |= word_neighbours(model, [text for text in chosen if " " not in text])
         neighbours |= phrase_neighbours(store, model, [text for text in chosen if " " in text])

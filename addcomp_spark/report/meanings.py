@@ -37,7 +37,8 @@ def word_neighbours(model: Model, words: Sequence[str]) -> dict[str, list[Panel]
 
 def phrase_neighbours(store: RunStore, model: Model, phrases: Sequence[str]) -> dict[str, list[Panel]]:
     """As `addcomp phrases` gives them, for those of the phrases whose contexts are stored."""
-    counts, panels = Counts(store), {}
+    counts = Counts(store)
+    panels: dict[str, list[Panel]] = {}
     for contexts in filter(None, (stored_contexts(counts, stage) for stage in STAGES)):
         units = contexts.units.lookup(pa.array(phrases, pa.string()))
         if known := [phrase for phrase, unit in zip(phrases, units, strict=True) if unit >= 0]:

@@ -22,7 +22,8 @@ from addcomp_spark.storage.store import RunStore
 
 MAX_PASSAGES = 5_000_000
 # The low half of a posting's 32 bits is a count. Each bit of the high half marks a stretch of the passage.
-MAX_COUNT, STRETCHES = 0xFFFF, 16
+MAX_COUNT = 0xFFFF
+STRETCHES = 16
 # The first is public Parquet. The next two have a file for each block, and the last two one for each bucket.
 FOLDERS = VECTORS, PASSAGES, CODES, WORDS, POSTINGS = "vectors", "_passages", "_codes", "_words", "_postings"
 # A copy of the model's, so that a search does not load the rest of the model.

@@ -7,9 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import waitress
 from flask import Flask, Response, abort, request
-from waitress.server import BaseWSGIServer
+from waitress import server as wsgi
 from werkzeug.exceptions import HTTPException
 
 from addcomp_spark import progress
@@ -44,7 +43,7 @@ _HEADERS = {
 }
 
 
-def create_server(app: Flask, port: int) -> BaseWSGIServer:
+def create_server(app: Flask, port: int) -> wsgi.BaseWSGIServer:
     """It listens on loopback alone. Its one worker bounds the memory and the cores that requests can take."""
     if not 0 <= port <= _MAX_PORT:
         raise InputError(f"--port must be from 1 to {_MAX_PORT}, or 0 for any free port, not {port}.")
@@ -52,12 +51,12 @@ def create_server(app: Flask, port: int) -> BaseWSGIServer:
         ("max_request_header_size", "max_request_body_size"), _MAX_REQUEST_BYTES
     )
     try:
-        server = waitress.create_server(app, host=HOST, port=port, threads=1, **limits)
+        server = wsgi.create_server(app, host=HOST, port=port, threads=1, **limits)
     except OSError as error:
         if error.errno not in (errno.EADDRINUSE, errno.EACCES):
             raise
         raise InputError(f"Port {port} is taken or not allowed. Name another with --port.") from None
-    assert isinstance(server, BaseWSGIServer)
+    assert isinstance(server, wsgi.BaseWSGIServer)
     return server
 
 

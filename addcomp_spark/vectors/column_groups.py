@@ -75,7 +75,7 @@ def _unpack(small: np.ndarray, large: np.ndarray, rows: SparseRows) -> None:
     counts, columns, starts = rows
     taken = 0
     for row in range(len(starts) - 1):
-        column = 0
+        column = np.int64(0)
         for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             distance, count = np.int64(small[cell, 0]), np.int64(small[cell, 1])
             if distance == _LARGE:
