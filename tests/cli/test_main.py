@@ -115,8 +115,8 @@ def test_a_changed_threshold_needs_overwrite(addcomp, count_again, run):
     info = json.loads(addcomp(*changed, "--overwrite", "--json").out)
     assert [stage["stage"] for stage in info["stages"]] == [
         "tokens",
-        "lexicon",
         "documents",
+        "lexicon",
         "targets/kind=word",
         "counts/kind=word",
     ]
