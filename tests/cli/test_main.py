@@ -183,7 +183,7 @@ def test_after_kill_9_and_ctrl_c_the_same_command_resumes(addcomp, documents, sh
     assert status == 1
     assert said.endswith("addcomp: Interrupted. The same command resumes from the last finished stage.\n")
     assert not any(noise in said for noise in ("WARN", "ERROR", "Traceback", "\x1b")), said
-    assert "Building the lexicon: already done" in addcomp(*arguments).err
+    assert "Building the lexicon; Indexing the documents: already done" in addcomp(*arguments).err
     measure_bias(run)
     assert_same_tables(run, shared_run)
 

@@ -6,7 +6,7 @@ from addcomp_spark import find_terms
 from tests.support import IDIOMS, MIN_COUNT
 
 
-def test_it_is_one_screen_whose_commands_work_and_a_flag_gives_the_tables(addcomp, shared_run, run):
+def test_it_is_one_screen_whose_commands_work(addcomp, shared_run, run):
     run = run.rename(run.with_name("my run"))
     find_terms(run, keep=list(IDIOMS.values()))
     command = (
