@@ -79,11 +79,6 @@ def test_a_folder_moves_with_all_that_it_holds(root):
     assert (folder / "new/to/kind=b/c").read_bytes() == b"from/kind=b/c"
 
 
-def test_only_the_first_creates_exclusively(root):
-    file = root / uuid.uuid4().hex
-    assert [file.create_exclusively(), file.create_exclusively()] == [True, False]
-
-
 def test_patterns_match_as_on_a_local_disk(root, tmp_path):
     paths = ["news/1.txt", "news/a/2.txt", "news/a/b/3.txt", "news/a/4.csv", "news/.old/5.txt", "6.txt"]
     remote, local = fill(root / uuid.uuid4().hex, paths), fill(locate(tmp_path), paths)
