@@ -39,8 +39,6 @@ def take_or_update(store: RunStore, names: Sequence[str], job: Job, update: bool
         _renew_embeddings(store, earlier)
         if earlier.has(layout.SEARCH):
             store_search(store, earlier)
-        if earlier.has(layout.SEARCH) and not store.has(layout.SEARCH):
-            store_search(store)
     if gone := _groups(earlier) - _groups(store):
         progress.log.warning("Cleared, since they were about the old corpus: %s", ", ".join(sorted(gone)))
     return results
