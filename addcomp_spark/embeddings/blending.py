@@ -1,6 +1,6 @@
 """Weighing a vector from contexts, which is noisy, against one from parts or letters, which is biased.
 
-The constants were tuned on the development sets of docs/evaluation.md.
+The constants were tuned on the development sets of docs/embeddings.md.
 """
 
 from __future__ import annotations
