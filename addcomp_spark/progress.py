@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-Job = TypeVar("Job")
+Item = TypeVar("Item")
 
 log = logging.getLogger("addcomp_spark")
 
@@ -17,7 +17,7 @@ _SECONDS_BETWEEN_LINES = 60
 
 
 @dataclass
-class Step:
+class StepProgress:
     """A step may go through its data several times. Progress and time left are those of the current pass."""
 
     title: str
@@ -40,11 +40,11 @@ class Step:
 
 
 class Display(Protocol):
-    def show(self, step: Step | None) -> None:
+    def show(self, step: StepProgress | None) -> None:
         """The innermost step that is under way."""
 
 
-_steps: list[Step] = []
+_steps: list[StepProgress] = []
 _display: Display | None = None
 
 
@@ -59,7 +59,7 @@ def step(title: str) -> Iterator[None]:
     started = time.monotonic()
     if _display is None:
         log.info("%s ...", title)
-    _steps.append(Step(title, started, told=started))
+    _steps.append(StepProgress(title, started, told=started))
     _show()
     try:
         yield
@@ -74,7 +74,7 @@ def job_name() -> str:
     return f"addcomp: {_steps[-1].title}" if _steps else "addcomp"
 
 
-def in_turn(jobs: Sequence[Job]) -> Iterator[Job]:
+def in_turn(jobs: Sequence[Item]) -> Iterator[Item]:
     """Count the jobs as equal parts of one pass."""
     if not _steps:
         yield from jobs

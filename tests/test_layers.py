@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -38,3 +39,12 @@ def test_no_import_points_upward():
         if own in levels and levels.get(name, -1) > levels[own]
     ]
     assert upward == []
+
+
+def test_no_two_public_classes_share_a_name():
+    names = Counter(
+        name
+        for file in PACKAGE.rglob("*.py")
+        for name in re.findall(r"(?m)^class ([A-Z]\w*)", file.read_text("utf-8"))
+    )
+    assert [name for name, count in names.items() if count > 1] == []

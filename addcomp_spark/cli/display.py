@@ -56,9 +56,9 @@ class _Bar:
             redirect_stdout=False,
             refresh_per_second=4,
         )
-        self.step: progress.Step | None = None
+        self.step: progress.StepProgress | None = None
 
-    def show(self, step: progress.Step | None) -> None:
+    def show(self, step: progress.StepProgress | None) -> None:
         if step is not self.step:
             self.step = step
             for task in self.bar.task_ids:

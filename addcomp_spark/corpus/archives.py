@@ -49,7 +49,7 @@ class Member:
         return cast(BinaryIO, io.BufferedReader(_ByteRange(self.holder.open(), self.offset, self.size)))
 
 
-class Sheet(Member):
+class Worksheet(Member):
     """Its bytes are CSV."""
 
 
@@ -62,7 +62,7 @@ class _Entry(NamedTuple):
 
 
 def is_archive(file: Readable, head: bytes, compression: str | None) -> bool:
-    if ending_of(file.name) in WORKBOOK_ENDINGS and not isinstance(file, Sheet):
+    if ending_of(file.name) in WORKBOOK_ENDINGS and not isinstance(file, Worksheet):
         return True
     if compression and head.startswith(_ZIP):  # It is read from its end.
         raise Malformed(f"is a zip file inside {compression}. Unpack it")
@@ -71,11 +71,11 @@ def is_archive(file: Readable, head: bytes, compression: str | None) -> bool:
 
 def unpack(archive: Readable, scratch: Location, encoding: str | None) -> list[Member]:
     """The files in the archive. ``scratch`` is a free name for a file that tasks can read."""
-    kind = Sheet if ending_of(archive.name) in WORKBOOK_ENDINGS else Member
+    kind = Worksheet if ending_of(archive.name) in WORKBOOK_ENDINGS else Member
     members, offset = {}, 0
     with reading(archive) as stream, scratch.create() as copy:
         entries: Iterator[_Entry]
-        if kind is Sheet:
+        if kind is Worksheet:
             entries = (_Entry(name, len(table), io.BytesIO(table)) for name, table in sheets(archive))
         elif stream.read(len(_ZIP)) == _ZIP:
             large = (entry for entry in _zip_entries(stream) if entry.size > decoding.HEAD_BYTES)

@@ -20,7 +20,7 @@ import pyarrow as pa
 
 from addcomp_spark.corpus.block_files import read_columns, write_columns
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.checked import Readable
+from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.migrations import format2_blocks
 from addcomp_spark.storage.store import RunStore
@@ -159,7 +159,7 @@ class TextBlock(TokenBlock):
 
 @dataclass(frozen=True)
 class StoredBlock:
-    file: Readable
+    file: RunPath
     tokens: int
     # A boolean mask of the sections to read, if not all. It may end at the last of them.
     sections: np.ndarray | None = field(default=None, kw_only=True, compare=False)

@@ -21,7 +21,7 @@ _READ_BYTES = 1 << 20
 _SHIFTED = [(mark, bit, (mark << 8 - bit).to_bytes(7)[1:6]) for mark in (_BLOCK, _END) for bit in range(8)]
 
 
-class Content(io.RawIOBase):
+class Bzip2Reader(io.RawIOBase):
     """All blocks, as a stream."""
 
     def __init__(self, stream: BinaryIO) -> None:

@@ -31,7 +31,7 @@ _SIGNATURES = {
 # Not Python's bz2 and lzma, nor xopen, which take a damaged second stream for the end of the file.
 _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     "gzip": gzip.open,
-    "bzip2": lambda stream: io.BufferedReader(bzip2.Content(stream)),
+    "bzip2": lambda stream: io.BufferedReader(bzip2.Bzip2Reader(stream)),
     "xz": xz.open,
     # The window of `zstd --long=31`.
     "zstd": lambda stream: pyzstd.open(stream, level_or_option={pyzstd.DParameter.windowLogMax: 31}),

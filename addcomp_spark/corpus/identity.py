@@ -25,7 +25,7 @@ from addcomp_spark.storage.store import RunStore
 
 
 @dataclass(frozen=True)
-class Content:
+class FileContent:
     """Of one file that gave text."""
 
     stamp: str
@@ -33,15 +33,15 @@ class Content:
     checksum: str
 
 
-def hash_contents(files: Sequence[InputFile], engine: SparkEngine) -> dict[str, Content]:
+def hash_contents(files: Sequence[InputFile], engine: SparkEngine) -> dict[str, FileContent]:
     contents = {}
     for file, pieces in zip(files, checksums(_entries(files), engine), strict=True):
         checksum = xxhash.xxh3_64_hexdigest(pieces.xxh3.encode())
-        contents[str(file.location)] = Content(file.fingerprint, file.size, checksum)
+        contents[str(file.location)] = FileContent(file.fingerprint, file.size, checksum)
     return contents
 
 
-def as_stats(contents: dict[str, Content]) -> Stats:
+def as_stats(contents: dict[str, FileContent]) -> Stats:
     return {"contents": {path: asdict(content) for path, content in contents.items()}}
 
 
@@ -83,11 +83,11 @@ def describe_input(store: RunStore, files: Sequence[InputFile], options: CorpusO
     return stamps
 
 
-def find_unchanged(store: RunStore, files: Sequence[InputFile]) -> dict[str, tuple[str, Content]]:
+def find_unchanged(store: RunStore, files: Sequence[InputFile]) -> dict[str, tuple[str, FileContent]]:
     """For each file that the run has read, by its path now: the path that it had then, and its content."""
     stats = store.stats(layout.TOKENS)
     recorded, restamped = (
-        {path: Content(**content) for path, content in stats.get(key, {}).items()}
+        {path: FileContent(**content) for path, content in stats.get(key, {}).items()}
         for key in ("contents", "restamped")
     )
     sizes = {content.size for content in recorded.values()}
@@ -98,7 +98,7 @@ def find_unchanged(store: RunStore, files: Sequence[InputFile]) -> dict[str, tup
     found |= hash_contents(unknown, store.engine)
 
     # Equal files are paired by their paths if they can be, then by their names, and then in any way.
-    unchanged: dict[str, tuple[str, Content]] = {}
+    unchanged: dict[str, tuple[str, FileContent]] = {}
     for key in (str, _name, lambda _: ""):
         free = defaultdict(list)
         for path in recorded.keys() - {old for old, _ in unchanged.values()}:
@@ -123,9 +123,9 @@ def _has_same_contents(store: RunStore, files: Sequence[InputFile], options: Cor
     return len(unchanged) == len(record.stats.get("contents", {})) and _give_no_text(record, others, options)
 
 
-def _by_stamp(recorded: dict[str, Content], files: Sequence[InputFile]) -> dict[str, Content]:
+def _by_stamp(recorded: dict[str, FileContent], files: Sequence[InputFile]) -> dict[str, FileContent]:
     """The contents of those files that have the name and the stamp of one recorded file."""
-    by_name: dict[tuple[str, str], list[Content]] = {}
+    by_name: dict[tuple[str, str], list[FileContent]] = {}
     for path, content in recorded.items():
         by_name.setdefault((_name(path), content.stamp), []).append(content)
     found = {}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from addcomp_spark.corpus import frames, identity
 from addcomp_spark.corpus.folders import id_folder
-from addcomp_spark.corpus.listing import Listing, list_files
+from addcomp_spark.corpus.listing import FileListing, list_files
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reading import Check, read_corpus
 from addcomp_spark.corpus.reuse import Reuse
@@ -112,7 +112,9 @@ def _ensure(
     store.ensure(stage, lambda folder: build(folder, may_reuse), overwrite=overwrite)
 
 
-def _store_files(store: RunStore, listing: Listing, options: CorpusOptions, replacing: _Replacing) -> None:
+def _store_files(
+    store: RunStore, listing: FileListing, options: CorpusOptions, replacing: _Replacing
+) -> None:
     overwrite = replacing.overwrite and not replacing.update
     options = identity.keep_format(store, options, overwrite)
     source = identity.describe_input(store, listing.files, options)

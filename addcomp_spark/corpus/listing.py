@@ -44,7 +44,7 @@ class InputFile:
 
 
 @dataclass
-class Listing:
+class FileListing:
     """Each file once, however often and in whatever order it is named."""
 
     run: Location | None = None
@@ -107,11 +107,13 @@ class Listing:
             self._files[identity] = InputFile(location, entry.size, entry.modified_ms, named)
 
 
-def list_files(paths: Sequence[PathLike], run: Location | None, spark: SparkSession | None = None) -> Listing:
+def list_files(
+    paths: Sequence[PathLike], run: Location | None, spark: SparkSession | None = None
+) -> FileListing:
     """``run`` is left out if it lies inside one of the folders."""
     if not paths:
         raise InputError("No corpus is given. Name at least one file or folder.")
-    listing = Listing(run)
+    listing = FileListing(run)
     locations = sorted((locate(path, spark) for path in paths), key=str)
     lakehouse.refuse_parts(locations)
     for location in locations:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from addcomp_spark.corpus.archives import Member
 from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
-from addcomp_spark.corpus.identity import Content
+from addcomp_spark.corpus.identity import FileContent
 from addcomp_spark.corpus.sources import Source
 from addcomp_spark.corpus.writing import Written, describe
 from addcomp_spark.engine.placement import COUNTING, choose_engine
@@ -28,7 +28,7 @@ class Reuse:
 
     @staticmethod
     def of_files(
-        store: RunStore, unchanged: Mapping[str, tuple[str, Content]], sources: Sequence[Source]
+        store: RunStore, unchanged: Mapping[str, tuple[str, FileContent]], sources: Sequence[Source]
     ) -> Reuse:
         """A file may have moved. One with a new name is read again, since its name settles its format."""
         stored = {path for paths in _block_files(store).values() for path in paths}

@@ -11,7 +11,7 @@ import xxhash
 from charset_normalizer.utils import any_specified_encoding
 
 from addcomp_spark.corpus import decoding
-from addcomp_spark.corpus.archives import PARQUET, PDF, Member, Sheet, is_archive
+from addcomp_spark.corpus.archives import PARQUET, PDF, Member, Worksheet, is_archive
 from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, reading, unpacking
 from addcomp_spark.corpus.formats import find_format, format_by_ending
 from addcomp_spark.corpus.formats.base import Format, Head, Malformed, Unsuitable, no_lemmas
@@ -112,7 +112,7 @@ def _examine(file: Readable, size: int, options: CorpusOptions) -> Source | Arch
         if is_whole and not text.strip():
             return "is empty"
         head = Head(file, text.replace(decoding.UNDECODED, "\ufffd"), is_whole)
-        format_ = Excel if isinstance(file, Sheet) else find_format(head, options)
+        format_ = Excel if isinstance(file, Worksheet) else find_format(head, options)
         _require_text(start, head, compression)
         if options.encoding is None and decoding.UNDECODED in text and format_ is not Mail:
             raise decoding.refuse_damage(file, encoding)

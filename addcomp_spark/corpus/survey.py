@@ -14,8 +14,8 @@ from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS
 from addcomp_spark.corpus.formats.plain import Lines, Tokens, Wrapped
 from addcomp_spark.corpus.listing import (
     BOOKKEEPING,
+    FileListing,
     InputFile,
-    Listing,
     parts_of_pages,
     reason_to_skip_member,
 )
@@ -54,7 +54,11 @@ class Survey:
 
 
 def survey_corpus(
-    listing: Listing, options: CorpusOptions, engine: Engine, scratch: Location, plain_is_tokens: bool = False
+    listing: FileListing,
+    options: CorpusOptions,
+    engine: Engine,
+    scratch: Location,
+    plain_is_tokens: bool = False,
 ) -> Survey:
     """Archives are unpacked into the folder ``scratch``, which must last until the sources are read."""
     findings = listing.skipped | _examine_all(listing.files, options, engine, scratch)

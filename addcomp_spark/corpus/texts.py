@@ -16,7 +16,7 @@ from typing import cast
 from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus.compression import Readable, open_unpacked
 from addcomp_spark.corpus.formats.base import BLANK_LINE
-from addcomp_spark.corpus.formats.cells import Table
+from addcomp_spark.corpus.formats.cells import TableFormat
 from addcomp_spark.corpus.listing import InputFile, list_files
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.passages import Passage
@@ -68,7 +68,7 @@ def _file(file: InputFile, options: CorpusOptions, scratch: str) -> Iterator[str
 def _source(source: Source, options: CorpusOptions) -> Iterator[str]:
     if source.format.name in _PLAIN_FORMATS:
         yield from _plain_file(source.file, options)
-    elif isinstance(source.format, Table):
+    elif isinstance(source.format, TableFormat):
         for passage in _passages(replace(source, format=replace(source.format, quotes_text=True))):
             yield from map(json.loads, filter(None, passage.lines.splitlines()))
     else:  # Marked-up documents have no text but what is extracted from them.

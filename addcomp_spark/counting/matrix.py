@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from scipy.sparse import csr_array, vstack
 
 from addcomp_spark.counting.kinds import LABELS
-from addcomp_spark.storage.checked import Readable
+from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.files import open_stored
 
 
@@ -66,13 +66,13 @@ class MemoryMatrix:
 class StoredMatrix:
     """Picklable, so tasks can read partitions too. Every matrix that it returns is CSR with int64 counts."""
 
-    folder: Readable
+    folder: RunPath
     parts: Sequence[Part]
     words: int
     is_labelled: bool
 
     @staticmethod
-    def from_stats(folder: Readable, parts: Iterable[dict], words: int, is_labelled: bool) -> StoredMatrix:
+    def from_stats(folder: RunPath, parts: Iterable[dict], words: int, is_labelled: bool) -> StoredMatrix:
         return StoredMatrix(folder, [Part(**part) for part in parts], words, is_labelled)
 
     def stats(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
-from addcomp_spark.storage.checked import Readable
+from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.files import read_arrays, write_arrays
 from addcomp_spark.storage.location import Location
 
@@ -21,7 +21,7 @@ class Checkpoint:
     contexts: np.ndarray  # for each column of the ``WeightedWindow``
 
     @staticmethod
-    def read(file: Readable) -> Checkpoint:
+    def read(file: RunPath) -> Checkpoint:
         arrays = read_arrays(file)
         return Checkpoint(json.loads(arrays.pop("words").tobytes()), **arrays)
 

@@ -21,7 +21,7 @@ from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.matrix import CountMatrix, MemoryMatrix, StoredMatrix
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.scan import Counter, scan
-from addcomp_spark.storage.checked import Readable
+from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.files import read_table, write_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stats
@@ -106,7 +106,7 @@ def count_contexts(counts: Counts, phrases: pa.Table, folder: Location) -> Stats
     }
 
 
-def read_contexts(counts: Counts, folder: Readable, stats: Stats) -> PhraseContexts:
+def read_contexts(counts: Counts, folder: RunPath, stats: Stats) -> PhraseContexts:
     """From what ``count_contexts`` wrote and returned."""
     units, groups = Lexicon.from_table(read_table(folder / _UNITS_FILE)), []
     for group, own in enumerate(stats["groups"]):

@@ -85,7 +85,7 @@ class Stored:
 
 
 # What a stage has only just written has no checksum yet, and is read from its plain location.
-Readable = Stored | Location
+RunPath = Stored | Location
 
 
 class _CheckedStream(io.RawIOBase):

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from addcomp_spark.storage.checked import Readable
+from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.location import Location
 
 
 @contextmanager
-def open_stored(file: Readable, **options: Any) -> Iterator[pq.ParquetFile]:
+def open_stored(file: RunPath, **options: Any) -> Iterator[pq.ParquetFile]:
     """For reading some of the row groups or columns, inside the block and with ``use_threads=False``.
 
     Arrow's threads let go of a Python object only after a read has returned, and need the GIL to do so.
@@ -24,7 +24,7 @@ def open_stored(file: Readable, **options: Any) -> Iterator[pq.ParquetFile]:
         yield pq.ParquetFile(stream, pre_buffer=False, **options)
 
 
-def read_table(file: Readable, columns: list[str] | None = None) -> pa.Table:
+def read_table(file: RunPath, columns: list[str] | None = None) -> pa.Table:
     with open_stored(file) as parquet:
         return parquet.read(columns, use_threads=False)
 
@@ -36,7 +36,7 @@ def write_table(file: Location, table: pa.Table, **options: Any) -> None:
         pq.write_table(table, stream, write_page_checksum=True, **({"compression": "zstd"} | options))
 
 
-def read_arrays(file: Readable) -> dict[str, np.ndarray]:
+def read_arrays(file: RunPath) -> dict[str, np.ndarray]:
     with np.load(io.BytesIO(file.read_bytes())) as archive:
         return dict(archive)
 

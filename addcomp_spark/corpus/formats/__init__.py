@@ -5,7 +5,7 @@ import re
 from addcomp_spark.corpus.compression import Readable, ending_of
 from addcomp_spark.corpus.formats.base import Format, Head, Unsuitable
 from addcomp_spark.corpus.formats.bnc import Bnc
-from addcomp_spark.corpus.formats.cells import Table
+from addcomp_spark.corpus.formats.cells import TableFormat
 from addcomp_spark.corpus.formats.conll import Conll
 from addcomp_spark.corpus.formats.conllu import Conllu
 from addcomp_spark.corpus.formats.converted import Converted
@@ -57,7 +57,7 @@ def find_format(head: Head, options: CorpusOptions) -> type[Format] | None:
     found, named = _own_format(head, options), options.format
     if found and issubclass(found, Converted) and named in ("text", "lines", "wrapped"):
         return found  # The named format is that of the plain files beside it.
-    if found and issubclass(found, Table) and named in ("text", "tokens") and options.text_column:
+    if found and issubclass(found, TableFormat) and named in ("text", "tokens") and options.text_column:
         return found  # The named format is that of its cells.
     if named != AUTO:
         return FORMATS.get(named)

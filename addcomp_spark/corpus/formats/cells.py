@@ -25,7 +25,7 @@ Cells = Literal["strings", "lists of tokens", "lists of texts"]
 
 
 @dataclass(frozen=True)
-class Table(Format):
+class TableFormat(Format):
     has_columns = True
 
     columns: tuple[str, ...] = ("text",)  # Those that hold the text.

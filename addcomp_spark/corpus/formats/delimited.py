@@ -13,7 +13,7 @@ from typing import ClassVar, Self
 from addcomp_spark.corpus.compression import Readable
 from addcomp_spark.corpus.decoding import read_lines
 from addcomp_spark.corpus.formats.base import Document, Head, Malformed, Unsuitable
-from addcomp_spark.corpus.formats.cells import Table, refuse_printed_lists
+from addcomp_spark.corpus.formats.cells import TableFormat, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_columns, find_column
 from addcomp_spark.corpus.formats.headers import from_header, is_numbered_text
 from addcomp_spark.corpus.options import CorpusOptions
@@ -25,7 +25,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 @dataclass(frozen=True)
-class Csv(Table):
+class Csv(TableFormat):
     name = "csv"
     endings: ClassVar[tuple[str, ...]] = ("csv", "psv")
     is_sequential = True  # A line end may be inside quotes.

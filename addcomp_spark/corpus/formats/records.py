@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from addcomp_spark.corpus.formats.base import Document, Malformed
-from addcomp_spark.corpus.formats.cells import Cells, Table, refuse_printed_lists
+from addcomp_spark.corpus.formats.cells import Cells, TableFormat, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_columns, find_column
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.text.spacing import is_unspaced
@@ -23,7 +23,7 @@ Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Records(Table):
+class Records(TableFormat):
     is_typed = True
 
     @classmethod

@@ -11,7 +11,7 @@ from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
 from addcomp_spark.embeddings.tiles import Tiles, banded_axes
 from addcomp_spark.papers.explain.explainer import Explainer
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.checked import Readable
+from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.files import read_arrays, write_arrays
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stage, Stats
@@ -29,7 +29,7 @@ class LinearEmbedding:
     contexts: np.ndarray  # C = V·√Σ
 
     @staticmethod
-    def read(folder: Readable) -> LinearEmbedding:
+    def read(folder: RunPath) -> LinearEmbedding:
         arrays = read_arrays(folder / layout.SPACE_FILE)
         return LinearEmbedding(arrays["words"].astype(np.float64), arrays["contexts"].astype(np.float64))
 
