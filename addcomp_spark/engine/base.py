@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
 Item = TypeVar("Item")
-Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-# From an item to pieces, each with the number of the bucket that it goes to.
-Scatter = Callable[[Item], Iterable[tuple[int, Piece]]]
+# Pieces of data, each with the number of the bucket that it goes to.
+Sent = Iterable[tuple[int, Any]]
+Scatter = Callable[[Item], Sent]
 # From a bucket's number and its pieces, in no fixed order, to its result.
-Gather = Callable[[int, Iterator[Piece]], Result]
-# From a bucket's number and its pieces to new pieces, each with the number of the bucket that it goes to.
-Regroup = Callable[[int, Iterator[Any]], Iterable[tuple[int, Any]]]
+Gather = Callable[[int, Iterator[Any]], Result]
+Regroup = Gather[Sent]
 
 
 class Engine(Protocol):
@@ -28,18 +27,12 @@ class Engine(Protocol):
     def map_shuffle(
         self,
         items: Sequence[Item],
-        scatter: Scatter[Item, Piece],
+        scatter: Scatter[Item],
         buckets: int,
-        gather: Gather[Piece, Result],
+        gather: Gather[Result],
+        regroup: Regroup | None = None,
     ) -> list[Result]:
-        """A task for each item, and then one for each bucket. The results come by bucket."""
+        """A task for each item, and then one for each bucket. The results come by bucket.
 
-    def map_shuffle_twice(
-        self,
-        items: Sequence[Item],
-        scatter: Scatter[Item, Any],
-        regroup: Regroup,
-        buckets: int,
-        gather: Gather[Any, Result],
-    ) -> list[Result]:
-        """The same with a round in between, whose pieces never pass through the driver."""
+        ``regroup`` adds a round in between, whose pieces never pass through the driver.
+        """

@@ -16,9 +16,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import machine, progress
-from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
-from addcomp_spark.engine.capacity import expected_cores
-from addcomp_spark.engine.masters import is_local, local_cores
+from addcomp_spark.engine.base import Gather, Item, Regroup, Result, Scatter
+from addcomp_spark.engine.masters import expected_cores, is_local, local_cores
 
 if TYPE_CHECKING:
     from pyspark import RDD, SparkContext
@@ -41,22 +40,14 @@ class ClassicEngine:
     def map_shuffle(
         self,
         items: Sequence[Item],
-        scatter: Scatter[Item, Piece],
+        scatter: Scatter[Item],
         buckets: int,
-        gather: Gather[Piece, Result],
+        gather: Gather[Result],
+        regroup: Regroup | None = None,
     ) -> list[Result]:
         sent = self._tasks(items).flatMap(scatter)
-        return self._collect(_shuffled(sent, buckets, lambda bucket, pieces: [gather(bucket, pieces)]))
-
-    def map_shuffle_twice(
-        self,
-        items: Sequence[Item],
-        scatter: Scatter[Item, Any],
-        regroup: Regroup,
-        buckets: int,
-        gather: Gather[Any, Result],
-    ) -> list[Result]:
-        sent = _shuffled(self._tasks(items).flatMap(scatter), buckets, regroup)
+        if regroup:
+            sent = _shuffled(sent, buckets, regroup)
         return self._collect(_shuffled(sent, buckets, lambda bucket, pieces: [gather(bucket, pieces)]))
 
     def _tasks(self, items: Sequence[Item]) -> RDD[Item]:
@@ -77,7 +68,7 @@ class ClassicEngine:
             self._context.parallelize([0] * workers, workers).mapPartitions(lambda _: []).collect()
 
 
-def _shuffled(sent: RDD[tuple[int, Any]], buckets: int, work: Gather[Any, Iterable[Result]]) -> RDD[Result]:
+def _shuffled(sent: RDD[tuple[int, Any]], buckets: int, work: Gather[Iterable[Result]]) -> RDD[Result]:
     def receive(bucket: int, pairs: Iterable[tuple[int, Any]]) -> Iterable[Result]:
         return work(bucket, (piece for _, piece in pairs))
 

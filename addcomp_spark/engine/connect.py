@@ -13,9 +13,9 @@ from pyspark import TaskContext, cloudpickle
 from pyspark.sql import functions as F
 
 from addcomp_spark import progress
-from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
-from addcomp_spark.engine.capacity import expected_cores
+from addcomp_spark.engine.base import Gather, Item, Regroup, Result, Scatter
 from addcomp_spark.engine.connect_client import Broadcast
+from addcomp_spark.engine.masters import expected_cores
 
 Batches = Iterable[pa.RecordBatch]
 
@@ -41,25 +41,11 @@ class ConnectEngine:
     def map_shuffle(
         self,
         items: Sequence[Item],
-        scatter: Scatter[Item, Piece],
+        scatter: Scatter[Item],
         buckets: int,
-        gather: Gather[Piece, Result],
+        gather: Gather[Result],
+        regroup: Regroup | None = None,
     ) -> list[Result]:
-        return self._shuffle(items, scatter, [], buckets, gather)
-
-    def map_shuffle_twice(
-        self,
-        items: Sequence[Item],
-        scatter: Scatter[Item, Any],
-        regroup: Regroup,
-        buckets: int,
-        gather: Gather[Any, Result],
-    ) -> list[Result]:
-        return self._shuffle(items, scatter, [regroup], buckets, gather)
-
-    def _shuffle(
-        self, items: Sequence[Any], scatter: Scatter, rounds: Sequence[Regroup], buckets: int, gather: Gather
-    ) -> list[Any]:
         if not buckets:
             return []
         keys = self._keys(buckets)
@@ -67,7 +53,7 @@ class ConnectEngine:
             sent = self._tasks(items, lambda number, item: _piece_rows(keys, number, scatter(item)))
         else:
             sent = self._tasks([None], lambda number, _: _piece_rows(keys, number, []))
-        for regroup in rounds:
+        if regroup:
             sent = self._receive(sent, keys, regroup, partial(_piece_rows, keys))
         return self._collect(self._receive(sent, keys, gather, _result_rows), buckets)
 

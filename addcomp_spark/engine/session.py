@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from addcomp_spark import progress
-from addcomp_spark.engine.masters import is_local, is_submitted
+from addcomp_spark.engine.masters import is_submitted
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
@@ -78,11 +78,6 @@ def uses_connect(spark: SparkSession | None = None) -> bool:
     if spark := spark or _active():
         return type(spark).__module__.startswith("pyspark.sql.connect")
     return _remote_url() is not None
-
-
-def uses_cluster(spark: SparkSession | None = None) -> bool:
-    """Whether tasks run, or will run, in other processes than the driver's JVM. No session is started."""
-    return uses_connect(spark) or not is_local(master_url(spark))
 
 
 def master_url(spark: SparkSession | None = None) -> str:

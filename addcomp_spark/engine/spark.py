@@ -7,19 +7,13 @@ import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from addcomp_spark import progress
-from addcomp_spark.engine.base import Engine, Gather, Item, Piece, Regroup, Result, Scatter
+from addcomp_spark.engine.base import Engine, Gather, Item, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
-from addcomp_spark.engine.masters import local_cores
-from addcomp_spark.engine.session import (
-    get_session,
-    master_url,
-    setting,
-    uses_cluster,
-    uses_connect,
-)
+from addcomp_spark.engine.masters import is_local, local_cores
+from addcomp_spark.engine.session import get_session, master_url, setting, uses_connect
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError, ReplacedError
@@ -43,7 +37,7 @@ class SparkEngine:
     @property
     def is_cluster(self) -> bool:
         """Whether there are executors apart from the driver. Asking starts no session."""
-        return uses_cluster(self._given)
+        return uses_connect(self._given) or not is_local(master_url(self._given))
 
     def driver(self) -> ThreadEngine:
         """The driver's threads: as many as a local Spark would run tasks, or else one for each core."""
@@ -58,31 +52,20 @@ class SparkEngine:
 
     def map(self, items: Sequence[Item], work: Callable[[Item], Result]) -> list[Result]:
         backend = self._backend()
-        with self._task_errors():
+        with _task_errors():
             return backend.map(items, work)
 
     def map_shuffle(
         self,
         items: Sequence[Item],
-        scatter: Scatter[Item, Piece],
+        scatter: Scatter[Item],
         buckets: int,
-        gather: Gather[Piece, Result],
+        gather: Gather[Result],
+        regroup: Regroup | None = None,
     ) -> list[Result]:
         backend = self._backend()
-        with self._task_errors():
-            return backend.map_shuffle(items, scatter, buckets, gather)
-
-    def map_shuffle_twice(
-        self,
-        items: Sequence[Item],
-        scatter: Scatter[Item, Any],
-        regroup: Regroup,
-        buckets: int,
-        gather: Gather[Any, Result],
-    ) -> list[Result]:
-        backend = self._backend()
-        with self._task_errors():
-            return backend.map_shuffle_twice(items, scatter, regroup, buckets, gather)
+        with _task_errors():
+            return backend.map_shuffle(items, scatter, buckets, gather, regroup)
 
     def _backend(self) -> Engine:
         spark = self.session
@@ -93,30 +76,31 @@ class SparkEngine:
             return ConnectEngine(spark)
         return ClassicEngine(spark.sparkContext)
 
-    @contextmanager
-    def _task_errors(self) -> Iterator[None]:
-        """Spark hands back a task's error as text. Those that the user can mend are raised as themselves."""
-        try:
-            yield
-            progress.advance(1, 1)
-        except Exception as error:
-            text = "".join(traceback.format_exception_only(error))  # ``str`` fails if the JVM has gone.
-            if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):
-                raise InputError(found[1]) from None
-            if found := re.search(r"\.ReplacedError: (.*)$", text, re.MULTILINE):
-                raise ReplacedError(found[1]) from None
-            if "No space left on device" in text:
-                raise OSError(errno.ENOSPC, "No space left on device") from None
-            if found := re.search(r"^(?:FileNotFoundError|PermissionError): (.*)$", text, re.MULTILINE):
-                raise InputError(
-                    f"A task failed: {found[1]}. Every executor must be able to read the corpus and to write "
-                    "to the run, by a URI or on a mount that all machines share."
-                ) from None
-            if isinstance(error, ConnectionError) or re.search(_JVM_FAILED, text):
-                raise ConnectionError(
-                    "Spark ended in the middle of a job. Unless it was stopped from outside, the likely "
-                    "cause is lack of memory. Raise spark.driver.memory, or on a cluster "
-                    "spark.executor.memory, with --conf. To keep Spark's log, set ADDCOMP_SPARK_LOG to a "
-                    "file name"
-                ) from error
-            raise
+
+@contextmanager
+def _task_errors() -> Iterator[None]:
+    """Spark hands back a task's error as text. Those that the user can mend are raised as themselves."""
+    try:
+        yield
+        progress.advance(1, 1)
+    except Exception as error:
+        text = "".join(traceback.format_exception_only(error))  # ``str`` fails if the JVM has gone.
+        if found := re.search(rf"^{InputError.__module__}\.InputError: (.*)$", text, re.MULTILINE):
+            raise InputError(found[1]) from None
+        if found := re.search(r"\.ReplacedError: (.*)$", text, re.MULTILINE):
+            raise ReplacedError(found[1]) from None
+        if "No space left on device" in text:
+            raise OSError(errno.ENOSPC, "No space left on device") from None
+        if found := re.search(r"^(?:FileNotFoundError|PermissionError): (.*)$", text, re.MULTILINE):
+            raise InputError(
+                f"A task failed: {found[1]}. Every executor must be able to read the corpus and to write "
+                "to the run, by a URI or on a mount that all machines share."
+            ) from None
+        if isinstance(error, ConnectionError) or re.search(_JVM_FAILED, text):
+            raise ConnectionError(
+                "Spark ended in the middle of a job. Unless it was stopped from outside, the likely "
+                "cause is lack of memory. Raise spark.driver.memory, or on a cluster "
+                "spark.executor.memory, with --conf. To keep Spark's log, set ADDCOMP_SPARK_LOG to a "
+                "file name"
+            ) from error
+        raise

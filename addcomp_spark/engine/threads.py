@@ -1,12 +1,13 @@
 """The engine that runs tasks on the driver's cores, for work that releases the GIL."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from addcomp_spark import machine, progress
-from addcomp_spark.engine.base import Gather, Item, Piece, Regroup, Result, Scatter
+from addcomp_spark.engine.base import Gather, Item, Regroup, Result, Scatter
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,15 @@ class ThreadEngine:
     def map_shuffle(
         self,
         items: Sequence[Item],
-        scatter: Scatter[Item, Piece],
+        scatter: Scatter[Item],
         buckets: int,
-        gather: Gather[Piece, Result],
+        gather: Gather[Result],
+        regroup: Regroup | None = None,
     ) -> list[Result]:
-        received: list[list[Piece]] = [[] for _ in range(buckets)]
+        if regroup:
+            regrouped = self.map_shuffle(items, scatter, buckets, lambda *bucket: list(regroup(*bucket)))
+            return self.map_shuffle(regrouped, iter, buckets, gather)
+        received: list[list[Any]] = [[] for _ in range(buckets)]
         for done, sent in enumerate(self._results(items, lambda item: list(scatter(item))), 1):
             for bucket, piece in sent:
                 received[bucket].append(piece)
@@ -39,17 +44,6 @@ class ThreadEngine:
             totals.append(total)
             progress.advance(buckets + len(totals), 2 * buckets)
         return totals
-
-    def map_shuffle_twice(
-        self,
-        items: Sequence[Item],
-        scatter: Scatter[Item, Any],
-        regroup: Regroup,
-        buckets: int,
-        gather: Gather[Any, Result],
-    ) -> list[Result]:
-        sent = self.map_shuffle(items, scatter, buckets, lambda bucket, pieces: list(regroup(bucket, pieces)))
-        return self.map_shuffle(sent, iter, buckets, gather)
 
     def _results(self, items: Sequence[Item], work: Callable[[Item], Result]) -> Iterator[Result]:
         with ThreadPoolExecutor(self.cores) as pool:
@@ -61,3 +55,15 @@ DRIVER = ThreadEngine()
 
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     return DRIVER.map(list(items), work)
+
+
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+    """The results in order. No more than ``threads`` of them are under way or waiting at a time."""
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            if len(pending) == threads:
+                yield pending.popleft().result()
+            pending.append(pool.submit(work, item))
+        while pending:
+            yield pending.popleft().result()

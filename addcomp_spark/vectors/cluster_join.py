@@ -65,7 +65,7 @@ def join_on_executors(phrases: RowSource, parts: Sequence[RowSource], plan: Join
         for bucket, chosen in enumerate(np.array_split(np.arange(len(plan)), groups)):
             yield bucket, (group, {name: values[chosen] for name, values in sums.items()})
 
-    buckets = engine.map_shuffle_twice(in_tasks(partitions, cores), scatter, measure, groups, _add_groups)
+    buckets = engine.map_shuffle(in_tasks(partitions, cores), scatter, groups, _add_groups, regroup=measure)
     return {name: np.concatenate([sums[name] for sums in buckets]) for name in buckets[0]}
 
 

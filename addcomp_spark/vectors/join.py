@@ -14,9 +14,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine, progress
-from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
-from addcomp_spark.engine.threads import DRIVER, ThreadEngine
+from addcomp_spark.engine.threads import DRIVER, ThreadEngine, map_ahead
 from addcomp_spark.vectors.cluster_join import join_on_executors
 from addcomp_spark.vectors.products import only_columns
 from addcomp_spark.vectors.sources import BYTES_PER_CELL, RowSource

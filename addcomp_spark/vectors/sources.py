@@ -12,9 +12,8 @@ from scipy.sparse import csr_array
 
 from addcomp_spark import machine
 from addcomp_spark.counting.matrix import CountMatrix
-from addcomp_spark.engine.ahead import map_ahead
 from addcomp_spark.engine.base import Engine
-from addcomp_spark.engine.threads import DRIVER, ThreadEngine
+from addcomp_spark.engine.threads import DRIVER, ThreadEngine, map_ahead
 from addcomp_spark.vectors.natural import sparse_part
 from addcomp_spark.vectors.products import row_sums
 from addcomp_spark.vectors.transforms import Transform

@@ -10,7 +10,7 @@ import pytest
 
 from addcomp_spark import machine, progress
 from addcomp_spark.engine import session
-from addcomp_spark.engine.capacity import expected_cores
+from addcomp_spark.engine.masters import expected_cores
 from addcomp_spark.engine.spark import SparkEngine
 
 

@@ -80,8 +80,8 @@ def test_tasks_give_what_threads_give(remote):
     assert spark.map([], str) == []
     for items in ([7, 0, 4], []):
         assert spark.map_shuffle(items, scatter, 6, gather) == threads.map_shuffle(items, scatter, 6, gather)
-    twice = [7, 4], scatter, lambda bucket, pieces: [(piece % 5, bucket) for piece in pieces], 6, gather
-    assert spark.map_shuffle_twice(*twice) == threads.map_shuffle_twice(*twice)
+    twice = [7, 4], scatter, 6, gather, lambda bucket, pieces: [(piece % 5, bucket) for piece in pieces]
+    assert spark.map_shuffle(*twice) == threads.map_shuffle(*twice)
 
 
 def test_a_job_with_large_values_leaves_no_artifact(remote, monkeypatch):
