@@ -9,7 +9,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
@@ -18,10 +17,11 @@ from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.differences import differences
 from addcomp_spark.exploring.evidence import leading_examples, with_examples
-from addcomp_spark.export.tables import check_destination, export_table
+from addcomp_spark.export.tables import TABLE_ENDINGS, export_table
 from addcomp_spark.report.comparison import comparison_document
 from addcomp_spark.report.write import require_replaceable, write_page
 from addcomp_spark.storage import layout
+from addcomp_spark.storage.exports import check_destination
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
@@ -30,8 +30,8 @@ from addcomp_spark.terms.stage import store_terms
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_PAGE_ENDINGS = (".html", ".htm")
-_TABLE_ENDINGS = (".csv", ".parquet", ".json", ".txt")
+_PAGE_ENDINGS = ("html", "htm")
+_SEPARATORS = {"contexts_a": " ", "contexts_b": " ", "variants": "|"}
 
 
 class Comparison(NamedTuple):
@@ -68,7 +68,10 @@ def compare(
     for store in stores:
         Counts(store)  # Raises if the count was never finished.
         for file in files:
-            _check_destination(file, store, overwrite)
+            if file.ending in _PAGE_ENDINGS:
+                require_replaceable(file)
+            else:
+                check_destination(file, store, overwrite, ("html", *TABLE_ENDINGS))
     if len(stores) == 1:
         sides, names = _two_parts(stores[0], where, against), _condition_names(where, against)
     else:
@@ -81,11 +84,11 @@ def compare(
         examples = leading_examples(sides, table)
     table = with_examples(table, examples)
     for file in files:
-        if _is_page(file):
+        if file.ending in _PAGE_ENDINGS:
             page = partial(comparison_document, names, [side.tokens for side in sides], table, examples)
             write_page(file, "Writing the page", stores, page, repr((where, against)))
         else:
-            export_table(_flattened(table) if file.name.lower().endswith(".csv") else table, file)
+            export_table(table, file, _SEPARATORS)
     return Comparison(table, names)
 
 
@@ -117,19 +120,6 @@ def _run_names(stores: Sequence[RunStore]) -> list[str]:
     return ["A", "B"]
 
 
-def _is_page(file: Location) -> bool:
-    return file.name.lower().endswith(_PAGE_ENDINGS)
-
-
-def _check_destination(file: Location, store: RunStore, overwrite: bool) -> None:
-    if _is_page(file):
-        require_replaceable(file)
-    elif file.name.lower().endswith(_TABLE_ENDINGS):
-        check_destination(file, store, overwrite=overwrite)
-    else:
-        raise InputError(f"The name {file} shows no format. End it in .html, .csv, .parquet, .json or .txt.")
-
-
 def _prepare(store: RunStore) -> None:
     """Find its terms if it has none, and say what it lacks."""
     store.warn_of_gaps()
@@ -140,10 +130,3 @@ def _prepare(store: RunStore) -> None:
             store_terms(store)
         else:
             progress.log.warning("%s has no terms and is read-only, so it adds only its words.", store.root)
-
-
-def _flattened(table: pa.Table) -> pa.Table:
-    """A cell of CSV cannot hold a list."""
-    for name, separator in ("contexts_a", " "), ("contexts_b", " "), ("variants", "|"):
-        table = table.set_column(table.column_names.index(name), name, pc.binary_join(table[name], separator))
-    return table

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -12,7 +11,7 @@ from addcomp_spark.errors import InputError, require_at_least, require_choice
 from addcomp_spark.search.batches import read_query_file, trec_lines
 from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.search.searcher import DEFAULT_TOP, RANKINGS, Searcher
-from addcomp_spark.storage.exports import PACKERS, require_free
+from addcomp_spark.storage.exports import check_destination, open_export
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.store import RunStore
 
@@ -63,10 +62,9 @@ def search_queries(
     """Answer a JSON Lines file of ``_id`` and ``text`` in TREC's six columns. The result counts the lines."""
     store, file = RunStore.open(run, spark), locate(to, spark)
     texts, lines = read_query_file(locate(queries, spark)), 0
-    require_free(file, store, overwrite)
+    check_destination(file, store, overwrite)
     searcher = _open_searcher(store, top, by)
-    file.parent.make_folder()
-    with file.create() as raw, PACKERS.get(file.name.rpartition(".")[2], nullcontext)(raw) as stream:
+    with open_export(file) as stream:
         for own in trec_lines(searcher, texts, top=top, by=by, where=where):
             stream.write(own.encode())
             lines += own.count("\n")

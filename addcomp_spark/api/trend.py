@@ -14,7 +14,7 @@ from addcomp_spark.exploring.patterns import Pattern
 from addcomp_spark.exploring.trends import Groups, largest_changes, trend_of
 from addcomp_spark.export.tables import export_table
 from addcomp_spark.report.trend import trend_figure
-from addcomp_spark.storage.exports import require_free
+from addcomp_spark.storage.exports import check_destination, open_export
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.store import RunStore
 
@@ -46,22 +46,19 @@ def find_trend(
     require_at_least("--top", top, 1)
     store = RunStore.open(run, spark)
     file = None if to is None else locate(to, spark)
-    ending = file.name.rpartition(".")[2].lower() if file else None
     if file:
-        if ending not in _FIGURES + _TABLES:
-            raise InputError(f"The name {file} shows no format. End it in .{', .'.join(_FIGURES + _TABLES)}.")
-        require_free(file, store, overwrite)
+        check_destination(file, store, overwrite, _FIGURES + _TABLES)
     parsed = (Pattern.parse(store, text) for text in ([texts] if isinstance(texts, str) else texts))
     patterns = list({pattern.text: pattern for pattern in parsed}.values())
     groups = Groups.of(Subcorpus.of(store, where), by)
     table = trend_of(groups, patterns) if patterns else largest_changes(groups, int(top))
-    if file and ending in _FIGURES:
+    if file and file.ending in _FIGURES:
         from addcomp_spark.report.drawing import figure_file  # Matplotlib is slow to load.
 
         if not len(table):
             raise InputError("Nothing clearly rose or fell, so there is nothing to draw.")
-        file.parent.make_folder()
-        file.write_bytes(figure_file(trend_figure(table, by), ending))
+        with open_export(file) as stream:
+            stream.write(figure_file(trend_figure(table, by), file.ending))
     elif file:
         export_table(table, file)
     return table

@@ -5,7 +5,8 @@ from typing import Any
 
 from addcomp_spark.api.glossary import build_glossary
 from addcomp_spark.cli.output import emit, print_table, say
-from addcomp_spark.glossary.files import check_destination, write_glossary
+from addcomp_spark.glossary.files import ENDINGS, write_glossary
+from addcomp_spark.storage.exports import check_destination
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
@@ -39,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.to:
-        check_destination(locate(args.to), RunStore.open(args.run), overwrite=args.overwrite)
+        check_destination(locate(args.to), RunStore.open(args.run), args.overwrite, ENDINGS)
     glossary = build_glossary(args.run, reference=args.reference, top=args.top)
     if args.to:
         write_glossary(glossary, file := locate(args.to))

@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from addcomp_spark.cli.result_file import plain
 from addcomp_spark.cli.terminal import STEERING, visible
 from addcomp_spark.report import content
 from addcomp_spark.report.content import Column
+from addcomp_spark.storage.stage import as_json
 
 Result = TypeVar("Result")
 
@@ -25,7 +25,7 @@ def emit(args: argparse.Namespace, result: Result, show: Callable[[Result], None
     args.result = result  # For --json-to.
     if not args.json:
         return show(result)
-    text = json.dumps(plain(result), indent=1, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
+    text = json.dumps(as_json(result), indent=1, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8")
     print(STEERING.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 

@@ -7,12 +7,13 @@ from addcomp_spark.api.phrases import DEFAULT_CONTEXTS, phrase_evidence, rank_ph
 from addcomp_spark.cli.output import emit, print_table, say
 from addcomp_spark.cli.verdict import explain
 from addcomp_spark.errors import InputError
-from addcomp_spark.export.tables import check_destination, export_table
+from addcomp_spark.export.tables import TABLE_ENDINGS, export_table
 from addcomp_spark.phrases.bigrams import PHRASE_KINDS
 from addcomp_spark.phrases.ranking import SORT_KEYS
 from addcomp_spark.phrases.stored import TRANSFORM
 from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.report.sections.phrases import COLUMNS, LEGEND
+from addcomp_spark.storage.exports import check_destination
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> None:
         emit(args, phrase_evidence(args.run, kind=args.kind, transform=args.transform), _show_evidence)
     elif args.to:
         file = locate(args.to)
-        check_destination(file, RunStore.open(args.run), overwrite=args.overwrite)
+        check_destination(file, RunStore.open(args.run), args.overwrite, TABLE_ENDINGS)
         export_table(table := rank_phrases(args.run, kind=args.kind, top=args.top, **filters), file)
         emit(args, {"file": str(file), "phrases": len(table)}, _show_written)
     else:

@@ -9,6 +9,7 @@ from typing import Any
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.stage import as_json
 
 
 @contextmanager
@@ -33,12 +34,4 @@ def result_file(args: argparse.Namespace) -> Iterator[None]:
 
 def _write(file: Location, result: Any) -> None:
     file.parent.make_folder()
-    file.write_bytes(f"{json.dumps(plain(result), indent=1)}\n".encode())
-
-
-def plain(result: Any) -> Any:
-    """With lists for arrays, text for dates and decimals, and None for the numbers that JSON lacks."""
-    text = json.dumps(
-        result, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value)
-    )
-    return json.loads(text, parse_constant=lambda _: None)
+    file.write_bytes(f"{json.dumps(as_json(result), indent=1)}\n".encode())

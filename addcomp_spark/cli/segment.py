@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from typing import BinaryIO
 
@@ -15,7 +15,7 @@ from addcomp_spark.cli.terms import add_filters
 from addcomp_spark.corpus.options import AUTO, FORMAT_NAMES, CorpusOptions
 from addcomp_spark.corpus.texts import STANDARD_INPUT, read_texts
 from addcomp_spark.model.segmenter import Segmenter
-from addcomp_spark.storage.exports import PACKERS, require_free
+from addcomp_spark.storage.exports import check_destination, open_export
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
@@ -67,9 +67,8 @@ def _output(args: argparse.Namespace) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         return
     file = locate(args.to)
-    require_free(file, None if is_model_file(args.run) else RunStore.open(args.run), args.overwrite)
-    file.parent.make_folder()
-    with file.create() as raw, PACKERS.get(file.name.rpartition(".")[2], nullcontext)(raw) as stream:
+    check_destination(file, None if is_model_file(args.run) else RunStore.open(args.run), args.overwrite)
+    with open_export(file) as stream:
         yield stream
 
 

@@ -7,9 +7,10 @@ from addcomp_spark.api.terms import find_terms
 from addcomp_spark.cli.concordance import add_where
 from addcomp_spark.cli.output import emit, print_table, say, show_tables
 from addcomp_spark.errors import InputError
-from addcomp_spark.export.tables import check_destination, export_table
+from addcomp_spark.export.tables import TABLE_ENDINGS, export_table
 from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.report.sections.bias import terms_table
+from addcomp_spark.storage.exports import check_destination
 from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import DEFAULT_MAX_WORDS
@@ -73,7 +74,7 @@ def run(args: argparse.Namespace) -> None:
         _explain(args)
     elif args.to:
         file = locate(args.to)
-        check_destination(file, RunStore.open(args.run), overwrite=args.overwrite)
+        check_destination(file, RunStore.open(args.run), args.overwrite, TABLE_ENDINGS)
         export_table(table := find_terms(args.run, types=args.type, top=args.top, **options), file)
         emit(args, {"file": str(file), "terms": len(table)}, _show_written)
     else:

@@ -1,14 +1,12 @@
 """The stored corpus as text of format `tokens`, for other tools to read."""
 
-from contextlib import nullcontext
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import TokenBlock, stored_blocks
-from addcomp_spark.storage.exports import PACKERS, require_free
+from addcomp_spark.storage.exports import check_destination, open_export
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
@@ -19,10 +17,8 @@ def write_tokens(
 ) -> Location:
     """One sentence a line and a blank line between documents, packed if the name ends in .gz or the like."""
     blocks, file = stored_blocks(store), locate(path)
-    require_free(file, store, overwrite)
-    file.parent.make_folder()
-    packed = PACKERS.get(file.name.rpartition(".")[2], nullcontext)
-    with progress.step("Writing the tokens"), file.create() as raw, packed(raw) as stream:
+    check_destination(file, store, overwrite)
+    with progress.step("Writing the tokens"), open_export(file) as stream:
         for number, block in enumerate(blocks):
             stream.write(b"\n" if number else b"")
             stream.write(as_text(cut_at_breaks(block.read()) if keep_breaks else block.read()))

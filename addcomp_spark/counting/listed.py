@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -22,7 +20,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import Stage, Stats
+from addcomp_spark.storage.store import Stage, Stats, digest
 
 
 def can_be_target(counts: Counts, words: Sequence[str]) -> bool:
@@ -47,7 +45,7 @@ def store_listed(counts: Counts, phrases: Sequence[Sequence[str]]) -> None:
 
 def _store_kind(counts: Counts, kind: Kind, pairs: np.ndarray) -> None:
     store, title = counts.store, f"Counting listed {kind.name} phrases"
-    settings = {"phrases": hashlib.sha256(json.dumps(pairs.tolist()).encode()).hexdigest()}
+    settings = {"phrases": digest(pairs.tolist())}
     # The stages before this list's own, if it has one already: that may need a repair.
     lists = list(takewhile(lambda name: store.settings(name) != settings, counts.listed_stages(kind.name)))
     earlier, known = [layout.counts(kind.name), *lists], counts.bigrams(kind.name, lists)

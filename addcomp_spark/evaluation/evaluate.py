@@ -14,12 +14,12 @@ from addcomp_spark.evaluation.comparison import compare
 from addcomp_spark.evaluation.datasets import Dataset, RatedPhrases
 from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.retrieval import JudgedQueries, is_collection, read_collection, score_search
-from addcomp_spark.evaluation.stored_scores import Scores, comparison_stage, digest, store_rows, stored_rows
+from addcomp_spark.evaluation.stored_scores import Scores, comparison_stage, store_rows, stored_rows
 from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore
+from addcomp_spark.storage.store import RunStore, digest
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -110,7 +110,7 @@ def _compared(
     settings = {"seeds": seeds, "tensor": tensor, "files": [lazy.version for lazy in chosen if lazy.version]}
     needs = [layout.LEXICON, *(stage for lazy in chosen for stage in lazy.needs)]
     stages = [
-        comparison_stage(dataset.name, names, {"content": digest(dataset.content()), **settings}, needs)
+        comparison_stage(dataset.name, names, {"content": digest(dataset.content())[:16], **settings}, needs)
         for dataset in datasets
     ]
     found = [stored_rows(store, stage) or [] for stage in stages]
@@ -135,7 +135,7 @@ def _retrieval(store: RunStore, collection: JudgedQueries) -> Scores:
 def _compositionality(store: RunStore, dataset: RatedPhrases) -> Scores:
     from addcomp_spark.evaluation.compositionality import score_compositionality  # It brings Numba.
 
-    settings = {"content": digest(dataset.content())}
+    settings = {"content": digest(dataset.content())[:16]}
     stage = comparison_stage(dataset.name, [], settings, [layout.LEXICON])
     if (rows := stored_rows(store, stage)) is None:
         rows = [result.row() for result in score_compositionality(Counts(store), dataset)]

@@ -1,7 +1,5 @@
 """Results in a run: one stage for each data set and group of systems."""
 
-import hashlib
-import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -15,7 +13,7 @@ from addcomp_spark.evaluation.results import RESULT_SCHEMA
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.storage.store import RunStore, Stage, Stats, digest
 
 Scores = list[dict[str, Any]]
 
@@ -28,10 +26,6 @@ def comparison_stage(
     name = f"{layout.EVALUATION}/{readable}-{digest([dataset, sorted(systems)])[:8]}"
     settings = {"dataset": dataset, "systems": list(systems), **settings}
     return Stage(name, f"Scoring {dataset}", settings, list(dict.fromkeys(needs)), is_quiet=True)
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
 def stored_rows(store: RunStore, stage: Stage) -> Scores | None:

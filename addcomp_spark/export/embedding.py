@@ -13,7 +13,7 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.model import Model
 from addcomp_spark.model.neighbours import require_terms
 from addcomp_spark.model.shrinking import parse_file_size, shrink
-from addcomp_spark.storage.exports import replace_folder, require_free
+from addcomp_spark.storage.exports import check_destination, open_export, replace_folder
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
@@ -40,18 +40,18 @@ def export_model(
         raise InputError("Give --with-phrases or --with-terms, not both: a bigram may be a term too.")
     if not name.endswith((model_file.SUFFIX, model2vec.SUFFIX)):
         format_of(to)
-        require_free(to, store, options.overwrite)
+        check_destination(to, store, options.overwrite)
         return {"file": str(to), **_export_vectors(model, to, options)}
     require_terms(model.data)
     if options.with_phrases or options.side:
         raise InputError(f"{to.name} would hold words and terms. Leave out --with-phrases and --side.")
     if name.endswith(model_file.SUFFIX):
-        require_free(to, store, options.overwrite)
+        check_destination(to, store, options.overwrite)
         return {"file": str(to), **_export_file(model.data, to, options.max_size)}
     if (entry := to.stat()) and not entry.is_folder:
         raise InputError(f"{to} is a file, and Model2Vec takes a folder. Give another name.")
     for member in model2vec.FILES:
-        require_free(to / member, store, options.overwrite)
+        check_destination(to / member, store, options.overwrite)
     replace_folder(to, model2vec.folder_files(model.data))
     summary = _summary("Model2Vec", len(model.data.words), model.dim, terms=len(model.data.terms))
     return {"file": str(to), **summary}
@@ -60,16 +60,14 @@ def export_model(
 def _export_file(data: ModelData, file: Location, max_size: int | str | None) -> dict[str, Any]:
     if max_size is not None:
         data = shrink(data, parse_file_size(max_size))
-    file.parent.make_folder()
-    with file.create() as stream:
+    with open_export(file) as stream:
         model_file.write_model(stream, data)
     summary = _summary("addcomp model", len(data.words), data.vectors.dim, terms=len(data.terms))
     return summary | {"bits": data.vectors.bits}
 
 
 def _export_vectors(model: Model, file: Location, options: ExportOptions) -> dict[str, Any]:
-    format_, packed = format_of(file)
-    data = model.data
+    format_, data = format_of(file), model.data
     keys, vectors = data.words, _word_vectors(data, options.side)
     phrases: list[str] = []
     joiner = None
@@ -82,8 +80,7 @@ def _export_vectors(model: Model, file: Location, options: ExportOptions) -> dic
         kept = [index for index, key in enumerate(keys) if joiner not in key]
         phrases = [phrase for phrase in phrases if joiner not in phrase]
         keys, vectors = [keys[index].replace(" ", joiner) for index in kept], vectors[kept]
-    file.parent.make_folder()
-    with file.create() as raw, packed(raw) as stream:
+    with open_export(file) as stream:
         format_.write(stream, keys, vectors)
     added = {"terms" if options.with_terms else "phrases": len(phrases)}
     return _summary(format_.name, len(keys) - len(phrases), model.dim, **added) | {"joiner": joiner}

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -10,10 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from addcomp_spark.errors import InputError
-from addcomp_spark.storage.exports import FORMULA, require_free
+from addcomp_spark.storage.exports import FORMULA, open_export
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore
 
 
 def _write_csv(table: pa.Table, stream: BinaryIO) -> None:
@@ -48,20 +46,15 @@ _WRITERS: dict[str, Callable[[pa.Table, BinaryIO], None]] = {
     "json": _write_json,
     "txt": _write_list,
 }
+TABLE_ENDINGS = tuple(_WRITERS)
 
 
-def check_destination(file: Location, store: RunStore, *, overwrite: bool) -> None:
-    """Call it before the work, so that a slip in the name costs nothing."""
-    if _suffix(file) not in _WRITERS:
-        raise InputError(f"The name {file} shows no format. End it in .csv, .parquet, .json or .txt.")
-    require_free(file, store, overwrite)
-
-
-def export_table(table: pa.Table, file: Location) -> None:
-    file.parent.make_folder()
-    with file.create() as stream:
-        _WRITERS[_suffix(file)](table, stream)
-
-
-def _suffix(file: Location) -> str:
-    return file.name.rpartition(".")[2].lower()
+def export_table(table: pa.Table, file: Location, separators: Mapping[str, str] | None = None) -> None:
+    """A cell of CSV cannot hold a list, so ``separators`` gives one for each column of lists."""
+    if file.ending == "csv":
+        for name, separator in (separators or {}).items():
+            table = table.set_column(
+                table.column_names.index(name), name, pc.binary_join(table[name], separator)
+            )
+    with open_export(file) as stream:
+        _WRITERS[file.ending](table, stream)

@@ -2,10 +2,9 @@
 
 import zipfile
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -74,14 +73,14 @@ def joiner_for(words: list[str]) -> str:
     return next(mark for mark in chain(_JOINERS, map(chr, count(_PRIVATE_USE))) if mark not in used)
 
 
-def format_of(file: Location) -> tuple[VectorFormat, Callable[[Any], Any]]:
+def format_of(file: Location) -> VectorFormat:
     extensions = file.name.lower().split(".")[1:]
-    packer = PACKERS[extensions.pop()] if extensions and extensions[-1] in PACKERS else None
+    compression = extensions.pop() if file.ending in PACKERS else None
     format_ = _FORMATS.get(extensions[-1]) if extensions else None
-    if format_ is None or (packer and not format_.is_word2vec):
+    if format_ is None or (compression and not format_.is_word2vec):
         raise InputError(
             f"The name {file.name!r} does not say what to write. End it in .addcomp (a model), .model2vec, "
             ".txt or .vec (word2vec text), .bin (word2vec binary), .npz or .parquet. "
             "The word2vec formats may add .gz, .bz2, .xz or .zst."
         )
-    return format_, packer or nullcontext
+    return format_

@@ -8,23 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from wordfreq import zipf_frequency
 
-from addcomp_spark.errors import InputError
-from addcomp_spark.export.tables import export_table
-from addcomp_spark.storage.exports import require_free
+from addcomp_spark.export.tables import TABLE_ENDINGS, export_table
+from addcomp_spark.storage.exports import open_export
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore
 
-ENDINGS = ".csv", ".parquet", ".json", ".txt", ".synonyms"
+ENDINGS = *TABLE_ENDINGS, "synonyms"
 # Lucene's parser splits at "," and "=>", skips a line that starts with "#", and unescapes any character.
 _SYNONYM_SYNTAX = re.compile(r"[\\,=#]")
 # On the Zipf scale: once in 10,000 words. An analyser that folds case would take WHO or SET for the word.
 _COMMON_WORD = 5
-
-
-def check_destination(file: Location, store: RunStore, *, overwrite: bool) -> None:
-    if not file.name.lower().endswith(ENDINGS):
-        raise InputError(f"The name {file} shows no format. End it in one of {', '.join(ENDINGS)}.")
-    require_free(file, store, overwrite)
 
 
 def every_form(glossary: pa.Table) -> list[str]:
@@ -35,19 +27,13 @@ def every_form(glossary: pa.Table) -> list[str]:
 
 
 def write_glossary(glossary: pa.Table, file: Location) -> None:
-    name = file.name.lower()
-    if name.endswith(".synonyms"):
-        file.parent.make_folder()
-        with file.create() as stream:
+    if file.ending == "synonyms":
+        with open_export(file) as stream:
             stream.writelines(f"{line}\n".encode() for line in _synonym_lines(glossary))
-        return
-    if name.endswith(".txt"):
-        glossary = pa.table({"form": pa.array(every_form(glossary), pa.string())})
-    elif name.endswith(".csv"):
-        for column in "variants", "acronyms":
-            joined = pc.binary_join(glossary[column], "; ")
-            glossary = glossary.set_column(glossary.column_names.index(column), column, joined)
-    export_table(glossary, file)
+    elif file.ending == "txt":
+        export_table(pa.table({"form": pa.array(every_form(glossary), pa.string())}), file)
+    else:
+        export_table(glossary, file, {"variants": "; ", "acronyms": "; "})
 
 
 def _synonym_lines(glossary: pa.Table) -> Iterator[str]:

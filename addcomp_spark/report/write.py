@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -15,7 +13,7 @@ from addcomp_spark.report.outline import figures_of, report_page
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore
+from addcomp_spark.storage.store import RunStore, digest
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -60,8 +58,7 @@ def write_page(
     is_stale: bool = False,
 ) -> None:
     """Write the page, unless it shows the same stages and ``key``."""
-    made_from = json.dumps([__version__, key, *(asdict(store.manifest)["stages"] for store in stores)])
-    fingerprint = hashlib.sha256(made_from.encode()).hexdigest()[:16]
+    fingerprint = digest([__version__, key, *(asdict(store.manifest)["stages"] for store in stores)])[:16]
     require_replaceable(file)
     if file.exists() and _MARK + fingerprint.encode() in _head(file) and not is_stale:
         progress.log.info("%s: already done", title)

@@ -84,7 +84,9 @@ def _record(stage: Stage, built: Location, stats: Stats, seconds: float, engine:
     paths = [path if stage.adds_files else f"{stage.name}/{path}" for path in found]
     files = dict(zip(paths, checksums(list(found.values()), engine), strict=True))
     owned = paths if stage.adds_files else [stage.name]
-    return Record(as_json(stage.settings), list(stage.needs), owned, as_json(stats), seconds, dict(files))
+    return Record(
+        as_json(dict(stage.settings)), list(stage.needs), owned, as_json(stats), seconds, dict(files)
+    )
 
 
 def _repairs(run: RunContents, stage: Stage, record: Record, overwrite: bool) -> bool:

@@ -5,11 +5,11 @@ import gzip
 import lzma
 import re
 import shutil
-from collections.abc import Callable, Collection, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyzstd
 
@@ -31,7 +31,12 @@ PACKERS: dict[str, Callable[[Any], Any]] = {
 FORMULA = r"^('*[=+\-@])"
 
 
-def require_free(file: Location, store: RunStore | None, overwrite: bool) -> None:
+def check_destination(
+    file: Location, store: RunStore | None, overwrite: bool, endings: Collection[str] = ()
+) -> None:
+    """Call it before the work, so that a mistake in the name costs nothing. By default any ending will do."""
+    if endings and file.ending not in endings:
+        raise InputError(f"The name {file} shows no format. End it in one of .{', .'.join(endings)}.")
     if file.name == "-":
         raise InputError("This cannot be written to standard output. Name a file.")
     if store and _is_own(file, store):
@@ -41,6 +46,14 @@ def require_free(file: Location, store: RunStore | None, overwrite: bool) -> Non
     if entry and not overwrite:
         raise InputError(f"{file} exists. Name another file, or pass --overwrite.")
     _clear_drafts(file)
+
+
+@contextmanager
+def open_export(file: Location) -> Iterator[BinaryIO]:
+    """A stream into the file, which is compressed if its name ends in .gz or the like."""
+    file.parent.make_folder()
+    with file.create() as raw, PACKERS.get(file.ending, nullcontext)(raw) as stream:
+        yield stream
 
 
 def replace_folder(folder: Location, files: Mapping[str, bytes]) -> None:

@@ -32,6 +32,11 @@ class Location(ABC):
     def name(self) -> str: ...
 
     @property
+    def ending(self) -> str:
+        """What follows the name's last dot, in lower case."""
+        return self.name.rpartition(".")[2].lower() if "." in self.name else ""
+
+    @property
     def is_object_store(self) -> bool:
         """There a move is a copy, and folders are only names: an empty one need not exist."""
         return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,7 +35,7 @@ class Stage:
 
     def differences(self, record: Record) -> str:
         """How the settings differ from the recorded ones, in words. Empty if they do not."""
-        return describe_differences(record.settings, as_json(self.settings))
+        return describe_differences(record.settings, as_json(dict(self.settings)))
 
     def is_recorded_as(self, record: Record) -> bool:
         return not self.differences(record) and record.needs == list(self.needs)
@@ -52,10 +53,15 @@ class Record:
     files: dict[str, Checksum | None]
 
 
-def as_json(value: Mapping[str, Any]) -> dict[str, Any]:
-    """As it will read back: tuples as lists, NumPy values as Python's, NaN and infinities as null."""
-    text = json.dumps(dict(value), default=lambda array: array.tolist())
+def as_json(value: Any) -> Any:
+    """As it will read back: tuples and arrays as lists, dates as text, NaN and infinities as null."""
+    text = json.dumps(value, default=lambda other: other.tolist() if hasattr(other, "tolist") else str(other))
     return json.loads(text, parse_constant=lambda _: None)
+
+
+def digest(value: Any) -> str:
+    """What stands for a long value in a stage's settings or name. Stored runs rely on it never changing."""
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def describe_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:

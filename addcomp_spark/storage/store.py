@@ -17,13 +17,13 @@ from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.lock import lock_run
 from addcomp_spark.storage.manifest import Manifest
-from addcomp_spark.storage.stage import Stage, Stats
+from addcomp_spark.storage.stage import Stage, Stats, digest
 from addcomp_spark.storage.writer import Writer
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-__all__ = ["ReadOnlyStore", "RunStore", "Stage", "Stats"]
+__all__ = ["ReadOnlyStore", "RunStore", "Stage", "Stats", "digest"]
 
 Loaded = TypeVar("Loaded")
 

@@ -6,16 +6,14 @@ computed can clear them, and the manifest's copy protects them.
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from addcomp_spark.corpus.run_rules import normalizer, run_rules
 from addcomp_spark.counting.phrase_lists import phrase_words
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.store import RunStore, Stage
+from addcomp_spark.storage.store import RunStore, Stage, digest
 
 _LISTS = "keep", "drop", "list"
 
@@ -63,10 +61,6 @@ def record_corrections(
         if lists != _typed(store):
             stage = Stage(layout.CORRECTIONS, "Saving your lists", {"lists": digest(lists)}, is_quiet=True)
             store.ensure(stage, lambda _: lists, overwrite=True)
-
-
-def digest(lists: Any) -> str:
-    return hashlib.sha256(json.dumps(lists).encode()).hexdigest()
 
 
 def _typed(store: RunStore) -> dict[str, list[str]]:

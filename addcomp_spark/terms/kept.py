@@ -20,9 +20,9 @@ from addcomp_spark.documents.table import Documents
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.storage.store import RunStore, Stage, Stats, digest
 from addcomp_spark.terms.clauses import ClauseReader
-from addcomp_spark.terms.corrections import digest, kept_with_breaks, read_corrections
+from addcomp_spark.terms.corrections import kept_with_breaks, read_corrections
 from addcomp_spark.terms.parts import counted_columns
 from addcomp_spark.terms.stored import NAME, SCHEMA, TERM
 from addcomp_spark.terms.surfaces import SurfaceCounter

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from addcomp_spark.storage import exports
-from addcomp_spark.storage.exports import replace_folder, require_free
+from addcomp_spark.storage.exports import check_destination, replace_folder
 from addcomp_spark.storage.locate import locate
 
 KILLED_WHILE_WRITING = """
@@ -49,5 +49,5 @@ def test_a_kill_leaves_the_old_export_and_no_litter(folder, what):
 def test_the_next_export_clears_a_draft_that_was_left(folder):
     file = locate(folder / "a")
     file.draft().write_bytes(b"half")
-    require_free(file, None, overwrite=True)
+    check_destination(file, None, overwrite=True)
     assert held(folder) == {"a": "old", "b/c": "old"}

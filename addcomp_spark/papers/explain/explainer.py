@@ -14,11 +14,11 @@ from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.papers.explain.error_terms import Distributions
 from addcomp_spark.papers.explain.picks import WordSet
 from addcomp_spark.papers.explain.questions import Questions
-from addcomp_spark.papers.explain.set_counts import SetCounts, digest
+from addcomp_spark.papers.explain.set_counts import SetCounts
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import Stage, Stats
+from addcomp_spark.storage.store import Stage, Stats, digest
 
 # An even mixture, as Tian's p + 1/n is.
 DEFAULT_SMOOTHING = 0.5
@@ -69,7 +69,7 @@ class Explainer:
             **settings,
         }
         slug = "-".join(regex.findall(r"\w+", questions.name))[:_MAX_NAME_LENGTH].lstrip("_") or group
-        name = f"{layout.EXPLANATIONS}/{group}/{slug}-{digest([asdict(questions), settings])}"
+        name = f"{layout.EXPLANATIONS}/{group}/{slug}-{digest([asdict(questions), settings])[:12]}"
 
         def build(folder: Location) -> Stats:
             tables = work()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,16 +17,12 @@ from addcomp_spark.papers.explain.picks import SET_SIZES, WordSet, count_picks
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import Stage, Stats
+from addcomp_spark.storage.store import Stage, Stats, digest
 from addcomp_spark.vectors.products import row_sums
 
 _SETS = "sets"
 # NumPy's limit for a hypergeometric draw.
 _MAX_POOLED_PICKS = 10**9 - 1
-
-
-def digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
 def store_sets(counts: Counts, sets: Iterable[WordSet]) -> SetCounts:
@@ -44,7 +38,7 @@ def store_sets(counts: Counts, sets: Iterable[WordSet]) -> SetCounts:
         write_table(folder / _SETS / layout.part(0), table)
         return {"sets": len(distinct), **matrix.stats()}
 
-    name = f"{layout.EXPLANATIONS}/{_SETS}/{digest(distinct)}"
+    name = f"{layout.EXPLANATIONS}/{_SETS}/{digest(distinct)[:12]}"
     counts.store.ensure(Stage(name, "Counting the contexts of word sets", needs=[layout.LEXICON]), build)
     return SetCounts(counts, name, {words: id_ for id_, words in enumerate(distinct)})
 

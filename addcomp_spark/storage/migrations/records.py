@@ -1,7 +1,5 @@
 """Bringing the records of an older manifest up to today's format."""
 
-import hashlib
-import json
 from dataclasses import replace
 
 import pyarrow.compute as pc
@@ -11,7 +9,7 @@ from addcomp_spark.progress import log
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.contents import RunContents
 from addcomp_spark.storage.migrations import format1
-from addcomp_spark.storage.stage import Record, Stats
+from addcomp_spark.storage.stage import Record, Stats, digest
 
 _NO_TEXT = (
     "This run was stored without its text. So sentences are shown as their normalised words, with no source, "
@@ -72,7 +70,7 @@ def _terms(run: RunContents, stage: str) -> list[str]:
     if not _is_present(run, stage):
         return []
     terms = run.table(stage)["term"].to_pylist()
-    run.settings(stage)["terms"] = hashlib.sha256(json.dumps(terms).encode()).hexdigest()
+    run.settings(stage)["terms"] = digest(terms)
     return terms
 
 
