@@ -39,6 +39,13 @@ _ADDRESSES = (
     rf"(?:{_NAME}{{2,63}}+\.){{1,5}}[a-z]{{2,3}}(?=/){_PATH}",  # example.org/news
 )
 _ADDRESS = rf"(?=[^@/\s]{{0,255}}+[@/]|(?i:www))(?:{'|'.join(_ADDRESSES)})"  # The look ahead only saves time.
+# A password may hold any sign. So that no part of one becomes a word, it is one token with what is round it.
+_PASSWORD = rf"[!-~{_SPACED}]{{1,128}}"
+_USER = rf"(?:\p{{Latin}}{{2,10}}://)?+[{_NAME}.+%@\\]{{0,64}}+"
+_CREDENTIALS = (
+    rf"{_USER}[:/]{_PASSWORD}@(?={_NAME}){_PATH}",  # bob:hunter2@host
+    rf"{_NAME}{{1,64}}+(?<=(?i:token|secret|passw(?:or)?d|pwd|(?:api|access|secret)_?key))={_PASSWORD}",
+)
 # u.s., j.-p. and ph.d., but not example.de.
 DOTTED = r"(?:\p{L}\p{M}*+\.-?)+\p{L}\p{M}*+|(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}\.\p{Lu}\p{Ll}"
 _DOTTED_WORD = rf"(?:{DOTTED})\.(?![{_LETTER}])(?:['’]s(?!\p{{L}})|(?:{_HYPHEN}{_STEM})*)"  # u.s.-led
@@ -86,9 +93,9 @@ def cut_segmented(text: str) -> list[str]:
     return _TOKEN_WITH_LETTER.split(text)
 
 
-def cut_raw(text: str, language: str) -> list[str]:
+def cut_raw(text: str, language: str, version: int) -> list[str]:
     """An abbreviation or an initial takes its stop with it, which is therefore no break."""
-    parts = word_pattern(language).split(text)
+    parts = word_pattern(language, has_credentials=version >= 3).split(text)
     for index in range(2, len(parts), 2):
         gap = parts[index]
         if gap and gap[0] == "." and gap[:2] != ".." and is_abbreviation(parts[index - 1], language):
@@ -98,12 +105,13 @@ def cut_raw(text: str, language: str) -> list[str]:
 
 
 @cache
-def word_pattern(language: str) -> regex.Pattern[str]:
+def word_pattern(language: str, *, has_credentials: bool) -> regex.Pattern[str]:
     """The first kind of word that fits is taken."""
     joiners = "|".join([*_JOINERS, r":(?=\p{Ll})"] if language in _INNER_COLON else _JOINERS)
     kinds = [
         *([rf"(?i:{CLITICS[language]})['’ʼ´`]"] if language in CLITICS else []),
         rf"[{_SPACED}\p{{M}}]++{_PLAIN_END}",
+        *(_CREDENTIALS if has_credentials else []),
         _ADDRESS,
         _DOTTED_WORD,
         rf"{_STEM}(?:(?:{joiners}){_STEM})*+(?:{_PLUS_OR_SHARP})?",

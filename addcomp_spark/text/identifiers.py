@@ -12,7 +12,7 @@ MAY_BE_IDENTIFIER = r"[0-9@/:=.\\]|[^ ]{16}"
 _ADDRESS = re.compile(
     r"""
     :// | \bwww\d?\.\w | ^(?:mailto|tel|urn|data|doi|jdbc):\S
-    | \w@[\w-]+\.\w | :[^@:]+@\w | ^@\w{3} | @localhost    # e-mail, user:password@host, @handle
+    | \w@[\w-]+\.\w | [:/]\S{1,128}@\w | ^@\w{3} | @localhost  # e-mail, user:password@host, @handle
     | \w\w\.[a-z]{2,6}(?:/\w|:\d) | localhost:\d           # example.org/news, example.org:8080
     | \w\.[\w-]{2,63}\.(?:com|org|net|edu|gov|io|int|local|internal)\b
     | (?<![\d.])\d{1,3}(?:\.(?!0\d)\d{1,3}){3}(?!\.?\d)    # IPv4, but not 1.000.000.000

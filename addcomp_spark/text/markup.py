@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
-# Stands where markup was dropped, so that no phrase crosses the place.
+# Stands where markup was dropped, so that no phrase crosses it.
 BREAK = "\ufffc"
 
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,32};)")
@@ -19,6 +19,14 @@ _TAG = re.compile(
     r"|(?:!(?i:doctype)|\?xml)\s[^<>]*>"
     rf"|/?[a-zA-Z][\w:-]*+{_ATTRIBUTES}/?>)"
 )
+_BARE_TAG = re.compile(r"<([\w:-]+)\s*>")
+# These are markup even if nothing closes them: elements of HTML and of wikis, and language models' markers.
+_KNOWN_TAG = re.compile(
+    r"a|blockquote|body|br|center|code|d[dlt]|div|font|h[1-6r]|head|html|img|li|[ou]l|p|pre|s|span|sup"
+    r"|t[dhrt]|table|tbody|title|wbr|gallery|includeonly|math|noinclude|nowiki|onlyinclude|poem|ref"
+    r"|references|bos|eos|mask|pad|sep|unk"
+)
+_MAX_ELEMENT_LENGTH = 10_000
 _SCRIPT = re.compile(r"<(script|style)\b[^<>]*>(?:(?!</?(?:script|style)\b).)*+</\1\s*>", re.I | re.S)
 # Tags that only change how letters look, as in CO<sub>2</sub>. A power of a number is not joined to it.
 _INLINE_TAG = re.compile(
@@ -30,7 +38,6 @@ _ENDS_PARAGRAPH = re.compile(r"</?(?:br|p|div|li|tr|td|th|h[1-6]|hr|title|blockq
 
 
 class _Step(NamedTuple):
-    version: int  # The first version of the token rules that takes it.
     sign: str  # Text without it has no match.
     pattern: re.Pattern[str]
     replacement: Callable[[re.Match[str]], str]
@@ -42,8 +49,8 @@ class Traced:
     def __init__(self, text: str, version: int) -> None:
         # For each step, each replacement's start and end in the new text and then in the old one.
         self._edits: list[list[tuple[int, int, int, int]]] = []
-        for step in _STEPS:
-            if step.version <= version and step.sign in text:
+        for step in _STEPS.get(version, ()):
+            if step.sign in text:
                 edits, shift = [(0, 0, 0, 0)], 0
                 for match in step.pattern.finditer(text):
                     if (new := step.replacement(match)) != match[0]:
@@ -63,8 +70,8 @@ class Traced:
 def without_markup(text: str, version: int) -> str:
     """A tag such as <p> or <br> also ends the line."""
     if "&" in text or "<" in text or "\x1b" in text:  # Only a short cut.
-        for step in _STEPS:
-            if step.version <= version and step.sign in text:
+        for step in _STEPS.get(version, ()):
+            if step.sign in text:
                 text = step.pattern.sub(step.replacement, text)
     return text
 
@@ -95,10 +102,28 @@ def _break(markup: re.Match[str]) -> str:
     return f"{BREAK}\n" if _ENDS_PARAGRAPH.match(markup[0]) else BREAK
 
 
-_STEPS = (
-    _Step(2, "&", _ENTITY, _decoded),
-    _Step(3, "<", _SCRIPT, _break),
-    _Step(3, "<", _INLINE_TAG, lambda tag: ""),
-    _Step(2, "<", _TAG, _break),
-    _Step(2, "\x1b", _TERMINAL_CODE, _break),
-)
+def _break_unless_word(tag: re.Match[str]) -> str:
+    """List<String> and "press <Enter>" hold words. A tag is known, is closed, or has a line to itself."""
+    bare = _BARE_TAG.fullmatch(tag[0])
+    if not bare:
+        return _break(tag)
+    name, text, (start, end) = bare[1], tag.string, tag.span()
+    is_type = name.istitle() and len(name) > 3  # List<Table>, but not <P> or <Ref>.
+    is_known = _KNOWN_TAG.fullmatch(name.lower()) and not is_type
+    is_closed = text.find(f"</{name}", end, end + _MAX_ELEMENT_LENGTH) >= 0
+    is_alone = text[start - 1 : start] in "\n" and text[end : end + 1] in "\r\n"
+    return _break(tag) if is_known or is_closed or is_alone else tag[0]
+
+
+_ENTITIES, _TERMINAL_CODES = _Step("&", _ENTITY, _decoded), _Step("\x1b", _TERMINAL_CODE, _break)
+# By the version of the token rules.
+_STEPS = {
+    2: (_ENTITIES, _Step("<", _TAG, _break), _TERMINAL_CODES),
+    3: (
+        _ENTITIES,
+        _Step("<", _SCRIPT, _break),
+        _Step("<", _INLINE_TAG, lambda tag: ""),
+        _Step("<", _TAG, _break_unless_word),
+        _TERMINAL_CODES,
+    ),
+}

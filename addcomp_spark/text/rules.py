@@ -18,7 +18,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.text import boundaries, markup, spacing, spelling, version1
 
 # A change that gives any text other words needs a new version, since runs and models keep theirs for ever.
-# Version 3 differs from 2 only in markup.
+# Version 3 differs from 2 only in markup and credentials.
 VERSION = 3
 
 # The word, its start and end in the text, and whether a break stands between it and the word before.
@@ -90,7 +90,7 @@ class Rules:
             return version1.cut(text, self.tokenization is Tokenization.RAW)
         if self.tokenization is Tokenization.SEGMENTED:
             return boundaries.cut_segmented(text)
-        parts = boundaries.cut_raw(text, self.language)
+        parts = boundaries.cut_raw(text, self.language, self.version)
         return spacing.segmented(parts, self.language) if self.segmenter else parts
 
     def word(self, written: str) -> str:

@@ -76,7 +76,8 @@ def _is_inside_word(text: str, position: int, language: str) -> bool:
         return False
     first = max(0, position - _NEAR)
     first += text[first:position].rfind(" ") + 1
-    for word in boundaries.word_pattern(language).finditer(text, first, position + _NEAR):
+    pattern = boundaries.word_pattern(language, has_credentials=True)
+    for word in pattern.finditer(text, first, position + _NEAR):
         if word.end() > position:
             return word.start() < position
     return False

@@ -79,7 +79,7 @@ def lemma(word: str, language: str) -> str:
 
 
 def _is_one_word(text: str, language: str) -> bool:
-    first = word_pattern(language).match(text)
+    first = word_pattern(language, has_credentials=True).match(text)
     return first is not None and first.end() == len(text)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from addcomp_spark.text.identifiers import holds_identifier, is_identifier
 from addcomp_spark.text.rules import Rules, Tokenization
+from addcomp_spark.text.sentences import split_sentences
 
 IDENTIFIERS = [
     r"https://ada:hunter2@example.org/x",
@@ -39,8 +40,19 @@ WHOLE_TOKENS = [
     r"00:1a:2b:3c:4d:5e",
     r"@kq_77x",
     r"(ada@example.org),",
-    r"password=hunter2",
+]
+CREDENTIALS = [
     r"ada:hunter2@db",
+    r"ada:hun!ter^2@db.example.org:5432/shop",
+    r"ada:h@nter:2@@10.0.0.1",
+    r"ada:Hun.Ter2@db",
+    r"ada@example.org:hunter2@proxy",
+    r"CORP\ada:hunter2@db",
+    r"ada/hunter2@orcl",
+    r"https://ada:hun^ter(2@db/x",
+    r"redis://:hunter%32@db",
+    r"password=hunter2",
+    r"DB_PASSWORD=hun!ter2",
 ]
 WORDS = [
     "u.s.",
@@ -81,6 +93,13 @@ WORDS = [
 def test_an_address_or_id_is_known_in_raw_text_and_in_tokens(text):
     assert is_identifier(text)
     assert is_identifier(Rules(Tokenization.RAW).words(text)[-1])
+
+
+@pytest.mark.parametrize("login", CREDENTIALS)
+def test_no_part_of_a_login_is_a_word(login):
+    [sentence] = split_sentences([f"Try ({login}) now."], "en")
+    words = Rules(Tokenization.RAW).words(sentence)
+    assert [word for word in words if not is_identifier(word)] == ["try", "now"]
 
 
 def test_paths_and_the_like_are_known_as_whole_tokens():

@@ -113,6 +113,10 @@ def test_an_elided_word_is_a_word_of_its_own(options, text, expected):
         ("a<!-- b -->c<script>var d</script>e", "a | c | e"),
         ("hot \x1b[1;31mdog\x1b[0m days", "hot | dog | days"),
         ("if a <b and c> d", "if a | b and c | d"),
+        ("List<String> or Map<K, List<Table>>", "list | string | or map | k | list | table"),
+        ("press <Enter> for vector&lt;int&gt; <file-name>", "press | enter | for vector | int | file-name"),
+        ("a <sec>closed one</sec>, <BR> <ref>known <unk> ones", "a | closed one | known | ones"),
+        ("<DOC>\non a line\n<TEXT>\r\nalone", "on a line | alone"),
     ],
 )
 def test_entities_are_decoded_and_markup_is_a_break(text, expected):
@@ -178,6 +182,7 @@ def test_a_tag_inside_a_word_does_not_cut_it_from_version_3_on():
     text = "CO<sub>2</sub> levels in <i>E</i>. <i>coli</i>, 10<sup>2</sup> <script>if (a<b) c</script>"
     assert shown(text) == "co2 levels in e coli | 10 | 2"
     assert Rules(RAW, version=2).words(text)[:3] == ["co", "2", "levels"]
+    assert Rules(RAW, version=2).words("List<String> bob:pw@host") == ["list", "bob", "pw", "host"]
     assert [text[start:end] for _, start, end, _ in Rules(RAW).tokens(text)][:2] == ["CO<sub>2", "levels"]
 
 
@@ -226,9 +231,9 @@ def test_the_rules_import_nothing_heavy():
 
 @pytest.mark.parametrize("language", ["en", "fr", "de"])
 def test_the_short_cuts_find_the_words_that_the_full_rules_find(monkeypatch, language):
-    quick = boundaries.word_pattern(language)
+    quick = boundaries.word_pattern(language, has_credentials=True)
     monkeypatch.setattr(boundaries, "_PLAIN_END", "(?!)")
-    full = boundaries.word_pattern.__wrapped__(language)
+    full = boundaries.word_pattern.__wrapped__(language, has_credentials=True)
     rng, signs = random.Random(0), [*"abZ19é-'.,;:!?%)]\"”»–— \n", "ab", "12"]
     for _ in range(3000):
         text = "".join(rng.choices(signs, k=8))
