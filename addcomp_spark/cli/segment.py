@@ -20,7 +20,7 @@ from addcomp_spark.storage.locate import locate
 from addcomp_spark.storage.store import RunStore
 
 # Inside a record.
-_LINE_END = re.compile(r"\r?\n")
+_LINE_ENDS = re.compile(r"(?:\r?\n)+")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,7 +77,7 @@ def _as_tokens(segmenter: Segmenter, text: str, joiner: str) -> str:
 
 
 def _as_written(segmenter: Segmenter, text: str, joiner: str) -> str:
-    return _LINE_END.sub(" ", segmenter.joined(text, joiner))
+    return _LINE_ENDS.sub(" ", segmenter.joined(text, joiner))
 
 
 def _as_json(segmenter: Segmenter, text: str) -> str:

@@ -12,7 +12,7 @@ AUTO = "auto"
 FORMAT_NAMES = (
     *(AUTO, "tokens", "text", "lines", "wrapped", "wikiextractor", "mediawiki"),
     *("jsonl", "csv", "csv-backslash", "tsv", "parquet", "conllu", "conll", "vertical", "bnc"),
-    *("pdf", "docx", "html", "markdown", "tei", "mail", "subtitles"),
+    *("pdf", "docx", "html", "markdown", "tei", "mail", "subtitles", "ris"),
 )
 
 

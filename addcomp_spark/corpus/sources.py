@@ -16,10 +16,11 @@ from addcomp_spark.corpus.compression import SIGNATURE_BYTES, SUFFIX, Readable, 
 from addcomp_spark.corpus.formats import find_format, format_by_ending
 from addcomp_spark.corpus.formats.base import Format, Head, Malformed, Unsuitable, no_lemmas
 from addcomp_spark.corpus.formats.messages import Mail
-from addcomp_spark.corpus.formats.office import Excel, Word
+from addcomp_spark.corpus.formats.office import Excel
 from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.formats.pdf import Pdf
 from addcomp_spark.corpus.formats.plain import Lines, Wrapped
+from addcomp_spark.corpus.formats.word import Word
 from addcomp_spark.corpus.listing import InputFile
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.wrapping import is_wrapped

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
@@ -27,9 +28,11 @@ from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.progress import log
 from addcomp_spark.storage.locate import locate
+from addcomp_spark.text.markup import BREAK
 
 STANDARD_INPUT = "-"
 _PLAIN_FORMATS = ("tokens", "text", "lines", "wrapped")
+_SENTENCE_END_OR_MARKUP = re.compile(rf" ?[\n{BREAK}][\s{BREAK}]*")
 
 
 def read_texts(paths: Sequence[str], options: CorpusOptions) -> Iterator[str]:
@@ -71,10 +74,16 @@ def _source(source: Source, options: CorpusOptions) -> Iterator[str]:
     elif isinstance(source.format, TableFormat):
         for passage in _passages(replace(source, format=replace(source.format, quotes_text=True))):
             yield from map(json.loads, filter(None, passage.lines.splitlines()))
-    else:  # Marked-up documents have no text but what is extracted from them.
+    else:
         for passage in _passages(source):
-            for document in filter(None, BLANK_LINE.split(passage.lines.strip())):
-                yield document.decode().replace("\n", "\n\n")
+            yield from _extracted(passage)
+
+
+def _extracted(passage: Passage) -> Iterator[str]:
+    """The records of a marked-up file. A blank line, which no term crosses, stands for each break."""
+    for start, end in pairwise([*passage.text.offsets, None]):
+        for section in BLANK_LINE.split(passage.lines[start:end].strip()):
+            yield _SENTENCE_END_OR_MARKUP.sub("\n\n", section.decode()).strip()
 
 
 def _passages(source: Source) -> Iterator[Passage]:

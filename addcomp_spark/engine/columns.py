@@ -52,9 +52,16 @@ def named_column(name: str) -> Column:
     return F.col(f"`{name.replace('`', '``')}`")
 
 
+def has_column(frame: DataFrame, name: str) -> bool:
+    """As Spark finds it: in any case, unless the session says otherwise."""
+    if str(frame.sparkSession.conf.get("spark.sql.caseSensitive")).lower() == "true":
+        return name in frame.columns
+    return name.lower() in map(str.lower, frame.columns)
+
+
 def text_column(frame: DataFrame, text: str | Column) -> Column:
     """A string as it is, or an array of words joined into one."""
-    if isinstance(text, str) and text not in frame.columns:
+    if isinstance(text, str) and not has_column(frame, text):
         raise InputError(f"The DataFrame has no column {text!r}. It has: {', '.join(frame.columns)}.")
     column = named_column(text) if isinstance(text, str) else text
     kind = frame.select(column).schema[0].dataType

@@ -58,10 +58,10 @@ def with_column_from_text(
     frame: DataFrame, text: str | Column, output: str, model: Model | Segmenter, kind: str, **options: Any
 ) -> DataFrame:
     """A null text gives null."""
-    from addcomp_spark.engine.columns import column_function, text_column
+    from addcomp_spark.engine.columns import column_function, has_column, text_column
 
     column = text_column(frame, text)
-    if output.lower() in map(str.lower, frame.columns):
+    if has_column(frame, output):
         raise InputError(f"The DataFrame has a column {output!r} already. Name another for the output.")
     function, returns = _KINDS[kind]
     apply = column_function(frame.sparkSession, model, partial(function, **options), returns)

@@ -85,6 +85,17 @@ def test_a_stage_without_a_model_or_without_text_says_so(texts):
         AddComp(inputCol="text", minCount=0).fit(texts.where("text = '' OR text IS NULL"))
 
 
+def test_a_column_is_found_in_any_case_unless_the_session_says_otherwise(spark, exported, texts):
+    stage = AddCompModel(exported, inputCol="TEXT", outputCol="features")
+    assert_df_equality(stage.transform(texts), stage.copy({stage.inputCol: "text"}).transform(texts))
+    spark.conf.set("spark.sql.caseSensitive", "true")
+    try:
+        with pytest.raises(InputError, match="no column 'TEXT'"):
+            stage.transform(texts)
+    finally:
+        spark.conf.unset("spark.sql.caseSensitive")
+
+
 def test_a_pipeline_on_text_is_saved_whole(spark, labelled, tmp_path):
     frame = labelled.select(F.array_join("tokens", " ").alias("text")).union(spark.sql("SELECT NULL"))
     stage = AddComp(inputCol="text", outputCol="features", termsCol="terms", vectorSize=8, maxIter=2)

@@ -191,6 +191,8 @@ FILES = {
         '{"text": "a"}\n{"text": null}\n{"id": 1}\n{"text": "black hole"}\n',
         "a\n\n\nblack_hole\n",
     ),
+    "page.html": ("<p>A black <img> hole. A black hole<img>.<p>End", "A black hole. A black_hole . End\n"),
+    "wiki": ('<doc id="1">\n</doc>\n<doc id="2">\nA black formula_1 hole\n</doc>\n', "\nA black hole\n"),
 }
 
 

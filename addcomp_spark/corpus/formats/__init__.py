@@ -14,17 +14,18 @@ from addcomp_spark.corpus.formats.jsonl import JsonLines
 from addcomp_spark.corpus.formats.marked_up import Html, Markdown, Tei
 from addcomp_spark.corpus.formats.mediawiki import MediaWiki
 from addcomp_spark.corpus.formats.messages import Mail, Subtitles
-from addcomp_spark.corpus.formats.office import Word
 from addcomp_spark.corpus.formats.parquet import Parquet
 from addcomp_spark.corpus.formats.pdf import Pdf
 from addcomp_spark.corpus.formats.plain import Lines, Tokens, Wrapped
+from addcomp_spark.corpus.formats.ris import Ris
 from addcomp_spark.corpus.formats.vertical import Vertical
 from addcomp_spark.corpus.formats.wikiextractor import WikiExtractor
+from addcomp_spark.corpus.formats.word import Word
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 
 # Signatures are tried in this order.
 _ALL: tuple[type[Format], ...] = (
-    *(MediaWiki, Bnc, Html, Vertical, Tei, WikiExtractor, JsonLines, Conllu, Conll, Mail, Subtitles),
+    *(MediaWiki, Bnc, Html, Vertical, Tei, WikiExtractor, JsonLines, Conllu, Conll, Mail, Subtitles, Ris),
     *(Pdf, Word, Markdown, Csv, Tsv, BackslashCsv, Parquet, Tokens, Lines, Wrapped),
 )
 FORMATS = {format_.name: format_ for format_ in _ALL}
@@ -34,7 +35,7 @@ _BY_ENDING = {ending: format_ for format_ in _ALL for ending in format_.endings}
 _REFUSED = {
     "doc rtf odt ppt pptx odp epub msg": "is an office document. Save it as .docx or PDF",
     "7z rar": "is a 7z or RAR archive. Unpack it",
-    "ris nbib bib enw ciw": "is a bibliography. Export its titles and abstracts as CSV",
+    "nbib bib enw ciw": "is a bibliography that is not RIS. Export it as RIS or CSV",
     "tex rst adoc ipynb": "is markup that is not read. Convert it, as Pandoc does",
     "yml yaml toml": "is a file of settings. To read it as it stands, pass --format text",
     "css js mht mhtml": "is part of a web page. Save the page as HTML",
@@ -43,7 +44,7 @@ _REFUSED = {
 }
 # Signatures of those kinds. Each group is named for an ending.
 _REFUSED_START = re.compile(
-    r"(?P<rtf>\{\\rtf)|(?P<rar>Rar!\x1a)|(?P<ris>\s*(PMID-|TY  -) )|(?P<tex>\s*\\documentclass)"
+    r"(?P<rtf>\{\\rtf)|(?P<rar>Rar!\x1a)|(?P<nbib>\s*PMID- )|(?P<tex>\s*\\documentclass)"
     r"|(?P<xml>\s*<(\?xml|!DOCTYPE|svg\s))"
 )
 

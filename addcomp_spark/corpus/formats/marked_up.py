@@ -11,6 +11,7 @@ from addcomp_spark.text.markup import BREAK, unescaped
 
 _PARAGRAPH_END, _INSIDE_WORD = "\u2029", "\0"
 _BROKEN_WORD = re.compile(rf"[-¬]? ?{_INSIDE_WORD} ?")
+_NOT_DISPLAYED = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
 _PROLOG = r"\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+(?:<!doctype\s+|<)"
 # Such as &eacute;. The parser would drop it, since it loads no DTD.
 _ENTITY_OF_A_DTD = re.compile(r"&(?!(?i:amp|lt|gt|quot|apos);)\w+;")
@@ -147,7 +148,8 @@ class _Collector:
             parts.append(BREAK)
         elif "spaces" in roles:
             parts.append(_INSIDE_WORD if attributes.get("break") == "no" else " ")
-        if "dropped" in roles or "hidden" in attributes or attributes.get("role") == "navigation":
+        is_hidden = "hidden" in attributes or _NOT_DISPLAYED.search(attributes.get("style", ""))
+        if "dropped" in roles or is_hidden or attributes.get("role") == "navigation":
             parts = []
         self._open.append((name, roles, parts, len(parts)))
 

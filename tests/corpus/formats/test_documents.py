@@ -2,10 +2,13 @@ import gzip
 import sys
 
 import docx
+import pyarrow.parquet as pq
 import pypdfium2
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_BREAK
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from fpdf import FPDF
 from PIL import Image
 
@@ -87,6 +90,7 @@ def test_a_mixed_folder_gives_the_terms_of_its_plain_text(file, tmp_path):
         ("a.html", "<font>" * 3000 + "deep</html><p>after<!-- no --><div hidden>no</div>", "deep|after"),
         ("a.html", "<pre>Plain\nwords\n\nMore</pre><pre><code>x = 1</code></pre>", "plain words|more"),
         ("a.htm", '<meta charset="iso-8859-1"><p>Café’s'.encode("cp1252"), "café's"),
+        ("a.html", '<p style="color: red; DISPLAY: none">no</p><p style="display: block">yes', "yes"),
         ("a.htm", "<p>Café".encode("utf-16"), "café"),
         ("page", "<!DOCTYPE html>\n<p>\nHello\n</p>", "hello"),
         ("a.md", "# Set up {#top}\n\n![A chart](b.png)\n\n| a | b |\n|--|--|\n| c | d |", "set up|a|b|c|d"),
@@ -283,3 +287,49 @@ def test_a_page_break_in_word_joins_no_words(file):
     run.add_break(WD_BREAK.PAGE)
     run.add_text("second")
     assert sentences(file(saved(document), "a.docx")) == ["first second"]
+
+
+def test_hidden_text_in_word_is_left_out_and_fields_are_read(file):
+    document = docx.Document()
+    secret = document.styles.add_style("Secret", WD_STYLE_TYPE.CHARACTER)
+    note = document.styles.add_style("Note", WD_STYLE_TYPE.PARAGRAPH)
+    secret.font.hidden = note.font.hidden = True
+    document.styles.add_style("Short Note", WD_STYLE_TYPE.PARAGRAPH).base_style = note
+    paragraph = document.add_paragraph("The ")
+    paragraph.add_run("draft ").font.hidden = True
+    paragraph.add_run("answer ", secret)
+    paragraph.add_run("fee of ", secret).font.hidden = False
+    field = f'<w:fldSimple {nsdecls("w")} w:instr="AUTHOR"><w:r><w:t>Ann Lee</w:t></w:r></w:fldSimple>'
+    paragraph._p.append(parse_xml(field))
+    document.add_paragraph("Delete this.", "Short Note")
+    assert sentences(file(saved(document), "a.docx")) == ["the fee of ann lee"]
+
+
+RIS = """TY  - JOUR
+AU  - Lee, Ann
+AU  - Roe, Bo
+TI  - Bone density
+AB  - We measured bone
+      density.
+AB  - It fell.
+KW  - hips
+PY  - 2019/03/01/
+ER  -
+
+TY  - BOOK
+T1  - Runners
+N2  - Their pulse is slow.
+ER  -
+"""
+
+
+@pytest.mark.parametrize("name", ["a.ris", "export.txt"])
+def test_each_reference_in_ris_is_its_title_and_abstract(file, tmp_path, name):
+    path = file(RIS.replace("\n", "\r\n").encode("utf-8-sig"), name)
+    expected = [["bone density", "we measured bone density", "it fell"], ["runners", "their pulse is slow"]]
+    assert documents(path) == expected
+    count_corpus(path, tmp_path / "run", kinds="word")
+    rows = pq.read_table(tmp_path / "run/documents", columns=["title", "year", "authors"]).to_pydict()
+    assert list(rows.values()) == [["Bone density", "Runners"], [2019, None], ["Lee, Ann; Roe, Bo", None]]
+    with pytest.raises(InputError, match="without its last line"):
+        documents(file(RIS.removesuffix("ER  -\n"), name))
