@@ -3,7 +3,7 @@
 A stage is named for the folder that it fills.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -51,6 +51,11 @@ COUNTS_SCHEMA = pa.schema(
 )
 _MEASURES = ("pi_s", "pi_t", "bound", "bias", "norm", "reversed_bias", "control_bias")
 BIAS_SCHEMA = pa.schema([*_PHRASE, *((name, pa.float64()) for name in _MEASURES)])
+
+
+def schema(**columns: Sequence[str]) -> pa.Schema:
+    """From the names of the columns of each type."""
+    return pa.schema([(name, pa.type_for_alias(type_)) for type_, names in columns.items() for name in names])
 
 
 def run_settings(by_stage: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from addcomp_spark.engine.session import hadoop_configuration, uses_connect
 from addcomp_spark.errors import InputError
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 PathLike = str | os.PathLike[str] | Location
+# The ``spark=`` of a public function. PySpark is slow to import, and a local query does without it.
+Session: TypeAlias = "SparkSession | None"
 
 
 def is_remote(path: PathLike) -> bool:
@@ -23,7 +25,7 @@ def is_remote(path: PathLike) -> bool:
     return re.match(r"(?!file:)[a-zA-Z][a-zA-Z0-9+.-]+:/", text) is not None
 
 
-def locate(path: PathLike, spark: SparkSession | None = None) -> Location:
+def locate(path: PathLike, spark: Session = None) -> Location:
     """A path without a scheme is local. Others go through Hadoop, or with Spark Connect through PyArrow."""
     if isinstance(path, Location):
         return path
@@ -39,7 +41,7 @@ def locate(path: PathLike, spark: SparkSession | None = None) -> Location:
     return LocalLocation(Path(os.path.abspath(os.path.expanduser(text))))
 
 
-def _locate_remote(text: str, spark: SparkSession | None) -> Location:
+def _locate_remote(text: str, spark: Session) -> Location:
     if uses_connect(spark):
         from addcomp_spark.storage.arrow import ArrowLocation
 

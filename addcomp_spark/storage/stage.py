@@ -6,7 +6,9 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+import pyarrow as pa
 
 from addcomp_spark.errors import some_of
 from addcomp_spark.storage.checksums import Checksum
@@ -39,6 +41,13 @@ class Stage:
 
     def is_recorded_as(self, record: Record) -> bool:
         return not self.differences(record) and record.needs == list(self.needs)
+
+
+class Output(NamedTuple):
+    """What a stage of small tables holds. Each is named for its folder, and "" is the stage's own."""
+
+    tables: Mapping[str, pa.Table]
+    stats: Stats
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,23 @@ from typing import TYPE_CHECKING, TypeVar
 from addcomp_spark import progress
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.access import manifest_of_run, manifest_to_write, means_read_only
 from addcomp_spark.storage.building import BuildSeveral, build_stages, is_current, outdated, title_of
 from addcomp_spark.storage.contents import RunContents
 from addcomp_spark.storage.faults import Effort, find_faults, manifest_faults
+from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.lock import lock_run
 from addcomp_spark.storage.manifest import Manifest
-from addcomp_spark.storage.stage import Stage, Stats, digest
+from addcomp_spark.storage.stage import Output, Stage, Stats, digest
 from addcomp_spark.storage.writer import Writer
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-__all__ = ["ReadOnlyStore", "RunStore", "Stage", "Stats", "digest"]
+__all__ = ["Output", "ReadOnlyStore", "RunStore", "Stage", "Stats", "digest"]
 
 Loaded = TypeVar("Loaded")
 
@@ -104,6 +106,17 @@ class RunStore(RunContents):
         """
         self.ensure_together([stage], lambda folders: [build(folders[stage.name])], overwrite=overwrite)
         return self.stats(stage.name)
+
+    def ensure_tables(self, stage: Stage, make: Callable[[], Output], *, overwrite: bool = False) -> Stats:
+        """The same for a stage whose tables are made in memory."""
+
+        def build(folder: Location) -> Stats:
+            tables, stats = make()
+            for name, table in tables.items():
+                write_table((folder / name if name else folder) / layout.part(0), table)
+            return stats
+
+        return self.ensure(stage, build, overwrite=overwrite)
 
     def ensure_together(
         self, stages: Sequence[Stage], build: BuildSeveral, *, overwrite: bool = False

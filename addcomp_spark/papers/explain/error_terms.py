@@ -12,10 +12,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from addcomp_spark.papers.explain.picks import WordSet
+from addcomp_spark.storage.store import Stats
 from addcomp_spark.vectors.products import row_sums
 
 # Stands for p(c) = 0, of a word that never has a neighbour. Every term has a limit there.
 _VANISHING = 1e-30
+# NumPy's limit for a hypergeometric draw.
+_MAX_POOLED_PICKS = 10**9 - 1
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class Distributions:
         induced[counts.indices[cells]] += (1 - self.smoothing) * counts.data[cells] / picks
         return Event(picks / all_picks, induced)
 
-    def pmi(self, event: Event) -> np.ndarray:
-        return np.log(event.induced / self.contexts)
+    def pmi_sum(self, words: Sequence[Event]) -> np.ndarray:
+        return np.sum([np.log(word.induced / self.contexts) for word in words], axis=0)
 
     def given_context(self, event: Event) -> np.ndarray:
         """p(· | c), by Bayes' rule."""
@@ -77,6 +81,53 @@ class Distributions:
         from_set = np.sum(induced * set_pmi, axis=1) - pmi @ induced.T - floor
         own = row_sums(shares * pmi) + pmi @ unseen + floor
         return np.stack([from_set, own[:, None] - shares @ set_pmi.T - set_pmi @ unseen])
+
+
+@dataclass(frozen=True)
+class Events:
+    """Some words and sets, sparse until they are asked for."""
+
+    model: Distributions
+    rows: dict[WordSet, tuple[csr_array, int]]
+    all_picks: dict[int, int]  # by the size of the set
+
+    def of(self, *words: int) -> Event:
+        return self.model.event(*self.rows[tuple(sorted(words))], self.all_picks[len(words)])
+
+    def decompose(self, first: WordSet, second: WordSet) -> tuple[Stats, dict[str, np.ndarray]]:
+        """Σ PMI(W*) − Σ PMI(W) = ρ + σ − τ (Lemma 2): the sizes of the terms, and their vectors.
+
+        Lemma 1 is the case in which W* is one word, and so has no σ or τ of its own.
+        """
+        model, whole, other = self.model, self.of(*first), self.of(*second)
+        words, other_words = list(map(self.of, first)), list(map(self.of, second))
+        error = model.pmi_sum(other_words) - model.pmi_sum(words)
+        rho = paraphrase_error(whole, other)
+        sigma = model.sigma(whole, words) - model.sigma(other, other_words)
+        tau = dependence_error(whole, words) - dependence_error(other, other_words)
+        vectors = {"error": error, "rho": rho, "sigma": sigma}
+        sizes = {
+            **{name: rms(vector) for name, vector in vectors.items()},
+            "tau": tau,
+            "rho_sigma_cosine": cosine(rho, sigma - tau),
+            "chance_rho": self.chance_rho(first, second),
+            "kl": divergence(whole, other),
+        }
+        return sizes, {"p": whole.induced, "p_star": other.induced, **vectors}
+
+    def chance_rho(self, first: WordSet, second: WordSet) -> float | None:
+        """The size of ρ for an equally rare perfect paraphrase: the picks, pooled and split at random."""
+        own, other = (counts[[row]] for counts, row in (self.rows[first], self.rows[second]))
+        pooled = own + other
+        if (picks := pooled.sum()) > _MAX_POOLED_PICKS:
+            return None
+        sample = pooled.copy()
+        sample.data = np.random.default_rng([*first, *second]).multivariate_hypergeometric(
+            pooled.data, own.sum()
+        )
+        return rms(
+            paraphrase_error(self.model.event(sample, 0, picks), self.model.event(pooled - sample, 0, picks))
+        )
 
 
 def paraphrase_error(whole: Event, other: Event) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
 from addcomp_spark.embeddings.tiles import Tiles, banded_axes
-from addcomp_spark.papers.explain.explainer import Explainer
+from addcomp_spark.papers.explain.set_counts import SetCounts
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import RunPath
 from addcomp_spark.storage.files import read_arrays, write_arrays
@@ -56,12 +56,12 @@ class LinearEmbedding:
         return answers, ranks
 
 
-def store_embedding(explainer: Explainer, dim: int) -> str:
+def store_linear_embedding(sets: SetCounts) -> str:
     """The name of its stage."""
-    counts, smoothing = explainer.set_counts.counts, float(explainer.options.smoothing)
+    counts, smoothing, dim = sets.counts, float(sets.options.smoothing), int(sets.options.dim)
 
     def build(folder: Location) -> Stats:
-        rows, model = counts.matrix("word"), explainer.model
+        rows, model = counts.matrix("word"), sets.model
         axes = banded_axes(counts.lexicon.counts, counts.lexicon.counts)
         parts = Tiles.cut(lambda: (model.sparse_parts(some)[1] for _, some in rows.partitions()), *axes)
         pmi = CentredMatrix(parts, np.full(rows.shape[1], -np.log(smoothing)), is_centred=False)

@@ -17,10 +17,10 @@ from addcomp_spark.papers.explain.picks import SET_SIZES
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 
-# A file, or its lines.
-Source = PathLike | Iterable[str]
+FileOrLines = PathLike | Iterable[str]
 Words = str | Sequence[str]
 
+EXPLAINED, TOO_RARE, UNKNOWN_WORD, REPEATED_WORD = "explained", "too rare", "unknown word", "repeated word"
 _ARROW = re.compile(r"\s*(?:->|→)\s*")
 
 
@@ -59,7 +59,7 @@ def typed_analogy(counts: Counts, words: Words) -> Questions:
     )
 
 
-def read_paraphrases(counts: Counts, source: Source) -> Questions:
+def read_paraphrases(counts: Counts, source: FileOrLines) -> Questions:
     """A line is a set, such as "man royal", or a set and a word, "man royal -> king"."""
     name, location, text = _read(source, "paraphrases")
     items, normalize = [], normalizer(counts.store)
@@ -78,7 +78,7 @@ def read_paraphrases(counts: Counts, source: Source) -> Questions:
     return _with_some_known(Questions(name, items), location)
 
 
-def read_analogies(counts: Counts, source: Source) -> Questions:
+def read_analogies(counts: Counts, source: FileOrLines) -> Questions:
     name, location, text = _read(source, "analogies")
     dataset, normalize = parse_dataset(text, name, location), normalizer(counts.store)
     if not isinstance(dataset, Analogies):
@@ -98,7 +98,7 @@ def _typed(counts: Counts, words: Words, lengths: Sequence[int], what: str) -> t
     return tuple(spellings)
 
 
-def _read(source: Source, default_name: str) -> tuple[str, str, str]:
+def _read(source: FileOrLines, default_name: str) -> tuple[str, str, str]:
     """A name, a description for messages, and the text."""
     if isinstance(source, str | os.PathLike | Location):
         file = locate(source)

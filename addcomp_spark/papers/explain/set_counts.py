@@ -1,19 +1,18 @@
 """The counts that an explanation rests on: those of its word sets, as a stage, and those of single words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.papers.explain.error_terms import Distributions, Event, paraphrase_error, rms
+from addcomp_spark.errors import InputError, require_at_least
+from addcomp_spark.papers.explain.error_terms import Distributions, Events
 from addcomp_spark.papers.explain.picks import SET_SIZES, WordSet, count_picks
+from addcomp_spark.papers.explain.questions import EXPLAINED, TOO_RARE
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.location import Location
@@ -21,11 +20,25 @@ from addcomp_spark.storage.store import Stage, Stats, digest
 from addcomp_spark.vectors.products import row_sums
 
 _SETS = "sets"
-# NumPy's limit for a hypergeometric draw.
-_MAX_POOLED_PICKS = 10**9 - 1
+_MIN_SMOOTHING = 1e-6
 
 
-def store_sets(counts: Counts, sets: Iterable[WordSet]) -> SetCounts:
+@dataclass(frozen=True)
+class ExplainOptions:
+    smoothing: float = 0.5  # An even mixture, as Tian's p + 1/n is.
+    min_picks: int = 100  # With the default window, two words that co-occur about 20 times.
+    dim: int = 200  # Of the analogies' embedding.
+
+    def __post_init__(self) -> None:
+        require_at_least("--min-picks", self.min_picks, 1)
+        require_at_least("--dim", self.dim, 1)
+        if not _MIN_SMOOTHING <= self.smoothing < 1:
+            raise InputError(
+                f"--smoothing must be from {_MIN_SMOOTHING:g} up to below 1, not {self.smoothing}."
+            )
+
+
+def store_sets(counts: Counts, sets: Iterable[WordSet], options: ExplainOptions) -> "SetCounts":
     """The stage is named for the sets, so that other options do not count them again."""
     distinct = sorted(set(sets))
 
@@ -40,7 +53,7 @@ def store_sets(counts: Counts, sets: Iterable[WordSet]) -> SetCounts:
 
     name = f"{layout.EXPLANATIONS}/{_SETS}/{digest(distinct)[:12]}"
     counts.store.ensure(Stage(name, "Counting the contexts of word sets", needs=[layout.LEXICON]), build)
-    return SetCounts(counts, name, {words: id_ for id_, words in enumerate(distinct)})
+    return SetCounts(counts, name, {words: id_ for id_, words in enumerate(distinct)}, options)
 
 
 @dataclass(frozen=True)
@@ -48,10 +61,12 @@ class SetCounts:
     counts: Counts
     stage: str
     ids: dict[WordSet, int]
+    options: ExplainOptions
 
     @cached_property
-    def word_totals(self) -> np.ndarray:
-        return np.concatenate([row_sums(rows) for _, rows in self.counts.matrix("word").partitions()])
+    def model(self) -> Distributions:
+        totals = np.concatenate([row_sums(rows) for _, rows in self.counts.matrix("word").partitions()])
+        return Distributions(totals, self.options.smoothing)
 
     @cached_property
     def _set_totals(self) -> np.ndarray:
@@ -59,9 +74,12 @@ class SetCounts:
 
     def picks(self, words: WordSet) -> int:
         """Σ_c C(W, c), for a set or for one word."""
-        return int(self.word_totals[words[0]] if len(words) == 1 else self._set_totals[self.ids[words]])
+        return int(self.model.totals[words[0]] if len(words) == 1 else self._set_totals[self.ids[words]])
 
-    def load(self, model: Distributions, sets: Iterable[WordSet]) -> Events:
+    def status(self, *sets: WordSet) -> str:
+        return EXPLAINED if min(map(self.picks, sets)) >= self.options.min_picks else TOO_RARE
+
+    def load(self, sets: Iterable[WordSet]) -> Events:
         """The rows of these sets and of their words."""
         wanted = set(sets)
         several = sorted(words for words in wanted if len(words) > 1)
@@ -74,30 +92,4 @@ class SetCounts:
         rows = {words: (set_rows, row) for row, words in enumerate(several)}
         rows |= {words: (word_rows, row) for row, words in enumerate(single)}
         of_any = dict(zip(SET_SIZES, self._set_totals[len(self.ids) :], strict=True))
-        return Events(model, rows, {1: self.word_totals.sum(), **of_any})
-
-
-@dataclass(frozen=True)
-class Events:
-    """Some words and sets, sparse until they are asked for."""
-
-    model: Distributions
-    rows: dict[WordSet, tuple[csr_array, int]]
-    all_picks: dict[int, int]  # by the size of the set
-
-    def of(self, *words: int) -> Event:
-        return self.model.event(*self.rows[tuple(sorted(words))], self.all_picks[len(words)])
-
-    def chance_rho(self, first: WordSet, second: WordSet) -> float | None:
-        """The size of ρ for an equally rare perfect paraphrase: the picks, pooled and split at random."""
-        own, other = (counts[[row]] for counts, row in (self.rows[first], self.rows[second]))
-        pooled = own + other
-        if (picks := pooled.sum()) > _MAX_POOLED_PICKS:
-            return None
-        sample = pooled.copy()
-        sample.data = np.random.default_rng([*first, *second]).multivariate_hypergeometric(
-            pooled.data, own.sum()
-        )
-        return rms(
-            paraphrase_error(self.model.event(sample, 0, picks), self.model.event(pooled - sample, 0, picks))
-        )
+        return Events(self.model, rows, {1: self.model.totals.sum(), **of_any})

@@ -7,23 +7,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.stats import rankdata
 
-from addcomp_spark.papers.explain.explainer import EXPLAINED, TOO_RARE, Row, schema
+from addcomp_spark.evaluation.results import ALL
+from addcomp_spark.papers.explain.questions import EXPLAINED, TOO_RARE
+from addcomp_spark.storage.layout import schema
+from addcomp_spark.storage.store import Stats
 
 _TERMS = ("error", "rho", "sigma", "tau", "residual")
-FIGURES = (
-    *_TERMS,
-    "offset",
-    "chance_rho",
-    "control_rho",
-    "kl",
-    "rho_sigma_cosine",
-    *(f"embedded_{term}" for term in _TERMS),
-)
-ALL = "all"
+_EMBEDDED = tuple(f"embedded_{term}" for term in _TERMS)
+FIGURES = (*_TERMS, "chance_rho", "control_rho", "kl", "rho_sigma_cosine", *_EMBEDDED)
 SECTIONS = schema(
     string=["section"],
     int64=["total", "explained", "too_rare"],
-    float64=["accuracy", "too_rare_accuracy", "beats_control", *FIGURES],
+    float64=["accuracy", "beats_control", *FIGURES],
 )
 SUCCESS = schema(string=["term"], float64=["mean_right", "mean_wrong", "auc", "auc_within_sections"])
 _PREDICTORS = (*_TERMS, "kl", "embedded_error", "embedded_rho", "embedded_sigma", "embedded_tau")
@@ -36,11 +31,11 @@ def by_section(items: pa.Table) -> pa.Table:
     return pa.Table.from_pylist([_section(*section) for section in [*sections, (ALL, items)]], SECTIONS)
 
 
-def _section(name: str, items: pa.Table) -> Row:
+def _section(name: str, items: pa.Table) -> Stats:
     explained, rare = _with_status(items, EXPLAINED), _with_status(items, TOO_RARE)
     return {
         **{"section": name, "total": len(items), "explained": len(explained), "too_rare": len(rare)},
-        **{"accuracy": _mean(explained["is_right"]), "too_rare_accuracy": _mean(rare["is_right"])},
+        "accuracy": _mean(explained["is_right"]),
         "beats_control": _mean(pc.less(explained["rho"], explained["control_rho"])),
         **{figure: _mean(explained[figure]) for figure in FIGURES},
     }
@@ -56,8 +51,8 @@ def by_success(items: pa.Table) -> pa.Table:
     rows = [
         {
             "term": name,
-            "mean_right": _mean(pa.array(values[is_right])),
-            "mean_wrong": _mean(pa.array(values[~is_right])),
+            "mean_right": _mean(values[is_right]),
+            "mean_wrong": _mean(values[~is_right]),
             "auc": auc(values, is_right, np.zeros_like(sections)),
             "auc_within_sections": auc(values, is_right, sections),
         }
@@ -81,5 +76,5 @@ def _with_status(items: pa.Table, status: str) -> pa.Table:
     return items.filter(pc.equal(items["status"], status))
 
 
-def _mean(values: pa.Array | pa.ChunkedArray) -> float | None:
+def _mean(values: np.ndarray | pa.ChunkedArray) -> float | None:
     return pc.mean(values).as_py()

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from addcomp_spark.papers.explain.explainer import EXPLAINED
-from addcomp_spark.papers.explain.summary import ALL
+from addcomp_spark.evaluation.results import ALL
+from addcomp_spark.papers.explain.questions import EXPLAINED
 from addcomp_spark.report.content import BLUE, GREEN, GREY, RED, Chart, Figure, Row, Section, Table, cell
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore

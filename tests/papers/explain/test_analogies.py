@@ -80,7 +80,7 @@ def test_each_term_follows_its_definition_in_lemma_2_and_corollary_2_1(result, p
             **{name: rms(term) for name, term in terms.items()},
             **{f"embedded_{name}": np.linalg.norm(inverse @ term) for name, term in terms.items()},
             **{"error": rms(error), "embedded_error": np.linalg.norm(embedded_error), "signed_tau": tau},
-            **{"kl": plain.kl([a_star, b], [b_star, a]), "gap": 0, "embedded_gap": 0},
+            **{"kl": plain.kl([a_star, b], [b_star, a])},
         }
         assert {name: row[name] for name in expected} == exactly(expected)
 

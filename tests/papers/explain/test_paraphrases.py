@@ -6,8 +6,7 @@ from scipy.sparse import csr_array
 
 from addcomp_spark import InputError, explain_paraphrase, explain_paraphrases
 from addcomp_spark.papers.explain import paraphrases
-from addcomp_spark.papers.explain.error_terms import Distributions, paraphrase_error
-from addcomp_spark.papers.explain.set_counts import Events
+from addcomp_spark.papers.explain.error_terms import Distributions, Events, paraphrase_error
 from tests.papers.explain.plain import rms
 
 OPTIONS = {"smoothing": 0.2, "min_picks": 10}
@@ -35,8 +34,6 @@ def test_each_term_follows_its_definition_and_the_identities_hold(small_run, pla
         "expected_word": induced @ pmi,
         "expected_sum": induced @ pmi_sum,
         "expected_sigma": induced @ sigma,
-        "gap": 0,
-        "expected_gap": 0,
     }
     assert {name: result[name] for name in expected} == exactly(expected)
     assert stored["error"] == exactly(stored["rho"] + stored["sigma"] - result["tau"])  # Lemma 1
@@ -62,7 +59,6 @@ def test_the_best_paraphrases_are_those_of_a_dense_search(small_run, plain, monk
             assert [row["word"] for row in best] == order[:10]
             assert [row["kl"] for row in best] == exactly([kl[word] for word in order[:10]])
             assert item[rank] == 1 + sum(kl[word] < kl[item["word"]] for word in order)
-    assert result["items"]["is_chosen"].to_pylist() == [True, False, False, True]
     assert result["items"]["rank"].take([0, 3]).to_pylist() == [1, 1]
 
 
