@@ -16,6 +16,7 @@ FACTORISED = [name for name, recipe in RECIPES.items() if recipe["method"] == "s
 # The transforms of Figure 10, and of Figures 11 and 12.
 TRANSFORMS = {"ordinary": ("ln", "sqrt", "id", "xlnx"), "nearfar": ("ln", "sqrt")}
 FIGURE_13 = ("svd-ln", "svd-sqrt", "glove", "sgns")
+SPECTRUM = {"scheme": "ordinary", "dim": 800, "oversample": 200, "power_iterations": 2, "seed": 0}
 TABLE_5 = "nearfar-sqrt"
 # The checks on lemmas, and the one on surface forms.
 LEMMA_CHECKS = ("independence", "tails", "chi-square", "norms")

@@ -1,16 +1,5 @@
 """Tables 4 to 7 as Tian, Okazaki and Inui print them. Their corpus is the British National Corpus."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
-
-
-class PublishedScore(NamedTuple):
-    """The mean over 20 trainings, and its standard deviation where the paper gives one."""
-
-    score: float
-    sd: float | None = None
-
-
 # A context's rank and word, how many words' ratios fall in each of the five ranges, and the p-value, which
 # is 0 where the paper prints "< 0.0001".
 TABLE_4 = (
@@ -48,9 +37,9 @@ _NEIGHBOURS = {
 TABLE_5 = {query: pairs.split(", ") for query, pairs in _NEIGHBOURS.items()}
 
 # Spearman's ρ on Mitchell and Lapata's phrases, on lemmas, by section. The rows that we can compute have the
-# names that the docs give to our embeddings.
-_TYPES = ("verb-object", "compound noun", "adjective-noun")
-_RHO: dict[str, list[tuple[float, float | None]]] = {
+# names that the docs give to our embeddings. A score is the mean of 20 trainings, and their deviation.
+TABLE_6_COLUMNS = ("verb-object", "compound noun", "adjective-noun")
+TABLE_6: dict[str, list[tuple[float, float | None]]] = {
     "svd-id": [(0.4029, 0.0009), (0.4275, 0.0009), (0.4160, 0.0009)],
     "svd-xlnx": [(0.4204, 0.0011), (0.4728, 0.0013), (0.4511, 0.0012)],
     "svd-ln": [(0.4369, 0.0022), (0.5187, 0.0016), (0.4604, 0.0033)],
@@ -66,8 +55,8 @@ _RHO: dict[str, list[tuple[float, float | None]]] = {
 }
 
 # Analogy accuracy by 3CosAdd, on surface forms, by data set. It is a share, as in our results.
-_SETS = ("Google", "MSR")
-_ACCURACY = {
+TABLE_7_COLUMNS = ("Google", "MSR")
+TABLE_7 = {
     "svd-id": [(0.1943, 0.0006), (0.1736, 0.0006)],
     "svd-xlnx": [(0.3247, 0.0010), (0.3385, 0.0012)],
     "svd-ln": [(0.5204, 0.0036), (0.6667, 0.0026)],
@@ -75,16 +64,3 @@ _ACCURACY = {
     "sgns": [(0.4516, 0.0044), (0.5556, 0.0030)],
     "glove": [(0.4839, 0.0044), (0.6505, 0.0055)],
 }
-TABLE_7_COVERED = {"Google": 8906, "MSR": 4382}
-
-
-def _table(
-    columns: tuple[str, ...], rows: Mapping[str, Sequence[tuple]]
-) -> dict[str, dict[str, PublishedScore]]:
-    return {
-        name: dict(zip(columns, map(PublishedScore._make, row), strict=True)) for name, row in rows.items()
-    }
-
-
-TABLE_6 = _table(_TYPES, _RHO)
-TABLE_7 = _table(_SETS, _ACCURACY)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
 
 from addcomp_spark.api.count import count_corpus
 from addcomp_spark.bias.measure import measure_bias
@@ -14,6 +17,8 @@ from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW
 from addcomp_spark.counting.listed import store_listed
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings.factors import Task
+from addcomp_spark.embeddings.svd import singular_values
 from addcomp_spark.embeddings.train import embed
 from addcomp_spark.errors import require_at_least
 from addcomp_spark.evaluation.evaluate import evaluate
@@ -23,11 +28,10 @@ from addcomp_spark.reproduction import plan
 from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, DatasetFile, find_datasets
 from addcomp_spark.reproduction.files import write_comparison
 from addcomp_spark.reproduction.outline import Reproduction
-from addcomp_spark.reproduction.spectra import store_spectrum
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate
-from addcomp_spark.storage.store import RunStore
+from addcomp_spark.storage.store import Output, RunStore, Stage
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -52,19 +56,14 @@ def reproduce(
     """
     require_at_least("--seeds", seeds, 1)
     options = CorpusOptions(**reading)
-    lemmatized = (
-        options if options.lemmas else replace(options, lemmatize=options.lemmatize or options.language)
-    )
+    language = options.lemmatize or options.language
+    lemmatized = options if options.lemmas else replace(options, lemmatize=language)
     found = find_datasets(datasets, spark)
-    shared: dict[str, Any] = {
-        "min_count": min_count,
-        "window": window,
-        "overwrite": overwrite,
-        "spark": spark,
-    }
-    surface = count_corpus(corpus, out, **shared, **asdict(replace(options, lemmas=False, lemmatize=None)))
-    root = locate(surface, spark)
-    lemmas = count_corpus(corpus, root / layout.LEMMAS_RUN, **shared, **asdict(lemmatized))
+    count = partial(
+        count_corpus, corpus, min_count=min_count, window=window, overwrite=overwrite, spark=spark
+    )
+    surface = count(out, **asdict(replace(options, lemmas=False, lemmatize=None)))
+    lemmas = count(locate(surface, spark) / layout.LEMMAS_RUN, **asdict(lemmatized))
 
     if PHRASES in found:
         _list_phrases(Counts(RunStore.open(lemmas, spark)), found[PHRASES])
@@ -88,7 +87,7 @@ def reproduce(
     )
     scored |= scores(surface, plan.ORDINARY * any(name in found for name in ANALOGIES), ANALOGIES)
     counts = Counts(RunStore.open(lemmas, spark))
-    spectra = {name: store_spectrum(counts, name) for name in plan.FACTORISED}
+    spectra = {name: _store_spectrum(counts, name) for name in plan.FACTORISED}
     for run in (surface, lemmas):
         write_report(run, spark=spark)
     return write_comparison(Reproduction(RunStore.open(surface, spark), counts.store, found, scored, spectra))
@@ -102,3 +101,11 @@ def _list_phrases(counts: Counts, found: DatasetFile) -> None:
         (words[0], words[1]) for words in phrases if len(words) == 2 and {*words} <= counts.lexicon.ids.keys()
     ]
     store_listed(counts, known)
+
+
+def _store_spectrum(counts: Counts, name: str) -> pa.Table:
+    """More singular values than an embedding keeps, for Figure 15."""
+    task, title = Task(counts, plan.SPECTRUM | plan.RECIPES[name]), f"Finding the singular values of {name}"
+    stage = Stage(f"{layout.SPECTRA}/{name}", title, task.settings, counts.stages(*task.word_kinds))
+    counts.store.ensure_tables(stage, lambda: Output({"": singular_values(task)}, {}), overwrite=True)
+    return counts.store.table(stage.name)

@@ -35,7 +35,8 @@ def table_5(store: RunStore) -> Table:
 
 def table_6(scores: Sequence[Row]) -> Table:
     ours = {(row["system"], row["section"]): row for row in scores}
-    return _beside("Spearman's ρ on phrase similarity", published.TABLE_6, ours, 1, ".3f")
+    title = "Spearman's ρ on phrase similarity"
+    return _beside(title, published.TABLE_6_COLUMNS, published.TABLE_6, ours, 1, ".3f")
 
 
 def table_7(scores: Mapping[str, Sequence[Row]]) -> Table:
@@ -45,12 +46,14 @@ def table_7(scores: Mapping[str, Sequence[Row]]) -> Table:
         for row in rows
         if (row["section"], row["measure"]) == (ALL, "3cosadd")
     }
-    return _beside("Accuracy on analogies, in percent", published.TABLE_7, ours, 100, ".1f")
+    title = "Accuracy on analogies, in percent"
+    return _beside(title, published.TABLE_7_COLUMNS, published.TABLE_7, ours, 100, ".1f")
 
 
 def _beside(
     title: str,
-    printed: Mapping[str, Mapping[str, published.PublishedScore]],
+    parts: Sequence[str],
+    printed: Mapping[str, Sequence[tuple[float, float | None]]],
     ours: Mapping[tuple[str, str], Row],
     scale: int,
     spec: str,
@@ -58,13 +61,12 @@ def _beside(
     def text(score: float | None, sd: float | None) -> str:
         return cell(score and scale * score, spec) + (f" ± {scale * sd:.2g}" if sd is not None else "")
 
-    parts = list(next(iter(printed.values())))
     rows = []
     for system, theirs in printed.items():
         rows.append(row := {"system": system})
-        for part in parts:
+        for part, published_score in zip(parts, theirs, strict=True):
             own = ours.get((system, part), {})
-            row |= {part: text(own.get("score"), own.get("sd")), f"{part}, paper": text(*theirs[part])}
+            row |= {part: text(own.get("score"), own.get("sd")), f"{part}, paper": text(*published_score)}
     covered = {part: own for (_, part), own in ours.items() if part in parts}
     note = "; ".join(f"{part} {own['covered']:,} of {own['total']:,}" for part, own in covered.items())
     columns = [(key, key, "" if key == "system" else "s") for key in rows[0]]

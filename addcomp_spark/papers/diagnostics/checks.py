@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -12,12 +13,10 @@ from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.papers.diagnostics import chi_square, claims, independence, norms, sizes, tails, zipf
-from addcomp_spark.papers.diagnostics.study import CheckResult, Study
+from addcomp_spark.papers.diagnostics.study import Study
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import PathLike
-from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.storage.store import Output, RunStore, Stage
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Check:
     title: str
-    run: Callable[[Study], CheckResult]
+    run: Callable[[Study], Output]
     # It uses those of these kinds that the run has, and needs one of them.
     kinds: tuple[str, ...] = ()
     is_seeded: bool = False
@@ -75,7 +74,10 @@ def diagnose(
             progress.log.warning("The check %s is left out. %s", name, skip_reason)
         else:
             raise InputError(f"The check {name} cannot run. {skip_reason}")
-    figures = {name: _store_check(study, CHECKS[name], stage) for name, stage in stages.items()}
+    figures = {
+        name: study.counts.store.ensure_tables(stage, partial(CHECKS[name].run, study), overwrite=True)
+        for name, stage in stages.items()
+    }
     return {"figures": figures, "verdicts": [row for row in _store_verdicts(study) if row["check"] in chosen]}
 
 
@@ -86,16 +88,6 @@ def _stage(study: Study, name: str) -> Stage:
     if check.version:
         settings["version"] = check.version
     return Stage(_folder(name), check.title, settings, needs)
-
-
-def _store_check(study: Study, check: Check, stage: Stage) -> Stats:
-    def build(folder: Location) -> Stats:
-        result = check.run(study)
-        for name, table in result.tables.items():
-            write_table(folder / name / layout.part(0), table)
-        return result.figures
-
-    return study.counts.store.ensure(stage, build, overwrite=True)
 
 
 def _store_verdicts(study: Study) -> list[dict[str, Any]]:
@@ -111,14 +103,8 @@ def _store_verdicts(study: Study) -> list[dict[str, Any]]:
         for claim in claims.CLAIMS
         if claim.check in figures or CHECKS[claim.check].skip_reason(study)
     ]
-
-    def build(folder: Location) -> Stats:
-        write_table(folder / layout.part(0), pa.Table.from_pylist(rows, claims.SCHEMA))
-        outcomes = [row["holds"] for row in rows]
-        return {"hold": outcomes.count(True), "fail": outcomes.count(False), "untested": outcomes.count(None)}
-
-    needs = [_folder(name) for name in figures]
-    store.ensure(Stage(_folder("verdicts"), "Giving verdicts", needs=needs, is_quiet=True), build)
+    stage = Stage(_folder("verdicts"), "Giving verdicts", needs=list(map(_folder, figures)), is_quiet=True)
+    store.ensure_tables(stage, lambda: Output({"": pa.Table.from_pylist(rows, claims.SCHEMA)}, {}))
     return rows
 
 

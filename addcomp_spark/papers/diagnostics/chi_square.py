@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from addcomp_spark.papers.diagnostics.study import CheckResult, Study, plain_table
+from addcomp_spark.papers.diagnostics.study import Study, plain_table
+from addcomp_spark.storage.store import Output
 
 BIN_EDGES = (16, 32, 64, 128)
 BIN_NAMES = ("below_16", "from_16", "from_32", "from_64", "from_128")
@@ -27,7 +28,7 @@ def chi_square_test(bins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarra
     return m, chi_square, chdtrc(_DEGREES_OF_FREEDOM, chi_square)
 
 
-def check_chi_square(study: Study) -> CheckResult:
+def check_chi_square(study: Study) -> Output:
     lexicon = study.counts.lexicon
     bins = np.zeros((len(lexicon), len(BIN_NAMES)), np.int64)
     for ratios in study.ratios("word"):
@@ -47,4 +48,4 @@ def check_chi_square(study: Study) -> CheckResult:
     # In a small lexicon even a word with no tail at all passes, so the pass rate would mean nothing.
     has_power = chi_square_test(np.array([[len(lexicon), 0, 0, 0, 0]]))[2][0] < PASS_MARK
     figures = {"contexts": len(lexicon), "pass_rate": np.mean(p >= PASS_MARK) if has_power else None}
-    return CheckResult({"contexts": table}, figures)
+    return Output({"contexts": table}, figures)

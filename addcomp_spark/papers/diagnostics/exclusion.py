@@ -24,7 +24,7 @@ from addcomp_spark.counting.summing import MatrixCounter
 from addcomp_spark.counting.targets import Targets
 from addcomp_spark.vectors.products import row_sums
 
-Piece = tuple[csr_array, np.ndarray]
+SampledRows = tuple[csr_array, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,11 @@ class ColumnSample:
     totals: np.ndarray
 
     @staticmethod
-    def cut(contexts: np.ndarray, rows: csr_array) -> Piece:
+    def cut(contexts: np.ndarray, rows: csr_array) -> SampledRows:
         return rows[:, contexts], row_sums(rows)
 
     @staticmethod
-    def stack(pieces: list[Piece]) -> ColumnSample:
+    def stack(pieces: list[SampledRows]) -> ColumnSample:
         counts, totals = zip(*pieces, strict=True)
         return ColumnSample(vstack(counts, format="csr").tocsc(), np.concatenate(totals))
 

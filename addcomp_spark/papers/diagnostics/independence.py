@@ -8,30 +8,28 @@ import pyarrow as pa
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.papers.diagnostics import spearman
 from addcomp_spark.papers.diagnostics.exclusion import ColumnSample, Exclusions
-from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, CheckResult, Study, plain_table
-from addcomp_spark.storage.store import Stats
+from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, Study, plain_table
+from addcomp_spark.storage.store import Output, Stats
 
 # All targets take part, but only this many context words. They give half a million pairs.
 SAMPLED_CONTEXTS = 1000
 _BIN_EDGES = np.arange(-100, 101) / 100
-# Where section 5.1 says that most values of ρ lie, for each panel of the figure.
-_PAPER_BANDS = {"words": (0.15, 0.25), "bigrams": (0.05, 0.15), "exclusions": (-0.3, -0.1), "phrase": (0, 1)}
 
 # The values of ρ, and the number of targets behind each.
-Panel = tuple[np.ndarray, int]
+Correlations = tuple[np.ndarray, int]
 
 
-def check_independence(study: Study) -> CheckResult:
+def check_independence(study: Study) -> Output:
     size = len(study.counts.lexicon)
     contexts = np.sort(np.random.default_rng(study.seed).permutation(size)[:SAMPLED_CONTEXTS])
     panels = correlations(study, contexts)
     defined = {name: (rho[~np.isnan(rho)], targets) for name, (rho, targets) in panels.items()}
-    figures = {name: _summary(name, *panel) for name, panel in defined.items() if len(panel[0])}
+    figures = {name: _summary(*panel) for name, panel in defined.items() if len(panel[0])}
     histogram = pa.concat_tables(_histogram(name, rho) for name, (rho, _) in defined.items())
-    return CheckResult({"histogram": histogram}, {"contexts": len(contexts), "panels": figures})
+    return Output({"histogram": histogram}, {"contexts": len(contexts), "panels": figures})
 
 
-def correlations(study: Study, contexts: np.ndarray) -> dict[str, Panel]:
+def correlations(study: Study, contexts: np.ndarray) -> dict[str, Correlations]:
     """The panels that the run's kinds allow, on these context words."""
     columns = {
         kind: ColumnSample.stack(
@@ -49,7 +47,7 @@ def correlations(study: Study, contexts: np.ndarray) -> dict[str, Panel]:
 
 def _exclusion_panels(
     study: Study, contexts: np.ndarray, word: ColumnSample, unordered: ColumnSample
-) -> dict[str, Panel]:
+) -> dict[str, Correlations]:
     """S and T play the same part in the theory, so each phrase enters both ways round."""
     phrases = study.counts.targets("unordered")
     ids = np.flatnonzero(phrases.s != phrases.t)
@@ -67,15 +65,14 @@ def _exclusion_panels(
     return {"exclusions": (with_partner, len(ids)), "phrase": (with_phrase, len(ids))}
 
 
-def _summary(name: str, rho: np.ndarray, targets: int) -> Stats:
-    critical, (low, high) = spearman.critical_rho(targets), _PAPER_BANDS[name]
+def _summary(rho: np.ndarray, targets: int) -> Stats:
+    critical = spearman.critical_rho(targets)
     return {
         "targets": targets,
         "pairs": len(rho),
         "median": np.median(rho),
         "median_size": np.median(np.abs(rho)),
         "positive": np.mean(rho > 0),
-        "in_paper_band": np.mean((low <= rho) & (rho <= high)),
         "critical_rho": critical,
         "not_rejected": np.mean(np.abs(rho) < critical),
     }

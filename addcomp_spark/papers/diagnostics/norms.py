@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark.counting.matrix import StoredMatrix
-from addcomp_spark.papers.diagnostics.study import CheckResult, Study, plain_table
+from addcomp_spark.papers.diagnostics.study import Study, plain_table
+from addcomp_spark.storage.store import Output
 from addcomp_spark.vectors.natural import Space, sparse_part
 from addcomp_spark.vectors.transforms import parse_transform
 
@@ -19,7 +20,7 @@ _NEAR = 0.1
 _MIN_SPREAD = 1e-6
 
 
-def check_norms(study: Study) -> CheckResult:
+def check_norms(study: Study) -> Output:
     spread = spread_of_norms(study.counts.matrix("unordered"))
     sd, near_one = spread["sd"], spread["near_one"]
     figures = {
@@ -27,7 +28,7 @@ def check_norms(study: Study) -> CheckResult:
         "least_near_one": near_one[LAMBDAS < 0.5].min(),
         "growth": sd[-1] / (sd[0] or np.nan),
     }
-    return CheckResult({"by_lambda": plain_table(power=LAMBDAS, **spread)}, figures)
+    return Output({"by_lambda": plain_table(power=LAMBDAS, **spread)}, figures)
 
 
 def spread_of_norms(phrases: StoredMatrix) -> dict[str, np.ndarray]:

@@ -20,19 +20,20 @@ from addcomp_spark.counting.shards import Shard
 from addcomp_spark.counting.word_counts import WordCounter, default_min_count
 from addcomp_spark.errors import InputError
 from addcomp_spark.papers.diagnostics.norms import LAMBDAS, spread_of_norms
-from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, CheckResult, Study, plain_table
+from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, Study, plain_table
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
+from addcomp_spark.storage.store import Output
 
 FRACTIONS = (0.01, 0.1, 1.0)
 
 
-def check_sizes(study: Study) -> CheckResult:
+def check_sizes(study: Study) -> Output:
     tables = [_measure(study, fraction) for fraction in FRACTIONS]
     samples = [table.drop_columns(["power", "near_one"]).to_pylist()[0] for table in tables]
     sd = [sample["sd"] for sample in samples if sample["sd"]]
     figures = {"samples": samples, "change": sd[-1] / sd[0] if len(sd) > 1 else None}
-    return CheckResult({"by_size": pa.concat_tables(tables)}, figures)
+    return Output({"by_size": pa.concat_tables(tables)}, figures)
 
 
 def _measure(study: Study, fraction: float) -> pa.Table:

@@ -11,20 +11,11 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.store import Stats
 from addcomp_spark.vectors.products import row_sums
 
 # A correlation, a fitted line or a deviation needs at least this many.
 MIN_TARGETS = 3
 _RANKS_PER_DECADE = 20
-
-
-@dataclass(frozen=True)
-class CheckResult:
-    """Tables by the name of their folder, and the figures that the verdicts rest on."""
-
-    tables: dict[str, pa.Table]
-    figures: Stats
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from scipy.sparse import csr_array
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.threads import thread_map
 from addcomp_spark.papers.diagnostics.power_law import PowerLaw, fit_power_law
-from addcomp_spark.papers.diagnostics.study import CheckResult, Study, log_spaced_ranks, plain_table
+from addcomp_spark.papers.diagnostics.study import Study, log_spaced_ranks, plain_table
 from addcomp_spark.papers.diagnostics.tail_index import MIN_EXPECTED, pooled_index
 from addcomp_spark.papers.diagnostics.zipf import fit_line
-from addcomp_spark.storage.store import Stats
+from addcomp_spark.storage.store import Output, Stats
 
 KINDS: tuple[str, ...] = ("word", "unordered", "ordered")
 # Figure 7 shows the words that stand this far down the lexicon.
@@ -25,7 +25,7 @@ _EXAMPLE_DEPTHS = (0.02, 0.2)
 Measured = tuple[PowerLaw, np.ndarray]
 
 
-def check_tails(study: Study) -> CheckResult:
+def check_tails(study: Study) -> Output:
     ranks = log_spaced_ranks(len(study.counts.lexicon))
     tables: dict[str, list[pa.Table]] = {"fits": [], "ranked": []}
     figures = {}
@@ -45,7 +45,7 @@ def check_tails(study: Study) -> CheckResult:
         if in_tail.any():
             pooled = pooled_index(part.data for part in study.ratios(kind, MIN_EXPECTED))
             figures[kind] = _summary(fits, ranked) | {"pooled_alpha": pooled}
-    return CheckResult({name: pa.concat_tables(parts) for name, parts in tables.items()}, {"kinds": figures})
+    return Output({name: pa.concat_tables(parts) for name, parts in tables.items()}, {"kinds": figures})
 
 
 def _measure_kind(study: Study, kind: str, ranks: np.ndarray) -> Iterator[Measured]:
@@ -100,6 +100,5 @@ def _summary(fits: dict[str, np.ndarray], ranked: pa.Table) -> Stats:
         "targets": len(fitted),
         "fitted": fitted.sum(),
         **{name: np.median(values[fitted]) for name, values in fits.items()},
-        "alpha_quartiles": np.quantile(fits["alpha"][fitted], [0.25, 0.75]),
         "slope": fit_line(common["rank"].to_numpy(), common["mean"].to_numpy())[0],
     }

@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from addcomp_spark.papers.diagnostics.study import (
-    MIN_TARGETS,
-    CheckResult,
-    Study,
-    log_spaced_ranks,
-    plain_table,
-)
+from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, Study, log_spaced_ranks, plain_table
+from addcomp_spark.storage.store import Output
 
 
 def fit_line(ranks: np.ndarray, values: np.ndarray) -> tuple[float, float, float]:
@@ -21,7 +16,7 @@ def fit_line(ranks: np.ndarray, values: np.ndarray) -> tuple[float, float, float
     return slope, np.exp(intercept), explained
 
 
-def check_zipf(study: Study) -> CheckResult:
+def check_zipf(study: Study) -> Output:
     lexicon = study.counts.lexicon
     ranks = log_spaced_ranks(len(lexicon))
     counts = lexicon.counts[ranks - 1]
@@ -35,4 +30,4 @@ def check_zipf(study: Study) -> CheckResult:
         fitted=first * ranks**slope,
         assumed=1 / (ranks * (np.log(len(lexicon)) or np.nan)),
     )
-    return CheckResult({"ranks": table}, {"words": len(lexicon), "exponent": -slope, "r_squared": r_squared})
+    return Output({"ranks": table}, {"words": len(lexicon), "exponent": -slope, "r_squared": r_squared})

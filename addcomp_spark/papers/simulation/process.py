@@ -18,10 +18,8 @@ from addcomp_spark.papers.simulation.pitman_yor import (
     pitman_yor,
 )
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.files import write_table
 from addcomp_spark.storage.locate import PathLike
-from addcomp_spark.storage.location import Location
-from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.storage.store import Output, RunStore, Stage, Stats
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -81,18 +79,13 @@ def _draw(
 
 def _store(store: RunStore, settings: dict[str, Any], tables: Stats) -> None:
     """Each choice of settings is a stage of its own, numbered in order."""
-
-    def build(folder: Location) -> Stats:
-        for name, rows in tables.items():
-            if rows:
-                write_table(folder / name / layout.part(0), pa.Table.from_pylist(rows))
-        return tables
-
+    filled = {name: pa.Table.from_pylist(rows) for name, rows in tables.items() if rows}
     with store.writing():
         known = store.stages(layout.SIMULATIONS)
         new = f"{layout.SIMULATIONS}/{len(known) + 1}-{settings['process']}"
         name = next((name for name in known if store.settings(name) == settings), new)
-        store.ensure(Stage(name, "Storing the simulation", settings, is_quiet=True), build)
+        stage = Stage(name, "Storing the simulation", settings, is_quiet=True)
+        store.ensure_tables(stage, lambda: Output(filled, tables))
 
 
 def _theorems(words: np.ndarray, alpha: float) -> dict[str, Any]:
