@@ -1,5 +1,8 @@
+from addcomp_spark.api.compare import compare_runs as compare_runs
 from addcomp_spark.api.count import add_phrases as add_phrases
 from addcomp_spark.api.count import count_corpus as count_corpus
+from addcomp_spark.api.glossary import build_glossary as build_glossary
+from addcomp_spark.api.job import run_pipeline as run_pipeline
 from addcomp_spark.api.phrases import blended_vector as blended_vector
 from addcomp_spark.api.phrases import explain_phrase as explain_phrase
 from addcomp_spark.api.phrases import explain_term as explain_term
@@ -8,12 +11,18 @@ from addcomp_spark.api.search import search_documents as search_documents
 from addcomp_spark.api.search import search_queries as search_queries
 from addcomp_spark.api.terms import find_terms as find_terms
 from addcomp_spark.api.terms import open_segmenter as open_segmenter
+from addcomp_spark.api.trend import find_trend as find_trend
 from addcomp_spark.bias.measure import measure_bias as measure_bias
 from addcomp_spark.counting.plain import context_pairs as context_pairs
 from addcomp_spark.embeddings.train import embed as embed
 from addcomp_spark.errors import InputError as InputError
 from addcomp_spark.evaluation.evaluate import evaluate as evaluate
+from addcomp_spark.exploring.collocates import find_collocates as find_collocates
+from addcomp_spark.exploring.examples import find_examples as find_examples
+from addcomp_spark.exploring.fillers import find_fillers as find_fillers
+from addcomp_spark.loading import load_model as load_model
 from addcomp_spark.loading import open_embedding as open_embedding
+from addcomp_spark.model.model import Model as Model
 from addcomp_spark.model.model import PhraseVectors as PhraseVectors
 from addcomp_spark.model.segmenter import Segmenter as Segmenter
 from addcomp_spark.papers.diagnostics.checks import diagnose as diagnose
@@ -23,18 +32,9 @@ from addcomp_spark.papers.explain.ask import explain_paraphrase as explain_parap
 from addcomp_spark.papers.explain.ask import explain_paraphrases as explain_paraphrases
 from addcomp_spark.papers.simulation.corpus import simulate_corpus as simulate_corpus
 from addcomp_spark.papers.simulation.process import simulate as simulate
+from addcomp_spark.report.write import write_report as write_report
+from addcomp_spark.reproduction.reproduce import reproduce as reproduce
 from addcomp_spark.run import Run as Run
 from addcomp_spark.run import open_run as open_run
 
 __version__: str
-from addcomp_spark.api.compare import compare_runs as compare_runs
-from addcomp_spark.api.glossary import build_glossary as build_glossary
-from addcomp_spark.api.job import run_pipeline as run_pipeline
-from addcomp_spark.api.trend import find_trend as find_trend
-from addcomp_spark.exploring.collocates import find_collocates as find_collocates
-from addcomp_spark.exploring.examples import find_examples as find_examples
-from addcomp_spark.exploring.fillers import find_fillers as find_fillers
-from addcomp_spark.loading import load_model as load_model
-from addcomp_spark.model.model import Model as Model
-from addcomp_spark.report.write import write_report as write_report
-from addcomp_spark.reproduction.reproduce import reproduce as reproduce

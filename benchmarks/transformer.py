@@ -12,9 +12,8 @@ from importlib import import_module
 import numpy as np
 
 from addcomp_spark.evaluation.comparison import score
-from addcomp_spark.evaluation.datasets import Dataset
+from addcomp_spark.evaluation.datasets import Dataset, read_dataset
 from addcomp_spark.evaluation.evaluate import named_files
-from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Vocabulary

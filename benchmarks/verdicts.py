@@ -4,8 +4,7 @@ import sys
 from collections import Counter
 
 from addcomp_spark import InputError, explain_phrase, load_model
-from addcomp_spark.evaluation.datasets import RatedPhrases
-from addcomp_spark.evaluation.reading import read_dataset
+from addcomp_spark.evaluation.datasets import RatedPhrases, read_dataset
 from addcomp_spark.phrases.ranking import RELIABLE_COUNT
 from addcomp_spark.storage.locate import locate
 

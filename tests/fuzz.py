@@ -21,7 +21,7 @@ import pyarrow.parquet as pq
 
 from addcomp_spark.counting.phrase_lists import read_phrases
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.reading import read_dataset
+from addcomp_spark.evaluation.datasets import read_dataset
 from addcomp_spark.evaluation.vector_files import read_vectors
 from addcomp_spark.storage.locate import locate
 from tests.corpus.made import WRITERS, as_workbook

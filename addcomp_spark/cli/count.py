@@ -1,13 +1,14 @@
 """Read a corpus, build its lexicon, and count the contexts of its words and bigrams into Parquet."""
 
 import argparse
+from dataclasses import fields
 from typing import Any
 
 from addcomp_spark.api.count import count_corpus
-from addcomp_spark.cli.corpus_options import add_corpus_options, corpus_keywords
 from addcomp_spark.cli.embed import show_alignments
 from addcomp_spark.cli.info import show_sizes
 from addcomp_spark.cli.output import emit
+from addcomp_spark.corpus.options import FORMAT_NAMES, CorpusOptions
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 
 
@@ -31,7 +32,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
         help="tokens on each side (default: %(default)s)",
     )
     add("--overwrite", action="store_true", help="replace stages that were made with other settings or input")
-    add_corpus_options(parser)
+    _add_corpus_options(parser)
 
 
 def count_keywords(args: argparse.Namespace) -> dict[str, Any]:
@@ -39,9 +40,8 @@ def count_keywords(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def run_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("min_count", "window", "overwrite")} | corpus_keywords(
-        args
-    )
+    names = "min_count", "window", "overwrite", *(field.name for field in fields(CorpusOptions))
+    return {name: getattr(args, name) for name in names}
 
 
 def run(args: argparse.Namespace) -> None:
@@ -51,3 +51,44 @@ def run(args: argparse.Namespace) -> None:
             show_alignments(args.out)
 
     emit(args, count_corpus(args.corpus, args.out, **count_keywords(args)).info(), show)
+
+
+def _add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "corpus", nargs="+", metavar="CORPUS", help="files, folders or globs; plain, packed, zip or tar"
+    )
+    add = parser.add_argument_group("reading the corpus").add_argument
+    add(
+        "--format",
+        choices=FORMAT_NAMES,
+        default=CorpusOptions.format,
+        metavar="FORMAT",
+        help=f"one of {', '.join(FORMAT_NAMES)} (default: auto, by each file's ending or signature)",
+    )
+    add("--text-column", metavar="NAME", help="a table's column of text, such as body, title,text or 2")
+    add("--id-column", metavar="NAME", help="the column of the documents' ids (default: id or _id)")
+    add("--metadata", metavar="FILE", help="a table of the documents' fields, by their ids or files' names")
+    add("--lemmas", action="store_true", help="count the corpus's own lemmas (CoNLL-U, vertical, BNC)")
+    add("--lemmatize", metavar="LANG", help="count dictionary forms in this language, such as en")
+    add(
+        "--language",
+        default=CorpusOptions.language,
+        metavar="LANG",
+        help="whose rules split raw text into sentences (default: %(default)s)",
+    )
+    add("--keep-case", action="store_true", help="do not lower-case the text")
+    add("--encoding", metavar="NAME", help="the encoding of files that are not Unicode, such as cp1252")
+    add(
+        "--sample",
+        type=float,
+        default=CorpusOptions.sample,
+        metavar="FRACTION",
+        help="read this share of the sentences, drawn at random",
+    )
+    add(
+        "--seed",
+        type=int,
+        default=CorpusOptions.seed,
+        metavar="N",
+        help="for --sample (default: %(default)s)",
+    )

@@ -26,19 +26,19 @@ def check_java(spark_major: int = 4) -> None:
     java = shutil.which(str(Path(home, "bin", "java")) if home else "java")
     if java is None:
         raise InputError(f"Java was not found {f'in JAVA_HOME ({home})' if home else 'on PATH'}. {remedy}")
-    said = _ask_version(os.path.abspath(java))
-    version = re.search(r'version "(?:1\.)?(\d+)', said)
+    output = _ask_version(os.path.abspath(java))
+    version = re.search(r'version "(?:1\.)?(\d+)', output)
     if version is None:
-        refuse_lack_of_memory(said)
-        first_line = said.strip().partition("\n")[0]
+        refuse_lack_of_memory(output)
+        first_line = output.strip().partition("\n")[0]
         raise InputError(f"{java} is not a working Java: it says {first_line!r}. {remedy}")
     if int(version[1]) < oldest:
         raise InputError(f"{java} is Java {version[1]}. {remedy}")
 
 
-def refuse_lack_of_memory(said: str) -> None:
-    """Raise if that is what a Java that failed to start has said."""
-    if re.search(_OUT_OF_MEMORY, said):
+def refuse_lack_of_memory(output: str) -> None:
+    """Raise if Java's output says that it could not start for lack of memory."""
+    if re.search(_OUT_OF_MEMORY, output):
         raise InputError(
             "Java could not reserve its memory. It needs far more address space than it uses, so lift any "
             "`ulimit -v` and use --memory instead. If there is none, lower spark.driver.memory."

@@ -123,9 +123,9 @@ def _start_errors() -> Iterator[None]:
         yield
     except Exception as error:
         _log().seek(start)
-        said = f"{_log().read().decode(errors='replace')}\n{error}"
-        refuse_lack_of_memory(said)
-        cause = re.search(r"^.*(?:Exception|Error|ERROR|Invalid)\b.*$", said, re.MULTILINE)
+        output = f"{_log().read().decode(errors='replace')}\n{error}"
+        refuse_lack_of_memory(output)
+        cause = re.search(r"^.*(?:Exception|Error|ERROR|Invalid)\b.*$", output, re.MULTILINE)
         raise InputError(
             f"Spark did not start: {cause[0].strip() if cause else error}. Check --master, --conf and "
             "--config. Set ADDCOMP_SPARK_LOG to a file name to keep Spark's log."

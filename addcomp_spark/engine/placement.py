@@ -47,12 +47,12 @@ def _is_small(spark: SparkEngine, work: Work, size: float) -> bool:
 
 def _weigh_costs(spark: SparkEngine, work: Work, size: float) -> bool:
     """Whether the driver is the better choice. On a cluster, the choice is announced."""
-    wish = require_choice(SETTING, spark.setting(SETTING) or "auto", ("auto", "driver", "executors"))
-    if wish == "auto" and not spark.is_cluster:
+    requested = require_choice(SETTING, spark.setting(SETTING) or "auto", ("auto", "driver", "executors"))
+    if requested == "auto" and not spark.is_cluster:
         return _is_small(spark, work, size)
     own = machine.cores()
-    if wish != "auto":
-        chosen, reason = wish, f"as {SETTING} asks"
+    if requested != "auto":
+        chosen, reason = requested, f"as {SETTING} asks"
     elif _is_small(spark, work, size):
         chosen, reason = "driver", f"whose {own} cores suffice"
     elif spark.cores <= work.spark_cost * own:

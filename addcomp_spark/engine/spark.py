@@ -79,7 +79,7 @@ class SparkEngine:
 
 @contextmanager
 def _task_errors() -> Iterator[None]:
-    """Spark hands back a task's error as text. Those that the user can mend are raised as themselves."""
+    """Spark hands back a task's error as text. Those that the user can fix are raised as themselves."""
     try:
         yield
         progress.advance(1, 1)

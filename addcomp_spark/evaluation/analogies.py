@@ -1,4 +1,4 @@
-"""The share of analogies that are answered rightly (section 6.2).
+"""The share of analogies that are answered correctly (section 6.2).
 
 A data set has few distinct terms, so their cosines with the candidates are computed once, and each question
 only combines three rows of them.

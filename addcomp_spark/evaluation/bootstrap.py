@@ -8,9 +8,9 @@ import numpy as np
 RESAMPLES = 1000
 _TAILS = (0.025, 0.975)
 _SEED = 0
-_CELLS_A_BATCH = 1 << 18
+_CELLS_PER_BATCH = 1 << 18
 # Any two points correlate perfectly.
-_FEWEST_ITEMS = 3
+_MIN_ITEMS = 3
 
 
 class Estimate(TypedDict):
@@ -46,7 +46,7 @@ def mean(values: np.ndarray) -> Estimate:
 
 def correlation(x: np.ndarray, y: np.ndarray, items: np.ndarray | None = None) -> Estimate:
     """Spearman's ρ. Observations with the same number in ``items`` are resampled together."""
-    if len(x if items is None else np.unique(items)) < _FEWEST_ITEMS:
+    if len(x if items is None else np.unique(items)) < _MIN_ITEMS:
         return UNDEFINED
     return estimate(spearman(x, y), resampled_spearman(x, y, items))
 
@@ -81,7 +81,7 @@ def resampled_spearman(x: np.ndarray, y: np.ndarray, items: np.ndarray | None = 
 def _draws(items: np.ndarray) -> Iterator[np.ndarray]:
     """Batches of resamples, each a row that says how often every observation was drawn."""
     rng, size = np.random.default_rng(_SEED), int(items.max()) + 1
-    step = max(1, _CELLS_A_BATCH // len(items))
+    step = max(1, _CELLS_PER_BATCH // len(items))
     for done in range(0, RESAMPLES, step):
         drawn = rng.integers(size, size=(min(step, RESAMPLES - done), size))
         yield np.array([np.bincount(row, minlength=size) for row in drawn], float)[:, items]

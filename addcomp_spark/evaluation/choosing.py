@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import repeat
+from functools import partial
+from itertools import count, repeat
 from typing import Any
 
 from addcomp_spark.corpus.run_rules import normalizer
@@ -12,9 +12,8 @@ from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.stored import embedding_names, load_embedding, stage_name
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.datasets import Dataset
-from addcomp_spark.evaluation.outside import outside_system
 from addcomp_spark.evaluation.systems import System
-from addcomp_spark.evaluation.vector_files import check_vector_file
+from addcomp_spark.evaluation.vector_files import check_vector_file, system_of_file
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
@@ -47,7 +46,7 @@ def choose_systems(
         *(_unreduced(store, choice, datasets) for choice in unreduced),
     ]
     names = short_names(files, taken=[lazy.name for lazy in found])
-    found += map(_outside, repeat(store), files, names)
+    found += map(_vector_file, repeat(store), files, names)
     return list({lazy.name: lazy for lazy in found}.values())
 
 
@@ -65,15 +64,15 @@ def _embedding(store: RunStore, name: str) -> LazySystem:
             + "For a file of vectors, use --vectors."
         )
 
+    def load() -> System:
+        return System.of_model(name, open_model(store, name))
+
     def retrainings() -> Iterator[System]:
         from addcomp_spark.embeddings.train import retrain  # Only this needs the compiled kernels.
 
-        seed = store.settings(stage_name(name))["seed"]
-        while True:
-            seed += 1
+        for seed in count(store.settings(stage_name(name))["seed"] + 1):
             yield System.of_model(name, retrain(store, name, seed))
 
-    load = cache(lambda: System.of_model(name, open_model(store, name)))
     corrections = {
         stage: store.settings(stage)
         for stage in (layout.KEPT_TERMS, layout.DROPPED_TERMS)
@@ -91,11 +90,10 @@ def _unreduced(store: RunStore, choice: str, datasets: Sequence[Dataset]) -> Laz
     return LazySystem(natural.name, lambda: natural.system(vocabulary, texts), natural.needs)
 
 
-def _outside(store: RunStore, file: Location, name: str) -> LazySystem:
+def _vector_file(store: RunStore, file: Location, name: str) -> LazySystem:
     check_vector_file(file)
     entry, keep_case = file.stat(), store.stats(layout.TOKENS)["has_upper_case"]
     assert entry is not None
-    load = cache(lambda: outside_system(file, name, normalizer(store), keep_case=keep_case))
-    return LazySystem(
-        name, load, version={"file": str(file), "bytes": entry.size, "modified": entry.modified_ms}
-    )
+    load = partial(system_of_file, file, name, normalizer(store), keep_case=keep_case)
+    version = {"file": str(file), "bytes": entry.size, "modified": entry.modified_ms}
+    return LazySystem(name, load, version=version)

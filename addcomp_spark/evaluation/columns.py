@@ -1,12 +1,12 @@
 """Which columns hold a data set's terms, ratings and sections: by their names, or else by their content."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from addcomp_spark.counting.phrase_lists import phrase_columns
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.published import PHRASE_TYPES, Columns, published_columns
 from addcomp_spark.tabular.sheet import Sheet
 
 # Names of ratings, the best first. Those that match IDIOMATICITY rate idioms high.
@@ -31,27 +31,52 @@ _NUMBERING = "|id|index|no|row|rowid|pairid|item|participant|subject|rater|annot
 _MAX_CLASSES = 5
 _REMEDY = "add a header that calls the columns word1, word2 and score; phrase and score; or a, b, c and d"
 
+# Reddy's header has one name for the two words. A tab follows it, and spaces split the other columns.
+REDDY_HEADER = re.compile(r"\A\s*#word(?=\s+Word1_mean )")
+# Mitchell and Lapata's names for their types, and the paper's.
+PHRASE_TYPES = {
+    "verbobjects": "verb-object",
+    "compoundnouns": "compound noun",
+    "adjectivenouns": "adjective-noun",
+}
+
+# Published sets with names of their own: the columns of each term's words, and that of the rating.
+_HEADERS = {
+    "Grefenstette and Sadrzadeh 2011": (["subject verb object", "subject landmark object"], "input"),
+    "Mitchell and Lapata 2008": (["noun verb", "noun landmark"], "input"),
+    "BiRD": (["term1", "term2"], "relatednessscore"),
+    "SimLex-999": (["word1", "word2"], "simlex999"),
+    "SemEval-2013 task 5a": (["phrase", "word"], "similar"),
+    "Reddy et al. 2011": (["word1 word2"], "cpdmean"),
+    "Cordeiro et al. 2019": (["compoundsurface"], "compositionality"),
+}
+
+
+class ItemColumns(NamedTuple):
+    terms: list[list[int]]  # For each term of an item, the columns of its words.
+    rating: int | None = None
+
 
 def names_terms(sheet: Sheet) -> bool:
     """No number gives the header of analogies away, so it is known by its names."""
     return len(sheet.find(_TERM)) >= 3
 
 
-def choose_columns(sheet: Sheet) -> Columns:
+def choose_columns(sheet: Sheet) -> ItemColumns:
     """One term and a rating, two terms and a rating, or the four terms of an analogy."""
-    if published := published_columns(sheet):
+    if published := _published_columns(sheet):
         return published
     numeric = [c for c in range(sheet.width) if sheet.is_numeric(c) and c not in sheet.find(_TERM)]
     if named := [column for name in _COMPOSITIONALITY for column in sheet.find(name) if column in numeric]:
-        return Columns([phrase_columns(sheet)], named[0])
+        return ItemColumns([phrase_columns(sheet)], named[0])
     rating = _rating_column(sheet, numeric)
     texts = [c for c in sheet.text_columns() if c not in sheet.find(f"{_CLASS}|{_NUMBERING}")]
     if rating is not None and (len(texts) == 1 or {"modifier", "head"} <= set(sheet.names)):
-        return Columns([phrase_columns(sheet) if len(texts) > 1 else texts], rating)
+        return ItemColumns([phrase_columns(sheet) if len(texts) > 1 else texts], rating)
     terms = _term_columns(sheet, texts, sizes=(4,) if rating is None else (2, 4))
     if rating is not None and len(terms) == 4:
-        return Columns([terms[:2], terms[2:]], rating)
-    return Columns([[column] for column in terms], rating)
+        return ItemColumns([terms[:2], terms[2:]], rating)
+    return ItemColumns([[column] for column in terms], rating)
 
 
 def section_column(sheet: Sheet) -> int | None:
@@ -100,3 +125,31 @@ def _is_numbering(sheet: Sheet, column: int) -> bool:
     if sheet.names:
         return column in sheet.find(_NUMBERING)
     return column == 0 and bool(np.all(np.diff(sheet.numbers(column)) == 1))
+
+
+def _published_columns(sheet: Sheet) -> ItemColumns | None:
+    for terms, rating in _HEADERS.values():
+        if set(" ".join([*terms, rating]).split()) <= set(sheet.names):
+            words = [[sheet.names.index(word) for word in term.split()] for term in terms]
+            return ItemColumns(words, sheet.names.index(rating))
+    if _is_turney(sheet):
+        return ItemColumns([[0], [1], [4], [5], [6], [7]])
+    if _is_rare_words(sheet):
+        return ItemColumns([[0], [1]], rating=2)
+    return None
+
+
+def _is_turney(sheet: Sheet) -> bool:
+    """A phrase, the answer, the phrase's two words, which are left out, and four wrong answers."""
+    cells = sheet.rows[0].cells
+    return len(cells) == 8 and sorted(cells[0].split()) == sorted(cells[2:4])
+
+
+def _is_rare_words(sheet: Sheet) -> bool:
+    """Two words, the mean, and then each rater's whole number."""
+    if sheet.names or sheet.width < 6 or sheet.text_columns() != [0, 1]:
+        return False
+    is_whole = [
+        all(cell.isdecimal() for cell in sheet.texts(column) if cell) for column in range(2, sheet.width)
+    ]
+    return not is_whole[0] and all(is_whole[1:])

@@ -8,12 +8,11 @@ from typing import Any
 
 from addcomp_spark import progress
 from addcomp_spark.evaluation.analogies import score_analogies
-from addcomp_spark.evaluation.choices import score_choices
 from addcomp_spark.evaluation.choosing import LazySystem
 from addcomp_spark.evaluation.coverage import Coverage, cover
 from addcomp_spark.evaluation.datasets import Choices, Dataset, RatedPairs
 from addcomp_spark.evaluation.results import Result
-from addcomp_spark.evaluation.similarity import score_pairs, score_tensor, upper_bound
+from addcomp_spark.evaluation.similarity import score_choices, score_pairs, score_tensor, upper_bound
 from addcomp_spark.evaluation.systems import System
 
 

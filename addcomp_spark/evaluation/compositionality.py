@@ -1,5 +1,7 @@
 """Scoring the compositionality of phrases against people's ratings, beside what their counts alone give."""
 
+from functools import partial
+
 import numpy as np
 
 from addcomp_spark import progress
@@ -22,20 +24,11 @@ def score_compositionality(counts: Counts, dataset: RatedPhrases) -> list[Result
     """Spearman's ρ for the score, for the count alone, and their difference under a paired bootstrap."""
     occurrences, scores = _measure(counts, dataset)
     results = []
-    for section, least in SECTIONS.items():
-        kept = (occurrences >= least) & ~np.isnan(scores)
+    for section, min_count in SECTIONS.items():
+        kept = (occurrences >= min_count) & ~np.isnan(scores)
+        result = partial(Result, dataset=dataset.name, task=dataset.task, section=section, total=len(kept))
         for system, found in _compare(scores[kept], occurrences[kept], dataset.ratings[kept]).items():
-            results.append(
-                Result(
-                    dataset=dataset.name,
-                    task=dataset.task,
-                    section=section,
-                    system=system,
-                    covered=int(kept.sum()),
-                    total=len(kept),
-                    **found,
-                )
-            )
+            results.append(result(system=system, covered=int(kept.sum()), **found))
     return results
 
 

@@ -13,9 +13,8 @@ from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.stored import Embedding, choose_embedding, embedding_names, load_embedding
 from addcomp_spark.errors import InputError, name_list
 from addcomp_spark.evaluation.comparison import score
-from addcomp_spark.evaluation.datasets import Choices, Dataset, RatedPairs
+from addcomp_spark.evaluation.datasets import Choices, Dataset, RatedPairs, read_dataset
 from addcomp_spark.evaluation.evaluate import Paths, named_files
-from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import fold, word_factors

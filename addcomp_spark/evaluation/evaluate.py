@@ -11,10 +11,9 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.evaluation.choosing import LazySystem, choose_systems, short_names
 from addcomp_spark.evaluation.comparison import compare
-from addcomp_spark.evaluation.datasets import Dataset, RatedPhrases
-from addcomp_spark.evaluation.reading import read_dataset
+from addcomp_spark.evaluation.datasets import Dataset, RatedPhrases, read_dataset
+from addcomp_spark.evaluation.results import Scores, comparison_stage, store_rows, stored_rows
 from addcomp_spark.evaluation.retrieval import JudgedQueries, is_collection, read_collection, score_search
-from addcomp_spark.evaluation.stored_scores import Scores, comparison_stage, store_rows, stored_rows
 from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, locate

@@ -1,7 +1,8 @@
-"""Reading other tools' vectors: word2vec text and binary, and GloVe text, which has no line of sizes."""
+"""Other tools' vectors as a system: word2vec text and binary, and GloVe text, which has no line of sizes."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -9,9 +10,13 @@ import numpy as np
 from addcomp_spark.corpus.compression import unpacked
 from addcomp_spark.corpus.decoding import encoding_of, read_lines
 from addcomp_spark.errors import InputError
+from addcomp_spark.evaluation.systems import System
+from addcomp_spark.model.composing import WordVectors
+from addcomp_spark.model.lengths import to_unit
+from addcomp_spark.model.vocabulary import Vocabulary, WordIds
 from addcomp_spark.storage.location import Location
 
-Entries = Iterator[tuple[str, np.ndarray]]
+KeyedVectors = Iterator[tuple[str, np.ndarray]]
 
 _SIZES = re.compile(r"\s*(\d+)[ \t]+([1-9]\d*)\s*")
 _FIRST_ENTRY = re.compile(rb"\s*\d+ +(\d+)[ \r]*\n\s*\S+[ \t]")
@@ -28,6 +33,41 @@ _MISTAKEN = {
 }
 
 
+def system_of_file(
+    file: Location, name: str, normalize: Callable[[str], list[str]], *, keep_case: bool
+) -> System:
+    """A term is looked up as it is written, and failing that as the run's corpus would have it.
+
+    Unless case is kept, the first of the keys that differ only in case stands for them all.
+    Unknown words are passed over, as in gensim's mean vector.
+    """
+
+    def key_of(text: str) -> str:
+        return unicodedata.normalize("NFC", text if keep_case else text.lower())
+
+    def words(text: str) -> list[str]:
+        tokens = [key_of(token) for token in text.split()]
+        return [word for token in tokens for word in ([token] if token in ids else normalize(token))]
+
+    ids: dict[str, int] = {}
+    rows: list[np.ndarray] = []
+    for key, vector in read_vectors(file):
+        if key and ids.setdefault(key_of(key), len(rows)) == len(rows):
+            rows.append(vector)
+    if not rows:
+        raise InputError(f"{file} has no word before its numbers. Start each line with one.")
+    vectors = np.vstack(rows)
+    if not np.isfinite(vectors).all():
+        key = list(ids)[np.isfinite(vectors).all(axis=1).argmin()]
+        raise InputError(f"{file}: the vector of {key!r} holds NaN or infinity. Remove it, or train again.")
+    vocabulary, units = Vocabulary(ids, words), to_unit(vectors)[0]
+
+    def known_ids(text: str) -> WordIds:
+        return tuple(ids[word] for word in vocabulary.words(text) if word in ids)
+
+    return System.averaging(name, vocabulary, WordVectors(units, units, units), known_ids)
+
+
 def check_vector_file(file: Location) -> bytes:
     """Its first bytes, unless they show that it is something else."""
     head = next(unpacked(file), b"")
@@ -37,7 +77,7 @@ def check_vector_file(file: Location) -> bytes:
     return head
 
 
-def read_vectors(file: Location) -> Entries:
+def read_vectors(file: Location) -> KeyedVectors:
     """Each key with its vector. The content shows the format, and may be compressed."""
     head = check_vector_file(file)
     return _binary_entries(file) if _is_binary(head) else _text_entries(file, encoding_of(head))
@@ -54,7 +94,7 @@ def _is_binary(head: bytes) -> bool:
     return bool(_NOT_IN_TEXT.search(rest)) or not rest[: 4 * dim].isascii()
 
 
-def _binary_entries(file: Location) -> Entries:
+def _binary_entries(file: Location) -> KeyedVectors:
     """A line feed may or may not follow each vector."""
     pieces = unpacked(file)
     sizes, _, held = next(pieces).lstrip().partition(b"\n")
@@ -74,7 +114,7 @@ def _binary_entries(file: Location) -> Entries:
         raise InputError(f"{file} does not hold the {size:,} vectors that it announces. Write it again.")
 
 
-def _text_entries(file: Location, encoding: str) -> Entries:
+def _text_entries(file: Location, encoding: str) -> KeyedVectors:
     lines: Iterator[tuple[int, str]] = enumerate(read_lines(file, encoding), 1)
     lines = ((number, line) for number, line in lines if line.strip(" \t\n\x1a"))
     first = next(lines, (0, ""))

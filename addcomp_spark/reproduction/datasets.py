@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.datasets import Dataset
+from addcomp_spark.evaluation.datasets import Dataset, read_dataset
 from addcomp_spark.evaluation.evaluate import named_files
-from addcomp_spark.evaluation.reading import read_dataset
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location
 

@@ -1,7 +1,5 @@
 """Which folders count as runs, and which may become one."""
 
-import errno
-
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.contents import RunContents
@@ -39,7 +37,3 @@ def _migrated(root: Location) -> Manifest | None:
     if manifest := Manifest.find(root):
         migrate(RunContents(root, manifest))
     return manifest
-
-
-def means_read_only(error: OSError) -> bool:
-    return isinstance(error, PermissionError) or error.errno == errno.EROFS

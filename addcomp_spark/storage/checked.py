@@ -13,7 +13,7 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.checksums import PIECE_BYTES, Checksum
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.manifest import read_manifest
-from addcomp_spark.storage.migrations.format1_files import Upgrade
+from addcomp_spark.storage.migrations.format1 import Upgrade
 
 REMEDY = (
     "Restore it from a backup, or delete it and repeat the command that made it: "
@@ -118,12 +118,12 @@ class _CheckedStream(io.RawIOBase):
         super().close()
         self._stream.close()
 
-    def _next(self, most: int) -> memoryview:
+    def _next(self, max_bytes: int) -> memoryview:
         """The bytes that follow, to the end of their piece at most."""
         if self._position >= self._checksum.size:
             return memoryview(b"")
         number, start = divmod(self._position, PIECE_BYTES)
-        data = memoryview(self._piece(number))[start : start + most]
+        data = memoryview(self._piece(number))[start : start + max_bytes]
         self._position += len(data)
         return data
 

@@ -14,7 +14,7 @@ from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.files import read_table
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.manifest import Manifest
-from addcomp_spark.storage.migrations.format1_files import upgrade_for
+from addcomp_spark.storage.migrations.format1 import upgrade_for
 from addcomp_spark.storage.stage import Record, Stats
 
 

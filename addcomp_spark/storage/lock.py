@@ -135,12 +135,12 @@ def _lease(folder: Location) -> Iterator[Lock]:
             with suppress(OSError):
                 lease.publish(held=True)
 
-    heart = threading.Thread(target=beat, daemon=True)
-    heart.start()
+    heartbeat = threading.Thread(target=beat, daemon=True)
+    heartbeat.start()
     try:
         yield lease
     finally:
         released.set()
-        heart.join()
+        heartbeat.join()
         if lease.claim.exists():
             lease.publish(held=False)

@@ -32,7 +32,7 @@ class Stage:
     invariants: Sequence[str] = ()
     # Files outside any stage, such as the report, that are untrue once this one is replaced.
     outdates: Sequence[str] = ()
-    # A gentler remedy than overwriting, for a run that holds the stage with other settings.
+    # A remedy other than overwriting, for a run that holds the stage with other settings.
     hint: str = ""
 
     def differences(self, record: Record) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -10,7 +11,7 @@ from addcomp_spark import progress
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.access import manifest_of_run, manifest_to_write, means_read_only
+from addcomp_spark.storage.access import manifest_of_run, manifest_to_write
 from addcomp_spark.storage.building import BuildSeveral, build_stages, is_current, outdated, title_of
 from addcomp_spark.storage.contents import RunContents
 from addcomp_spark.storage.faults import Effort, find_faults, manifest_faults
@@ -79,7 +80,7 @@ class RunStore(RunContents):
             try:
                 lock = stack.enter_context(lock_run(self.root))
             except OSError as error:
-                if not means_read_only(error):
+                if not isinstance(error, PermissionError) and error.errno != errno.EROFS:
                     raise
             else:
                 self.manifest = manifest_to_write(self.root)
@@ -138,9 +139,7 @@ class RunStore(RunContents):
 
     def verified_files(self, folder: str) -> list[Location]:
         """A table's files, each checked in full, for a reader that does not check them, such as Spark's."""
-        if (
-            self.manifest.staged and not self._writer
-        ):  # That reader needs them in their place, where taking the lock puts them.
+        if self.manifest.staged and not self._writer:  # Taking the lock moves them into place.
             with self.writing():
                 self._require_writer()
         files = self.stored().only(self.require_files(folder))

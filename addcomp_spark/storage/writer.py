@@ -26,7 +26,7 @@ class Writer:
         self._in_place: set[str] = set()
 
     def save(self, *, with_copy: bool = True) -> None:
-        """The copy is spared the steps that lead up to a commit."""
+        """The copy is not written for the steps that lead up to a commit."""
         self._lock.confirm()
         if not self._is_in_transaction:
             self.manifest.write(self.root, with_copy=with_copy)

@@ -55,9 +55,9 @@ class Sheet:
         plain = (cell.replace(",", ".").replace("−", "-") for cell in cells)
         return np.array([np.nan if cell.lower() in _MISSING else float(cell) for cell in plain])
 
-    def require_width(self, least: int = 0) -> None:
+    def require_width(self, min_width: int = 0) -> None:
         for row in self.rows:
-            if not least <= len(row.cells) <= self.width:
+            if not min_width <= len(row.cells) <= self.width:
                 raise self.fault(
                     row,
                     f"it has {len(row.cells)} columns and the other lines have {self.width}. Correct it; if "
@@ -69,7 +69,7 @@ class Sheet:
 
 
 def filled_rows(text: str, source: str, delimiter: str) -> list[Row]:
-    """Without remarks, empty rows, and the empty last cells that spreadsheets add or drop as they please."""
+    """Without remarks, empty rows, and the empty last cells that spreadsheets add or drop at will."""
     lines = text.split("\n")
     if remarks := [number for number, line in enumerate(lines, 1) if _REMARK.match(line)]:
         progress.log.info("%s: passed over comments in line %s", source, some_of(remarks))
@@ -87,7 +87,7 @@ def filled_rows(text: str, source: str, delimiter: str) -> list[Row]:
 
 
 def make_sheet(rows: list[Row], source: str, is_header: Callable[[Sheet], object]) -> Sheet:
-    """A header has words above a column of numbers, or else ``is_header`` likes the sheet that it gives."""
+    """A header has words above a column of numbers, or else ``is_header`` accepts the sheet that it gives."""
     if not rows:
         raise InputError(f"{source} is empty.")
     widths = Counter(len(row.cells) for row in rows)

@@ -2,7 +2,7 @@ import pytest
 
 from addcomp_spark import InputError
 from addcomp_spark.corpus.decoding import read_text
-from addcomp_spark.evaluation.reading import parse_dataset
+from addcomp_spark.evaluation.datasets import parse_dataset
 
 PAIRS = [("null", "nan"), ("#tag", "1990"), ("=1+1", "a_b"), ("cat", "dog")]
 RATINGS = [10.0, 9.5, 2.25, -1.0]

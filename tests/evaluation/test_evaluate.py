@@ -12,7 +12,7 @@ from addcomp_spark import InputError, evaluate, open_embedding
 from addcomp_spark.evaluation import analogies, choosing, comparison, systems, unreduced
 from addcomp_spark.evaluation.coverage import cover
 from addcomp_spark.evaluation.datasets import Analogies
-from addcomp_spark.evaluation.stored_scores import stored_comparisons
+from addcomp_spark.evaluation.results import stored_comparisons
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Vocabulary
 from addcomp_spark.storage.store import RunStore

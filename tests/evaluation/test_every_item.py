@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import mannwhitneyu, spearmanr
 
 from addcomp_spark.evaluation.comparison import score
-from addcomp_spark.evaluation.reading import parse_dataset
+from addcomp_spark.evaluation.datasets import parse_dataset
 from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import WordVectors
 from addcomp_spark.model.vocabulary import Vocabulary

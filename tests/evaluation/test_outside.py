@@ -9,8 +9,7 @@ from gensim.models import KeyedVectors
 from addcomp_spark import InputError
 from addcomp_spark.corpus.compression import unpacked
 from addcomp_spark.evaluation import vector_files
-from addcomp_spark.evaluation.outside import outside_system
-from addcomp_spark.evaluation.vector_files import read_vectors
+from addcomp_spark.evaluation.vector_files import read_vectors, system_of_file
 from addcomp_spark.storage.locate import locate
 
 KEYS = ["Paris", "nan", "1990", "paris", "New_York", "né", "\u00a0", "#"]
@@ -59,14 +58,14 @@ def test_a_glove_key_may_hold_spaces(tmp_path):
 
 @pytest.mark.parametrize("key", ["", " ", "\t", "\r", "\ufeff", "\x85", "\u2028", "\u3000", "\x1c"])
 def test_a_key_that_is_blank_costs_no_other_vector(tmp_path, key):
-    system = outside_system(
+    system = system_of_file(
         saved(tmp_path, f"3 2\na 1 0\n{key} 3 4\nb 0 1\n"), "v", str.split, keep_case=False
     )
     assert system.encode("ab").tolist() == [[1, 0], [0, 1]]
 
 
 def test_case_is_folded_onto_the_first_spelling_and_joined_keys_are_found(tmp_path):
-    system = partial(outside_system, saved(tmp_path, TEXT), "v", lambda text: text.strip("!").split())
+    system = partial(system_of_file, saved(tmp_path, TEXT), "v", lambda text: text.strip("!").split())
     folded, cased = (system(keep_case=keep).vocabulary for keep in (False, True))
     assert list(map(folded.find, ["paris", "PARIS!", "new_york", "nan 1990", "york"])) == [
         (0,),
@@ -97,7 +96,7 @@ def test_case_is_folded_onto_the_first_spelling_and_joined_keys_are_found(tmp_pa
 )
 def test_a_damaged_file_gets_a_message(tmp_path, data, message):
     with pytest.raises(InputError, match=message):
-        outside_system(saved(tmp_path, data), "v", str.split, keep_case=False)
+        system_of_file(saved(tmp_path, data), "v", str.split, keep_case=False)
 
 
 @pytest.mark.parametrize(

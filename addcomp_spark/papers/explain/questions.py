@@ -11,8 +11,7 @@ from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.errors import InputError
-from addcomp_spark.evaluation.datasets import Analogies
-from addcomp_spark.evaluation.reading import parse_dataset
+from addcomp_spark.evaluation.datasets import Analogies, parse_dataset
 from addcomp_spark.papers.explain.picks import SET_SIZES
 from addcomp_spark.storage.locate import PathLike, locate
 from addcomp_spark.storage.location import Location

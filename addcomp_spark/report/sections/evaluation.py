@@ -5,8 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from addcomp_spark.evaluation.results import ACCURACY, ALL, AUC, NDCG, SPEARMAN
-from addcomp_spark.evaluation.stored_scores import stored_comparisons
+from addcomp_spark.evaluation.results import ACCURACY, ALL, AUC, NDCG, SPEARMAN, stored_comparisons
 from addcomp_spark.report.content import Row, Section, Table, cell
 from addcomp_spark.storage.store import RunStore
 

@@ -22,7 +22,7 @@ def migrate(run: RunContents) -> None:
     stages, version = run.manifest.stages, run.manifest.format_version
     if version == 1:
         for name, record in stages.items():
-            stages[name] = replace(record, files=dict.fromkeys(format1.files_of(name, vars(record))))
+            stages[name] = replace(record, files=dict.fromkeys(format1.files_of(name, record)))
     if version <= 2:
         if run.has(layout.TOKENS) and "rules" not in run.stats(layout.TOKENS):
             run.stats(layout.TOKENS).update(_first_token_stats(run.record(layout.TOKENS)))
