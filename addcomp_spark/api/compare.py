@@ -1,12 +1,10 @@
 """Comparing two runs, or two sets of documents of one run, as a table and as a page."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -22,13 +20,10 @@ from addcomp_spark.report.comparison import comparison_document
 from addcomp_spark.report.write import require_replaceable, write_page
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.exports import check_destination
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import store_terms
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 _PAGE_ENDINGS = ("html", "htm")
 _SEPARATORS = {"contexts_a": " ", "contexts_b": " ", "variants": "|"}
@@ -47,7 +42,7 @@ def compare_runs(
     against: Where = None,
     to: PathLike | Sequence[PathLike] = (),
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """What differs between two corpora: a row for each word and term, the most shifted first.
 

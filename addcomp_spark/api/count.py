@@ -1,9 +1,7 @@
 """Counting a corpus into a run, and adding phrases to one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from addcomp_spark.corpus.ingest import Corpus
 from addcomp_spark.corpus.options import CorpusOptions
@@ -13,12 +11,9 @@ from addcomp_spark.errors import name_list, require_at_least
 from addcomp_spark.phrases.stored import FOUND
 from addcomp_spark.pipeline import Job, take_steps
 from addcomp_spark.run import Run
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.update import take_or_update
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 
 def count_corpus(
@@ -31,7 +26,7 @@ def count_corpus(
     phrases: PhraseList | None = None,
     overwrite: bool = False,
     update: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
     **reading: Any,
 ) -> Run:
     """Count the contexts of words and bigrams into the run ``out``, skipping the stages that are done.
@@ -56,7 +51,7 @@ def counting_job(
     window: Any = DEFAULT_WINDOW,
     phrases: Any = None,
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
     **reading: Any,
 ) -> Job:
     """The options of ``count_corpus``, checked."""
@@ -75,7 +70,7 @@ def counting_job(
     )
 
 
-def add_phrases(run: PathLike, phrases: PhraseList, *, spark: SparkSession | None = None) -> Run:
+def add_phrases(run: PathLike, phrases: PhraseList, *, spark: Session = None) -> Run:
     """Have the contexts of phrases counted in a finished run, however long or rare they are.
 
     Two words of the lexicon become a target. Any other phrase is kept among the terms.

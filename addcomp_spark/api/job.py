@@ -1,10 +1,8 @@
 """The whole job, from a corpus to its report."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from addcomp_spark.api.count import counting_job
 from addcomp_spark.api.phrases import rank_phrases
@@ -19,12 +17,9 @@ from addcomp_spark.phrases.stored import FOUND, stored_shares
 from addcomp_spark.pipeline import STEPS
 from addcomp_spark.report.write import write_report
 from addcomp_spark.run import Run
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.update import take_or_update
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 _ROWS_RETURNED = 10
 
@@ -38,7 +33,7 @@ def run_pipeline(
     evaluate: Paths = (),
     overwrite: bool = False,
     update: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
     **counting: Any,
 ) -> dict[str, Any]:
     """Count, measure the bias, find the terms, judge the phrases, train the model and write the report.

@@ -1,8 +1,6 @@
 """The verdict on any phrase, and the ranking of a run's bigrams."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -28,13 +26,10 @@ from addcomp_spark.phrases.stored import FOUND, TRANSFORM
 from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.vectors.transforms import parse_transform
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 DEFAULT_CONTEXTS = 10
 
@@ -45,7 +40,7 @@ def explain_phrase(
     *,
     top: int | None = DEFAULT_CONTEXTS,
     model: Model | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> dict[str, Any]:
     """The ``verdict`` on any phrase that occurs, its ``reason``, and the figures of docs/phrases.md.
 
@@ -68,7 +63,7 @@ def explain_phrase(
 
 
 def explain_term(
-    run: PathLike, text: str, *, top: int | None = DEFAULT_CONTEXTS, spark: SparkSession | None = None
+    run: PathLike, text: str, *, top: int | None = DEFAULT_CONTEXTS, spark: Session = None
 ) -> dict[str, Any]:
     """The answer of ``explain_phrase``. For a term, it has the columns of ``find_terms`` and a ``rank``."""
     return explain_phrase(run, text, top=top, spark=spark)
@@ -84,7 +79,7 @@ def rank_phrases(
     sort: str = "priority",
     reverse: bool = False,
     top: int | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """A row for each frequent or listed bigram, with idioms, names and terms first (docs/phrases.md).
 
@@ -124,7 +119,7 @@ def blended_vector(
     *,
     kind: str | None = None,
     transform: str = TRANSFORM,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> np.ndarray:
     """weight · natural + (1 − weight) · composed, with the model's weight, as in ``Run.vector``."""
     counts = Counts(RunStore.open(run, spark))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,15 +20,12 @@ from addcomp_spark.model.term_matcher import written_forms
 from addcomp_spark.phrases.stored import FOUND, with_figures
 from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import record_corrections
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.terms.stored import TYPES, kept_terms
 from addcomp_spark.terms.within import terms_within
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 # Repeats that take up this share of the corpus get a warning.
 _MUCH_REPEATED = 0.01
@@ -48,7 +44,7 @@ def find_terms(
     keep: PhraseList | None = None,
     drop: PhraseList | None = None,
     theory: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """A row for each name, term and idiom of the run's corpus, best first (docs/terms.md).
 
@@ -91,7 +87,7 @@ def open_segmenter(
     types: str | Sequence[str] = TYPES,
     min_count: int | None = None,
     top: int | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> Segmenter:
     """What merges the terms that ``find_terms`` lists with the same arguments, and all that were kept.
 
@@ -110,7 +106,7 @@ def open_segmenter(
     return segmenter_of(store, pa.concat_tables([terms, kept_terms(store)]))
 
 
-def is_model_file(path: PathLike, spark: SparkSession | None = None) -> bool:
+def is_model_file(path: PathLike, spark: Session = None) -> bool:
     entry = locate(path, spark).stat()
     return entry is not None and not entry.is_folder
 

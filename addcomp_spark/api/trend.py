@@ -1,9 +1,6 @@
 """The frequency of words and phrases by a field of the documents, as a table and as a figure."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -15,11 +12,8 @@ from addcomp_spark.exploring.trends import Groups, largest_changes, trend_of
 from addcomp_spark.export.tables import export_table
 from addcomp_spark.report.trend import trend_figure
 from addcomp_spark.storage.exports import check_destination, open_export
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 DEFAULT_CHANGES = 10
 _FIGURES, _TABLES = ("png", "svg", "pdf"), ("csv", "parquet", "json")
@@ -34,7 +28,7 @@ def find_trend(
     top: int = DEFAULT_CHANGES,
     to: PathLike | None = None,
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """How often words, phrases or patterns occur in each group of documents (docs/exploring.md).
 

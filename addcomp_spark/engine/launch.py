@@ -1,7 +1,5 @@
 """Starting Spark's JVM and a classic session, with settings that suit this machine."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,10 +1,8 @@
 """Do learned compositions beat addition? On bigrams that they have not seen, and on rated sets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,12 +18,9 @@ from addcomp_spark.evaluation.systems import System
 from addcomp_spark.model.composing import fold, word_factors
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.model import Model
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.vectors.compositions import COMPOSITIONS, Compose
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 # One bigram in so many is held out, up to the limit.
 _HELD_OUT_EVERY, _MAX_HELD_OUT = 5, 5000
@@ -36,7 +31,7 @@ def compare_compositions(
     datasets: Paths = (),
     *,
     embeddings: str | Sequence[str] | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> list[dict[str, Any]]:
     """Fit each composition to the bigrams of the ``embeddings`` (by default all), and give a row for each.
 

@@ -1,10 +1,7 @@
 """Evaluating a run's vectors, and others' beside them, on users' data sets."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from addcomp_spark import progress
 from addcomp_spark.counting.reader import Counts
@@ -16,12 +13,9 @@ from addcomp_spark.evaluation.results import Scores, comparison_stage, store_row
 from addcomp_spark.evaluation.retrieval import JudgedQueries, is_collection, read_collection, score_search
 from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, digest
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 Paths = PathLike | Sequence[PathLike]
 
@@ -37,7 +31,7 @@ def evaluate(
     vectors: Paths = (),
     tensor: bool = False,
     seeds: int = 1,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> Scores:
     """Score data sets of any task, store the scores, and return a row for each.
 
@@ -80,12 +74,12 @@ def evaluate(
     return rows
 
 
-def check_datasets(datasets: Paths, spark: SparkSession | None) -> list[Dataset | JudgedQueries]:
+def check_datasets(datasets: Paths, spark: Session) -> list[Dataset | JudgedQueries]:
     """Read them before long work, so that a faulty file costs nothing."""
     return [_read(file, file.name) for file in named_files(datasets, spark)]
 
 
-def named_files(paths: Paths, spark: SparkSession | None) -> list[Location]:
+def named_files(paths: Paths, spark: Session) -> list[Location]:
     """A folder stands for the files in it, apart from hidden ones and a README, unless it is BEIR's."""
     files: list[Location] = []
     for path in [paths] if isinstance(paths, str | os.PathLike | Location) else paths:

@@ -1,7 +1,5 @@
 """Natural vectors as a system, with no dimension reduction and no dense matrix of the lexicon."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The page on what differs between two corpora."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 
 if TYPE_CHECKING:
     import pyarrow as pa
-    from matplotlib.axes import Axes
+    from matplotlib import axes
 
+# Matplotlib is slow to import, and the terminal shows the same tables without it.
+Axes: TypeAlias = "axes.Axes"
 # A heading, a row's key, and a format specification. Columns with an empty one are text, set flush left.
 Column = tuple[str, str, str]
 Row = Mapping[str, Any]

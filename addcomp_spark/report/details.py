@@ -1,7 +1,5 @@
 """The sentences and neighbours that a report's file holds. The server looks them up instead."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from heapq import nlargest
 from operator import itemgetter

@@ -1,7 +1,5 @@
 """Charts as pixels for the page, and figures as files for papers."""
 
-from __future__ import annotations
-
 import io
 import math
 import warnings

@@ -1,7 +1,5 @@
 """What a run's model says about many phrases at once: their neighbours, and their positions on a map."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

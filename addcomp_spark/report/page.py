@@ -1,7 +1,5 @@
 """A page as HTML that needs no other file."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import re

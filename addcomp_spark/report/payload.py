@@ -1,7 +1,5 @@
 """The data that the page's scripts are given, as JSON. It is cut to fit."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,17 +1,11 @@
 """The figure of `addcomp trend`."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.report.content import BLUE, Chart, Figure
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from addcomp_spark.report.content import BLUE, Axes, Chart, Figure
 
 
 def trend_figure(table: pa.Table, by: str) -> Figure:

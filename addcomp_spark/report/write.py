@@ -1,22 +1,17 @@
 """Writing a run's report, and its figures as files."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from addcomp_spark import __version__, progress
 from addcomp_spark.errors import InputError, name_list
 from addcomp_spark.report.content import Figure, Page
 from addcomp_spark.report.outline import figures_of, report_page
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, digest
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
 _MARK = b'<meta name="generator" content="addcomp-spark '
@@ -29,7 +24,7 @@ def write_report(
     to: PathLike | None = None,
     figures: PathLike | None = None,
     figure_format: str | Sequence[str] = "png",
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> dict[str, Any]:
     """Write one HTML page on all that the run holds, by default as its ``report.html``.
 

@@ -1,19 +1,13 @@
 """Finding the paper's three data sets in a folder."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from addcomp_spark.errors import InputError
 from addcomp_spark.evaluation.datasets import Dataset, read_dataset
 from addcomp_spark.evaluation.evaluate import named_files
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 PHRASES = "Mitchell-Lapata"
 ANALOGIES = ("Google", "MSR")
@@ -31,7 +25,7 @@ class DatasetFile:
     dataset: Dataset
 
 
-def find_datasets(folder: PathLike | None, spark: SparkSession | None) -> dict[str, DatasetFile]:
+def find_datasets(folder: PathLike | None, spark: Session) -> dict[str, DatasetFile]:
     if folder is None:
         return {}
     location = locate(folder, spark)

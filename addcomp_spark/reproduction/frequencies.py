@@ -1,20 +1,14 @@
 """How often the phrases of a data set occur as bigrams (Figure 14)."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.evaluation.datasets import Dataset
-from addcomp_spark.report.content import BLUE, Chart, Figure, Row, Table
+from addcomp_spark.report.content import BLUE, Axes, Chart, Figure, Row, Table
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # Each band by its minimum count. A phrase with a word outside the lexicon cannot be counted.
 _UNKNOWN = -1

@@ -1,11 +1,9 @@
 """The two runs behind the paper's figures and tables, and the files that show them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
@@ -30,11 +28,8 @@ from addcomp_spark.reproduction.files import write_comparison
 from addcomp_spark.reproduction.outline import Reproduction
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.store import Output, RunStore, Stage
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 
 def reproduce(
@@ -46,7 +41,7 @@ def reproduce(
     min_count: int | None = None,
     window: int = DEFAULT_WINDOW,
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
     **reading: Any,
 ) -> dict[str, Any]:
     """Make Figures 4–15 and Tables 4–7, and return their ``page``, ``folder`` and what is ``missing``.

@@ -1,7 +1,5 @@
 """Deciding which stages have to be built, and whether what is built repairs or replaces an older result."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext

@@ -1,7 +1,5 @@
 """What a run holds: the records of its complete stages, and their files and tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

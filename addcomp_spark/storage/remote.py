@@ -1,7 +1,5 @@
 """What locations with a scheme have in common, whichever client reaches them."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from addcomp_spark import progress
 from addcomp_spark.engine.spark import SparkEngine
@@ -16,15 +16,12 @@ from addcomp_spark.storage.building import BuildSeveral, build_stages, is_curren
 from addcomp_spark.storage.contents import RunContents
 from addcomp_spark.storage.faults import Effort, find_faults, manifest_faults
 from addcomp_spark.storage.files import write_table
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.lock import lock_run
 from addcomp_spark.storage.manifest import Manifest
 from addcomp_spark.storage.stage import Output, Stage, Stats, digest
 from addcomp_spark.storage.writer import Writer
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 __all__ = ["Output", "ReadOnlyStore", "RunStore", "Stage", "Stats", "digest"]
 
@@ -39,7 +36,7 @@ class RunStore(RunContents):
         self._has_checked_manifest = False
 
     @staticmethod
-    def open(path: PathLike, spark: SparkSession | None = None) -> RunStore:
+    def open(path: PathLike, spark: Session = None) -> RunStore:
         if isinstance(path, ReadOnlyStore):
             return path
         root = locate(path, spark)
@@ -47,7 +44,7 @@ class RunStore(RunContents):
 
     @staticmethod
     @contextmanager
-    def creating(path: PathLike, spark: SparkSession | None = None) -> Iterator[RunStore]:
+    def creating(path: PathLike, spark: Session = None) -> Iterator[RunStore]:
         """Open a run for writing, or start one. A new folder in which no stage completes is removed."""
         root = locate(path, spark)
         store = RunStore(root, manifest_to_write(root), SparkEngine(spark))

@@ -4,8 +4,6 @@ Writing the manifest is the commit. It names the old paths that are still to be 
 still lie in the work folder. Readers look for them there, and the next writer finishes the job.
 """
 
-from __future__ import annotations
-
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress

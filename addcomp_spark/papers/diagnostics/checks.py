@@ -1,11 +1,9 @@
 """Running the checks, each as a stage of its own, and giving the verdicts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
@@ -15,11 +13,8 @@ from addcomp_spark.errors import InputError, name_list, require_at_least
 from addcomp_spark.papers.diagnostics import chi_square, claims, independence, norms, sizes, tails, zipf
 from addcomp_spark.papers.diagnostics.study import Study
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import Output, RunStore, Stage
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ def diagnose(
     checks: str | Sequence[str] | None = None,
     seed: int = 0,
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> dict[str, Any]:
     """Test the theory on a counted run. Return the ``figures`` of each check, and the ``verdicts``.
 

@@ -3,8 +3,6 @@
 The paper gives no such rules. These put its words into numbers, and are the same for every corpus.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf

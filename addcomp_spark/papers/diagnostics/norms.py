@@ -1,7 +1,5 @@
 """How far the norms of natural phrase vectors spread, against λ (Figure 8)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

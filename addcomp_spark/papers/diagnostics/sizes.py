@@ -1,7 +1,5 @@
 """The spread of norms against the size of the corpus, on samples of its sentences (Figure 9)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What every check is given, and what it returns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

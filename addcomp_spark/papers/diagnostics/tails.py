@@ -1,7 +1,5 @@
 """The generalised Zipf law, target by target: power-law fits, and the ranked ratios of Figures 6 and 7."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

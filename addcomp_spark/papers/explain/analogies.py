@@ -1,7 +1,5 @@
 """The analogy a : a* :: b : b* as a paraphrase of W = {a*, b} for W* = {b*, a} (Lemma 2, Corollary 2.1)."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -3,8 +3,6 @@
 A vector here has an entry for each context word c.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

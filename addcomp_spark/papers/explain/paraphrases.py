@@ -1,7 +1,5 @@
 """A word set against a word: Lemma 1, Theorem 4, and the best paraphrases under both divergences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

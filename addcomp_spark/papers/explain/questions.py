@@ -1,7 +1,5 @@
 """What users ask about: word sets and analogies, typed in or read from a file."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence

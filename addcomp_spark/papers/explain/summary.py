@@ -1,7 +1,5 @@
 """The terms of many analogies: their sizes by section, and how well each predicts success."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

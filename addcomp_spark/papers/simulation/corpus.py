@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,19 +13,14 @@ from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.papers.simulation.language import write_text
 from addcomp_spark.storage.attempts import TaskFolder
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 # A file's size and seed follow from its number alone, so the cores have no say in the text.
 FILE_TOKENS = 5_000_000
 
 
-def simulate_corpus(
-    out: PathLike, *, tokens: int, seed: int = 0, spark: SparkSession | None = None
-) -> dict[str, Any]:
+def simulate_corpus(out: PathLike, *, tokens: int, seed: int = 0, spark: Session = None) -> dict[str, Any]:
     """Fill a new or empty folder with exactly this many tokens of a made-up language, in format `tokens`.
 
     The seed picks the text. The language is always the same.

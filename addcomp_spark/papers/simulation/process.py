@@ -1,9 +1,7 @@
 """Drawing from a Pitman-Yor process, and holding the draws against the theory."""
 
-from __future__ import annotations
-
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +16,8 @@ from addcomp_spark.papers.simulation.pitman_yor import (
     pitman_yor,
 )
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import Output, RunStore, Stage, Stats
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 _HIERARCHICAL = {"hpy": hierarchical, "mhpy": modified_hierarchical}
 PROCESSES = ("py", *_HIERARCHICAL)
@@ -43,7 +38,7 @@ def simulate(
     base_theta: float = DEFAULT_BASE.theta,
     seed: int = 0,
     run: PathLike | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> dict[str, Any]:
     """Draw from ``py``, ``hpy`` or ``mhpy``. The base parameters are the paper's α₂ and θ₂.
 

@@ -1,22 +1,16 @@
 """Bias against the bound (Figure 10), and word order (Figures 11 and 12)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.phrases.stored import read_figures, stored_shares
-from addcomp_spark.report.content import GREEN, RED, Chart, Figure, Points, Row, Section, Table, cell
+from addcomp_spark.report.content import GREEN, RED, Axes, Chart, Figure, Points, Row, Section, Table, cell
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 CONTROL = "The control pairs each phrase with the words of another."
 LINES = "A phrase under the solid line is within its bound. The dashed line is the mean."

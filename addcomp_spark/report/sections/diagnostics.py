@@ -1,24 +1,18 @@
 """The checks of the theory (Figures 5 to 9, Table 4)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES, PASS_MARK
-from addcomp_spark.report.content import BLUE, GREY, RED, Chart, Figure, Points, Row, Section, Table
+from addcomp_spark.report.content import BLUE, GREY, RED, Axes, Chart, Figure, Points, Row, Section, Table
 from addcomp_spark.report.panels import can_be_listed
 from addcomp_spark.report.sections import claims
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore, Stats
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Parts = list[Figure | Table]
 # From the name of a check's table to the table, which is empty if the check had none to store.

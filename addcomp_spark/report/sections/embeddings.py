@@ -1,22 +1,16 @@
 """Bias in the reduced space (Figure 13), singular values (Figure 15) and the SGNS loss (Figure 4)."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.embeddings.sgns_loss import sgns_asymptotes, sgns_loss
 from addcomp_spark.embeddings.stored import BIAS, SINGULAR_VALUES, embedding_names, stage_name
-from addcomp_spark.report.content import BLUE, RED, Chart, Figure, Row, Section, Table
+from addcomp_spark.report.content import BLUE, RED, Axes, Chart, Figure, Row, Section, Table
 from addcomp_spark.report.sections import bias
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # The curves keep their shape for any probabilities. These make the two slopes easy to see.
 _EXAMPLE = {"p": 1.0, "noise": 1.0, "k": 2}

@@ -1,22 +1,28 @@
 """Allen and Hospedales' error terms, for the paraphrases and analogies that were asked about."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.papers.explain.questions import EXPLAINED
-from addcomp_spark.report.content import BLUE, GREEN, GREY, RED, Chart, Figure, Row, Section, Table, cell
+from addcomp_spark.report.content import (
+    BLUE,
+    GREEN,
+    GREY,
+    RED,
+    Axes,
+    Chart,
+    Figure,
+    Row,
+    Section,
+    Table,
+    cell,
+)
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 TERMS = {"error": "error", "rho": "ρ", "sigma": "σ", "tau": "τ"}
 SIZES = [(heading, key, ".3f") for key, heading in TERMS.items()]

@@ -1,7 +1,5 @@
 """The frequent pairs of words, with their verdicts."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 

@@ -1,16 +1,10 @@
 """Pitman-Yor processes against the limits of section 2.6."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
-from addcomp_spark.report.content import BLUE, GREY, Chart, Figure, Row, Section, Table
+from addcomp_spark.report.content import BLUE, GREY, Axes, Chart, Figure, Row, Section, Table
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _Z, _PRODUCT = "Z = C/N^(1/α)", "Z·p·(i·Γ(1−α))^(1/α)"
 

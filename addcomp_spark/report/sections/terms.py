@@ -1,7 +1,5 @@
 """The names, terms and idioms: a list to explore, and a map."""
 
-from __future__ import annotations
-
 import shlex
 
 import pyarrow as pa
