@@ -56,10 +56,9 @@ def require_at_least(what: str, value: float, least: float) -> None:
 
 
 def name_list(what: str, names: str | Iterable[str], choices: Collection[str] | None = None) -> list[str]:
-    """The distinct names in a sequence or in a comma-separated string."""
-    found = list(
-        dict.fromkeys(filter(None, map(str.strip, names.split(",") if isinstance(names, str) else names)))
-    )
+    """The distinct names in one comma-separated string, or in several."""
+    joined = names if isinstance(names, str) else ",".join(names)
+    found = list(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
     if not found:
         raise InputError(f"Name at least one {what}.")
     return found if choices is None else [require_choice(what, name, choices) for name in found]

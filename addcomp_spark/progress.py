@@ -21,9 +21,9 @@ class StepProgress:
     """A step may go through its data several times. Progress and time left are those of the current pass."""
 
     title: str
-    # When the pass began, and when the log last told of it.
+    # When the pass began, and when it was last logged.
     started: float
-    told: float
+    logged: float
     passes: int = 1
     # The share of the pass that is done, once any work has said so.
     done: float | None = None
@@ -59,7 +59,7 @@ def step(title: str) -> Iterator[None]:
     started = time.monotonic()
     if _display is None:
         log.info("%s ...", title)
-    _steps.append(StepProgress(title, started, told=started))
+    _steps.append(StepProgress(title, started, logged=started))
     _show()
     try:
         yield
@@ -108,9 +108,9 @@ def _show() -> None:
     current = _steps[-1] if _steps else None
     if _display is not None:
         _display.show(current)
-    elif current and time.monotonic() - current.told >= _SECONDS_BETWEEN_LINES and current.time_left():
+    elif current and time.monotonic() - current.logged >= _SECONDS_BETWEEN_LINES and current.time_left():
         log.info("%s: %s", current.title, current.time_left())
-        current.told = time.monotonic()
+        current.logged = time.monotonic()
 
 
 def _rounded(seconds: float) -> str:

@@ -17,9 +17,9 @@ from addcomp_spark.vectors.stored import Vectors
 
 
 def bias(args: argparse.Namespace) -> None:
-    transforms = parse_vector_options(args.transform, args.normalize)
+    transforms = parse_vector_options(args.transforms, args.normalize)
     counts = Counts(RunStore.open(args.run))
-    schemes = choose_schemes(counts, args.scheme)
+    schemes = choose_schemes(counts, args.schemes)
     warn_of_low_threshold(counts, transforms)
 
     summaries = []

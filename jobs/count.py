@@ -13,7 +13,7 @@ from addcomp_spark.api.count import counting_job
 from addcomp_spark.cli import count as command
 from addcomp_spark.cli.info import show_sizes
 from addcomp_spark.cli.main import main
-from addcomp_spark.cli.output import emit
+from addcomp_spark.cli.output import emit, keywords
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.stages import store_contexts, store_targets
 from addcomp_spark.pipeline import STEPS
@@ -24,7 +24,7 @@ def count(args: argparse.Namespace) -> None:
     if args.update:  # It takes the same steps, and also renews whatever else the run holds.
         return command.run(args)
 
-    job = counting_job(args.corpus, kinds=args.kinds, phrases=args.phrases, **command.run_keywords(args))
+    job = counting_job(**keywords(args, "out", "update"))
     with RunStore.creating(args.out) as store:
         # tokens/: the corpus as sentences of word ids.
         STEPS["tokens"].take(store, job)

@@ -28,7 +28,7 @@ from addcomp_spark.terms.stored import TYPES, kept_terms
 from addcomp_spark.terms.within import terms_within
 
 # Repeats that take up this share of the corpus get a warning.
-_MUCH_REPEATED = 0.01
+_REPEAT_WARNING_SHARE = 0.01
 
 
 def find_terms(
@@ -54,7 +54,7 @@ def find_terms(
     ``where`` keeps the terms of some documents, with their counts there.
     """
     store = RunStore.open(run, spark)
-    choice = _Choice.checked(store, types, word, min_count, top)
+    wanted = _TermFilter.checked(store, types, word, min_count, top)
     if max_words is not None:
         require_at_least("--max-words", max_words, 2)
         if max_words > MAX_WORDS:
@@ -66,9 +66,9 @@ def find_terms(
     is_edited = keep is not None or drop is not None
     if is_edited:
         _edit(store, keep, drop)
-    terms = store_terms(store, choice.min_count, max_words and int(max_words))
-    _say_what_the_corpus_lacks(store)
-    _say_what_repeats(store, is_first_search)
+    terms = store_terms(store, wanted.min_count, max_words and int(max_words))
+    _warn_of_gaps(store)
+    _warn_of_repeats(store, is_first_search)
     is_outdated = was_judged and (is_edited or not store.has(FOUND))
     if theory or is_outdated or (verdict and not was_judged):
         from addcomp_spark.api.phrases import judge_phrases  # Reading a list needs no Numba.
@@ -77,8 +77,8 @@ def find_terms(
     if corpus:
         terms = terms_within(corpus, terms)
     if verdict is None:
-        return with_figures(store, choice.among(terms))
-    return choice.among(with_figures(store, terms).filter(pc.field("verdict") == verdict))
+        return with_figures(store, wanted.apply(terms))
+    return wanted.apply(with_figures(store, terms).filter(pc.field("verdict") == verdict))
 
 
 def open_segmenter(
@@ -100,8 +100,8 @@ def open_segmenter(
             raise InputError("A model merges all of its terms. To choose among them, name its run.")
         return load_model(str(locate(run, spark))).segmenter
     store = RunStore.open(run, spark)
-    choice = _Choice.checked(store, types, None, min_count, top)
-    terms = choice.among(store_terms(store, choice.min_count))
+    wanted = _TermFilter.checked(store, types, None, min_count, top)
+    terms = wanted.apply(store_terms(store, wanted.min_count))
     store.warn_of_gaps()
     return segmenter_of(store, pa.concat_tables([terms, kept_terms(store)]))
 
@@ -118,7 +118,7 @@ def segmenter_of(store: RunStore, terms: pa.Table) -> Segmenter:
 
 
 @dataclass(frozen=True)
-class _Choice:
+class _TermFilter:
     types: list[str]
     words: list[str]
     min_count: int | None
@@ -127,18 +127,18 @@ class _Choice:
     @staticmethod
     def checked(
         store: RunStore, types: str | Sequence[str], word: str | None, min_count: int | None, top: int | None
-    ) -> _Choice:
+    ) -> _TermFilter:
         require_at_least("--top", top or 0, 0)
         if min_count is not None:
             require_at_least("--min-count", min_count, 2)
         words = normalizer(store)(word or "")
         if word is not None and not words:
             raise InputError(f"--word takes a word, and {word!r} holds none.")
-        return _Choice(
+        return _TermFilter(
             name_list("type", types, TYPES), words, min_count and int(min_count), int(top) if top else None
         )
 
-    def among(self, terms: pa.Table) -> pa.Table:
+    def apply(self, terms: pa.Table) -> pa.Table:
         terms = terms.filter(pc.field("type").isin(self.types) & (pc.field("count") >= (self.min_count or 0)))
         if self.words:
             padded = pc.binary_join_element_wise("", terms["term"], "", " ")
@@ -160,16 +160,16 @@ def _edit(store: RunStore, keep: PhraseList | None, drop: PhraseList | None) -> 
         progress.log.warning("%d of %d listed terms never occur: %s", len(unseen), len(kept), some_of(unseen))
 
 
-def _say_what_the_corpus_lacks(store: RunStore) -> None:
+def _warn_of_gaps(store: RunStore) -> None:
     store.warn_of_gaps()
     if not run_rules(store).has_capitals:
         progress.log.info("The corpus has no capitals, so no term is typed as a name.")
 
 
-def _say_what_repeats(store: RunStore, is_first_search: bool) -> None:
+def _warn_of_repeats(store: RunStore, is_first_search: bool) -> None:
     """Much repetition gets a warning every time, and a little is mentioned once."""
     if repeats := store.stats(layout.TERMS)["repeats"]:
-        is_much = repeats["words"] >= _MUCH_REPEATED * store.stats(layout.TOKENS)["tokens"]
+        is_much = repeats["words"] >= _REPEAT_WARNING_SHARE * store.stats(layout.TOKENS)["tokens"]
         others = f", and {repeats['sentences'] - 1:,} more repeat too" * (repeats["sentences"] > 1)
         message = "One sentence repeats %s times (%r)%s. Each weighs as one in the ranking."
         if is_much or is_first_search:

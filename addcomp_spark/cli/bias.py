@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from addcomp_spark.bias.measure import DEFAULT_TRANSFORMS, measure_bias
-from addcomp_spark.cli.output import emit, show_tables
+from addcomp_spark.cli.output import emit, keywords, show_tables
 from addcomp_spark.report.sections.bias import bands_table, order_table, summary_table
 from addcomp_spark.vectors.natural import NORMALIZATIONS
 
@@ -12,7 +12,10 @@ from addcomp_spark.vectors.natural import NORMALIZATIONS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN")
     parser.add_argument(
-        "--scheme", metavar="SCHEME,...", help="ordinary, nearfar (default: all that are counted)"
+        "--scheme",
+        dest="schemes",
+        metavar="SCHEME,...",
+        help="ordinary, nearfar (default: all that are counted)",
     )
     add_vector_options(parser)
 
@@ -20,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_vector_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--transform",
+        dest="transforms",
         metavar="F,...",
         default=",".join(DEFAULT_TRANSFORMS),
         help="ln, sqrt, id, xlnx, pmi, or power-λ such as power-0.3 (default: %(default)s)",
@@ -33,10 +37,7 @@ def add_vector_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    summaries = measure_bias(
-        args.run, transforms=args.transform, schemes=args.scheme, normalize=args.normalize
-    )
-    emit(args, summaries, show_bias)
+    emit(args, measure_bias(**keywords(args)), show_bias)
 
 
 def show_bias(summaries: list[dict[str, Any]]) -> None:

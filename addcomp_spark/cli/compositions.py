@@ -14,8 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    embeddings = args.embedding and ",".join(args.embedding)
-    emit(args, compare_compositions(args.run, args.datasets, embeddings=embeddings), _show)
+    emit(args, compare_compositions(args.run, args.datasets, embeddings=args.embedding), _show)
 
 
 def _show(rows: list[dict[str, Any]]) -> None:

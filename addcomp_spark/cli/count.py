@@ -1,13 +1,12 @@
 """Read a corpus, build its lexicon, and count the contexts of its words and bigrams into Parquet."""
 
 import argparse
-from dataclasses import fields
 from typing import Any
 
 from addcomp_spark.api.count import count_corpus
 from addcomp_spark.cli.embed import show_alignments
 from addcomp_spark.cli.info import show_sizes
-from addcomp_spark.cli.output import emit
+from addcomp_spark.cli.output import emit, keywords
 from addcomp_spark.corpus.options import FORMAT_NAMES, CorpusOptions
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW, KINDS
 
@@ -35,22 +34,13 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     _add_corpus_options(parser)
 
 
-def count_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    return {"kinds": args.kinds, "phrases": args.phrases, "update": args.update, **run_keywords(args)}
-
-
-def run_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    names = "min_count", "window", "overwrite", *(field.name for field in fields(CorpusOptions))
-    return {name: getattr(args, name) for name in names}
-
-
 def run(args: argparse.Namespace) -> None:
     def show(info: dict[str, Any]) -> None:
         show_sizes(info)
         if args.update:
             show_alignments(args.out)
 
-    emit(args, count_corpus(args.corpus, args.out, **count_keywords(args)).info(), show)
+    emit(args, count_corpus(**keywords(args)).info(), show)
 
 
 def _add_corpus_options(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import emit, show_tables
+from addcomp_spark.cli.output import emit, keywords, show_tables
 from addcomp_spark.papers.diagnostics.checks import CHECKS, diagnose
 from addcomp_spark.report.sections import claims
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    emit(args, diagnose(args.run, checks=args.checks, seed=args.seed, overwrite=args.overwrite), _show)
+    emit(args, diagnose(**keywords(args)), _show)
 
 
 def _show(result: dict[str, Any]) -> None:

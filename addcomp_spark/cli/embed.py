@@ -3,25 +3,14 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import emit, print_table, say
+from addcomp_spark.cli.output import emit, keywords, print_table, say
 from addcomp_spark.counting.kinds import SCHEMES
 from addcomp_spark.embeddings.recipes import DEFAULT_DIM, DEFAULT_METHOD, OPTIONS
 from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names, stage_name
 from addcomp_spark.embeddings.train import embed
 from addcomp_spark.storage.store import RunStore
 
-_KEYWORDS = (
-    "method",
-    "transform",
-    "scheme",
-    "dim",
-    "seed",
-    "overwrite",
-    "align_to",
-    "epochs",
-    *OPTIONS["svd"],
-)
-_CLOSE_ENOUGH = 0.9
+_MIN_GOOD_COSINE = 0.9
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,12 +45,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    emit(args, embed(args.run, args.name, **{key: getattr(args, key) for key in _KEYWORDS}), show_embedding)
+    emit(args, embed(**keywords(args)), show_embedding)
 
 
 def show_alignment(summary: dict[str, Any]) -> None:
     if (cosine := summary.get("alignment")) is not None:
-        advice = "" if cosine >= _CLOSE_ENOUGH else " That is low, so encode your stored texts again."
+        advice = "" if cosine >= _MIN_GOOD_COSINE else " That is low, so encode your stored texts again."
         say(
             f"The vectors of {summary['name']!r} are in the space {summary['space']}. A passage's new vector "
             f"has a mean cosine of {cosine:.3f} to its earlier one.{advice}\n"

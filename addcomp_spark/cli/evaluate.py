@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import emit, say, show_tables
+from addcomp_spark.cli.output import emit, keywords, say, show_tables
 from addcomp_spark.evaluation.evaluate import evaluate
 from addcomp_spark.report.sections.evaluation import legend, score_tables
 
@@ -22,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--glossary", action="append", default=[], metavar="FILE", help="the same, for the run's glossary"
     )
     systems = parser.add_argument_group("what to compare (default: every embedding of the run)")
-    systems.add_argument("--embedding", action="append", metavar="NAME,...", help="embeddings of the run")
+    systems.add_argument(
+        "--embedding", dest="embeddings", action="append", metavar="NAME,...", help="embeddings of the run"
+    )
     systems.add_argument(
         "--unreduced", action="append", metavar="F,...", help="natural vectors, such as ln or nearfar:sqrt"
     )
@@ -40,18 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    rows = evaluate(
-        args.run,
-        args.datasets,
-        terms=args.terms,
-        glossary=args.glossary,
-        embeddings=args.embedding and ",".join(args.embedding),
-        unreduced=args.unreduced and ",".join(args.unreduced),
-        vectors=args.vectors,
-        tensor=args.tensor,
-        seeds=args.seeds,
-    )
-    emit(args, rows, show_scores)
+    emit(args, evaluate(**keywords(args)), show_scores)
 
 
 def show_scores(rows: list[dict[str, Any]]) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.output import emit, say
+from addcomp_spark.cli.output import emit, keywords, say
 from addcomp_spark.cli.similar import add_embedding_arguments
 from addcomp_spark.export.embedding import SIDES
 from addcomp_spark.loading import open_embedding
@@ -27,10 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options = {
-        key: getattr(args, key) for key in ("with_phrases", "with_terms", "side", "max_size", "overwrite")
-    }
-    emit(args, open_embedding(args.run, args.embedding).export(args.to, **options), _show)
+    model = open_embedding(args.run, args.embedding)
+    emit(args, model.export(args.to, **keywords(args, "run", "embedding", "to")), _show)
 
 
 def _show(written: dict[str, Any]) -> None:

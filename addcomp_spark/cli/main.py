@@ -160,8 +160,10 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     module = import_module(f"addcomp_spark.cli.{command.replace('-', '_')}")
     # An abbreviation that works today could turn ambiguous when a flag is added.
     parser = _Parser(prog=f"addcomp {command}", description=module.__doc__, allow_abbrev=False)
-    parser.set_defaults(execute=module.run)
     module.add_arguments(parser)
+    parser.set_defaults(
+        execute=module.run, own=[each.dest for each in parser._actions if each.dest != "help"]
+    )
     shared = parser.add_argument_group("options of every command")
     shared.add_argument("--json", action="store_true", help="print the result as JSON")
     shared.add_argument("--json-to", metavar="FILE", help="also write the result, or the error, to FILE")

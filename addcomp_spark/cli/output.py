@@ -21,6 +21,11 @@ Result = TypeVar("Result")
 _PIPE_WIDTH = 250
 
 
+def keywords(args: argparse.Namespace, *without: str) -> dict[str, Any]:
+    """The command's own arguments, which have the names of its function's parameters."""
+    return {name: getattr(args, name) for name in args.own if name not in without}
+
+
 def emit(args: argparse.Namespace, result: Result, show: Callable[[Result], None]) -> None:
     args.result = result  # For --json-to.
     if not args.json:

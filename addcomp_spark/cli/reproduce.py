@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
-from addcomp_spark.cli.count import add_run_options, run_keywords
-from addcomp_spark.cli.output import emit, say
+from addcomp_spark.cli.count import add_run_options
+from addcomp_spark.cli.output import emit, keywords, say
 from addcomp_spark.reproduction.reproduce import reproduce
 
 
@@ -16,8 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    options = {"datasets": args.datasets, "seeds": args.seeds, **run_keywords(args)}
-    emit(args, reproduce(args.corpus, args.out, **options), _show)
+    emit(args, reproduce(**keywords(args)), _show)
 
 
 def _show(written: dict[str, Any]) -> None:

@@ -26,7 +26,7 @@ def result_file(args: argparse.Namespace) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        with suppress(Exception):  # The first error is the one to tell.
+        with suppress(Exception):  # The first error is the one to report.
             _write(file, {"error": str(error) or type(error).__name__})
         raise
     _write(file, args.result)

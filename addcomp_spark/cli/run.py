@@ -11,7 +11,7 @@ from addcomp_spark.cli import count
 from addcomp_spark.cli.bias import add_vector_options
 from addcomp_spark.cli.embed import show_alignments
 from addcomp_spark.cli.evaluate import show_scores
-from addcomp_spark.cli.output import emit, print_table, say
+from addcomp_spark.cli.output import emit, keywords, print_table, say
 from addcomp_spark.evaluation.results import ALL
 from addcomp_spark.report.sections import bias, corpus, terms
 from addcomp_spark.storage.store import RunStore
@@ -42,8 +42,7 @@ def run(args: argparse.Namespace) -> None:
             show_scores([row for row in scores if row["section"] == ALL or row["task"] != "analogy"])
         say(f"The report is {result['report']}")
 
-    options = {"transforms": args.transform, "normalize": args.normalize, "evaluate": args.evaluate}
-    emit(args, run_pipeline(args.corpus, args.out, **options, **count.count_keywords(args)), show)
+    emit(args, run_pipeline(**keywords(args)), show)
 
 
 def _show_screen(result: dict[str, Any], out: str) -> None:

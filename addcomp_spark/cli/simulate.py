@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from addcomp_spark.cli.output import emit, say, show_tables
+from addcomp_spark.cli.output import emit, keywords, say, show_tables
 from addcomp_spark.errors import InputError
 from addcomp_spark.papers.simulation.corpus import simulate_corpus
 from addcomp_spark.papers.simulation.process import DEFAULT, DEFAULT_BASE, DEFAULT_DRAWS, PROCESSES, simulate
@@ -46,14 +46,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    given = {
-        name: value
-        for name in ("tokens", "run", "draws", *_PARAMETERS)
-        if (value := vars(args)[name]) is not None
-    }
-    if foreign := [name for name in given if name not in _OPTIONS[args.what]]:
+    given = {name: x for name, x in keywords(args, "what", "out", "seed").items() if x is not None}
+    if unused := [name for name in given if name not in _OPTIONS[args.what]]:
         takes = ", ".join(map(_flag, _OPTIONS[args.what]))
-        raise InputError(f"{_flag(foreign[0])} does not apply to {args.what}, which takes {takes}.")
+        raise InputError(f"{_flag(unused[0])} does not apply to {args.what}, which takes {takes}.")
     if args.what != "corpus":
         _draw(args, given)
     elif args.out is None or args.tokens is None:
@@ -86,8 +82,5 @@ def _flag(name: str) -> str:
 
 
 def _show_corpus(result: dict[str, Any]) -> None:
-    say(
-        "Wrote {tokens:,} tokens ({bytes:,} bytes) to {folder}. Count them with --format tokens.".format(
-            **result
-        )
-    )
+    wrote = "Wrote {tokens:,} tokens ({bytes:,} bytes) to {folder}.".format(**result)
+    say(f"{wrote} Count them with --format tokens.")

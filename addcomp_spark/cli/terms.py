@@ -5,7 +5,7 @@ from typing import Any
 
 from addcomp_spark.api.terms import find_terms
 from addcomp_spark.cli.concordance import add_where
-from addcomp_spark.cli.output import emit, print_table, say, show_tables
+from addcomp_spark.cli.output import emit, keywords, print_table, say, show_tables
 from addcomp_spark.errors import InputError
 from addcomp_spark.export.tables import TABLE_ENDINGS, export_table
 from addcomp_spark.phrases.verdict import VERDICTS
@@ -66,20 +66,17 @@ def add_filters(parser: argparse.ArgumentParser, top: str) -> argparse._Argument
 
 
 def run(args: argparse.Namespace) -> None:
-    options = {
-        name: getattr(args, name)
-        for name in ("word", "verdict", "where", "min_count", "max_words", "keep", "drop", "theory")
-    }
+    options = keywords(args, "text", "type", "top", "to", "overwrite")
     if args.text:
         _explain(args)
     elif args.to:
         file = locate(args.to)
         check_destination(file, RunStore.open(args.run), args.overwrite, TABLE_ENDINGS)
-        export_table(table := find_terms(args.run, types=args.type, top=args.top, **options), file)
+        export_table(table := find_terms(types=args.type, top=args.top, **options), file)
         emit(args, {"file": str(file), "terms": len(table)}, _show_written)
     else:
         top = DEFAULT_ROWS if args.top is None else args.top
-        rows = find_terms(args.run, types=args.type, top=top, **options).to_pylist()
+        rows = find_terms(types=args.type, top=top, **options).to_pylist()
         emit(args, rows, lambda rows: _show_terms(rows, args))
 
 

@@ -26,9 +26,8 @@ def run(args: argparse.Namespace) -> None:
     store = RunStore.open(args.run)
     file = write_tokens(store, args.to, overwrite=args.overwrite, keep_breaks=args.keep_breaks)
     stats = store.stats(layout.TOKENS)
-    emit(
-        args, {"file": str(file), **{key: stats[key] for key in ("documents", "sentences", "tokens")}}, _show
-    )
+    sizes = {key: stats[key] for key in ("documents", "sentences", "tokens")}
+    emit(args, {"file": str(file), **sizes}, _show)
 
 
 def _show(result: dict[str, Any]) -> None:

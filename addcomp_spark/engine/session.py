@@ -31,7 +31,9 @@ def configured(settings: Mapping[str, str]) -> Iterator[None]:
             yield
         finally:
             if not was_running and (spark := _active()):
-                with suppress(Exception):  # After Ctrl-C the JVM may be gone; the first error is told.
+                with suppress(
+                    Exception
+                ):  # After Ctrl-C the JVM may be gone; the first error is the one to report.
                     spark.stop()
 
 

@@ -58,7 +58,7 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
 
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
-    """The results in order. No more than ``threads`` of them are under way or waiting at a time."""
+    """The results in order. No more than ``threads`` of them are running or waiting at a time."""
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:

@@ -136,5 +136,10 @@ class Page:
     spellings: Mapping[str, str] = field(default_factory=dict)
 
 
+def filled(*parts: Figure | Table) -> list[Figure | Table]:
+    """Those that have a chart or a row."""
+    return [part for part in parts if (part.charts if isinstance(part, Figure) else part.rows)]
+
+
 def parts_of(sections: Sequence[Section], kind: type[Part]) -> list[Part]:
     return [part for section in sections for part in section.parts if isinstance(part, kind)]

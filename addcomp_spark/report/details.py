@@ -30,8 +30,8 @@ _SAMPLE_TOKENS = 200_000, 2_000_000, 12_000_000
 def phrase_details(
     store: RunStore, listings: Sequence[Listing], model: Model | None
 ) -> dict[str, list[Panel]]:
-    """For the rows that a reader is likeliest to choose, and then a sentence for each of their neighbours."""
-    chosen = list(filter(can_be_listed, _likeliest(listings)))
+    """For the rows that a reader is most likely to choose, and then a sentence for each of their neighbours."""
+    chosen = list(filter(can_be_listed, _leading_phrases(listings)))
     neighbours: dict[str, list[Panel]] = {}
     if model:
         neighbours |= word_neighbours(model, [text for text in chosen if " " not in text])
@@ -53,19 +53,19 @@ def phrase_details(
 
 
 def _examples(store: RunStore, chosen: list[str], neighbours: list[str]) -> dict[str, list[Row]]:
-    """A phrase is sought only until it has enough, so the frequent ones cost little."""
+    """A phrase is searched for only until it has enough, so the frequent ones cost little."""
     found: dict[str, list[Row]] = {text: [] for text in [*chosen, *neighbours]}
 
-    def seek(corpus: Subcorpus, phrases: list[str], enough: int) -> None:
+    def search(corpus: Subcorpus, phrases: list[str], enough: int) -> None:
         if corpus.tokens and (lacking := [text for text in phrases if len(found[text]) < enough]):
             for text, rows in zip(lacking, short_examples(corpus, lacking, enough), strict=True):
                 found[text] = [*found[text], *rows][:enough]
 
     *samples, rest = _growing_samples(Documents(store))
     for sample in samples:
-        seek(sample, chosen, _EXAMPLES)
-        seek(sample, neighbours, 1)
-    seek(rest, chosen, 1)
+        search(sample, chosen, _EXAMPLES)
+        search(sample, neighbours, 1)
+    search(rest, chosen, 1)
     return found
 
 
@@ -78,7 +78,7 @@ def _growing_samples(documents: Documents) -> list[Subcorpus]:
     return [Subcorpus(documents, np.isin(np.arange(len(documents)), own)) for own in np.split(order, ends)]
 
 
-def _likeliest(listings: Sequence[Listing]) -> list[str]:
+def _leading_phrases(listings: Sequence[Listing]) -> list[str]:
     phrases = []
     for index, listing in enumerate(listings):
         rows = list(listing.rows[: _OTHER_LEADING_ROWS if index else _LEADING_ROWS])

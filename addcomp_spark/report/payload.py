@@ -31,7 +31,7 @@ def page_data(page: Page, max_bytes: int) -> dict[str, Any]:
         for phrase, panels in page.details.items()
         if can_be_listed(phrase)
     ]
-    kept = dict(_first_that_fit(details, int(_MAX_DETAIL_SHARE * max_bytes)))
+    kept = dict(_prefix_that_fits(details, int(_MAX_DETAIL_SHARE * max_bytes)))
     whole = parts_of(page.sections, Listing)
     weights = [1 + min(len(listing.rows), _MAX_WEIGHT) for listing in whole]
     free_bytes = max_bytes - _size(kept)
@@ -89,7 +89,7 @@ def _fitted_listing(
     candidates = detailed_first[: max_bytes // (_MIN_CELL_BYTES * len(listing.columns))]
     data = table_data(replace(listing, rows=[row for row in candidates if can_be_listed(row[key])]))
     spelled = [(row, row[0] in page.spellings and {row[0]: page.spellings[row[0]]}) for row in data["rows"]]
-    kept = {row[0]: row for row, _ in _first_that_fit(spelled, max_bytes)}
+    kept = {row[0]: row for row, _ in _prefix_that_fits(spelled, max_bytes)}
     total = len(listing.rows) + listing.more
     cut = f"This page lists {len(kept):,} of {total:,}. " if len(kept) < total else ""
     return data | {
@@ -98,7 +98,7 @@ def _fitted_listing(
     }
 
 
-def _first_that_fit(items: Sequence[Item], max_bytes: int) -> Sequence[Item]:
+def _prefix_that_fits(items: Sequence[Item], max_bytes: int) -> Sequence[Item]:
     while items and (size := _size(items)) > max_bytes:
         items = items[: int(0.99 * len(items) * max_bytes / size)]
     return items

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from addcomp_spark.report.content import Figure, Page, Row, Section, Table
+from addcomp_spark.report.content import Figure, Page, Row, Section
 from addcomp_spark.report.sections import bias, claims, corpus, diagnostics, embeddings
+from addcomp_spark.report.sections.diagnostics import Parts
 from addcomp_spark.reproduction import plan, side_by_side
 from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, DatasetFile, remedy
 from addcomp_spark.reproduction.frequencies import frequency_parts
@@ -14,7 +15,7 @@ from addcomp_spark.storage.store import RunStore
 
 # What the paper finds in the British National Corpus, or for Figure 9 in Wikipedia.
 _PAPER = {
-    "Figure 4": "the loss of SGNS is lopsided: it punishes overestimates more than underestimates.",
+    "Figure 4": "the loss of SGNS is asymmetric: it penalises overestimates more than underestimates.",
     "Figure 5": "weak positive correlations between contexts, and negative ones between exclusion targets.",
     "Figure 6": "a narrow stripe of the same shape for each kind of target, with a slope near −1.",
     "Figure 7": "tails that are close to straight lines.",
@@ -31,9 +32,7 @@ _PAPER = {
     "Table 6": "that ln and sqrt beat id and xlnx, and that Near-far contexts help sqrt.",
     "Table 7": "that ln and sqrt beat id and xlnx by far, and that the SVD can beat SGNS and GloVe.",
 }
-_ON_SURFACE_FORMS = ("Figure 9", "Table 7")
-
-Parts = Sequence[Figure | Table]
+_BASES = {"Figure 4": "", "Figure 9": " On surface forms.", "Table 7": " On surface forms."}
 
 
 @dataclass(frozen=True)
@@ -56,13 +55,9 @@ def paper_page(results: Reproduction) -> Page:
     sections = []
     for item, finding in _PAPER.items():
         kind, number = item.lower().split()
-        basis = (
-            "" if item == "Figure 4" else " On surface forms." if item in _ON_SURFACE_FORMS else " On lemmas."
-        )
-        lack = (
-            "" if made.get(item) else f" It is missing here. {absent.get(item, 'The corpus is too small.')}"
-        )
-        introduction = f"The paper finds {finding}{basis}{lack}"
+        introduction = f"The paper finds {finding}{_BASES.get(item, ' On lemmas.')}"
+        if not made.get(item):
+            introduction += f" It is missing here. {absent.get(item, 'The corpus is too small.')}"
         sections.append(Section(f"{kind}-{int(number):02}", item, introduction, made.get(item, ())))
     subtitle = f"Surface forms: {corpus.describe(results.surface)} Lemmas: {corpus.describe(results.lemmas)}"
     return Page(f"The paper, reproduced on {results.surface.root.name}", subtitle, sections)

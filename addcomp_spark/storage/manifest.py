@@ -35,17 +35,17 @@ class Manifest:
 
     @staticmethod
     def find(root: Location) -> Manifest | None:
-        """The run's manifest, from a copy if need be. None if the folder has no trace of one."""
+        """The run's manifest, from a copy if need be. None if the folder has none."""
         if manifest := read_manifest(root / layout.MANIFEST):
             return manifest
-        traces = list(_traces(root))
-        for file in traces:
+        candidates = list(_candidate_files(root))
+        for file in candidates:
             if manifest := read_manifest(file):
                 _warn_of_recovery(str(root / layout.MANIFEST), file.name)
                 return manifest
-        if any(not _is_draft(file.name) for file in traces):
+        if any(not _is_draft(file.name) for file in candidates):
             raise InputError(
-                f"{root} is not a run: {layout.MANIFEST} is damaged or from another tool, and has no sound "
+                f"{root} is not a run: {layout.MANIFEST} is damaged or from another tool, and has no valid "
                 "copy. Restore it from a backup, or count into a new folder."
             )
         return None
@@ -64,7 +64,7 @@ class Manifest:
         return {path: known for record in self.stages.values() for path, known in record.files.items()}
 
     def with_dependents(self, name: str) -> list[str]:
-        """The stage, if it is recorded, and all that stands on it."""
+        """The stage, if it is recorded, and all that depends on it."""
         found = [name] if name in self.stages else []
         for known in found:
             found += [n for n, record in self.stages.items() if known in record.needs and n not in found]
@@ -99,7 +99,7 @@ def _parse(stored: dict[str, Any]) -> Manifest:
     version, checksum = stored["format_version"], stored.pop("checksum", None)
     is_format_1 = version == 1 and checksum is None
     if stored["tool"] != _TOOL or not (is_format_1 or checksum == _checksum(stored)):
-        raise ValueError("not a sound manifest")
+        raise ValueError("not a valid manifest")
     stages = {}
     for name, record in stored["stages"].items():
         listed = record.get("files", {})
@@ -112,7 +112,7 @@ def _checksum(stored: dict[str, Any]) -> str:
     return xxhash.xxh3_64_hexdigest(json.dumps(stored, default=vars).encode())
 
 
-def _traces(root: Location) -> Iterator[Location]:
+def _candidate_files(root: Location) -> Iterator[Location]:
     """The manifest and its copy, and then what writes that were cut short have left, newest first."""
     entry = root.stat()
     children = root.children() if entry and entry.is_folder else []

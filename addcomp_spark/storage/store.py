@@ -93,7 +93,7 @@ class RunStore(RunContents):
             yield writer
 
     def is_current(self, stage: Stage, *, overwrite: bool = False) -> bool:
-        """Whether the stage is complete and sound. Other settings are an error without ``overwrite``."""
+        """Whether the stage is complete and undamaged. Other settings are an error without ``overwrite``."""
         return is_current(self, stage, overwrite, self.engine)
 
     def ensure(self, stage: Stage, build: Callable[[Location], Stats], *, overwrite: bool = False) -> Stats:

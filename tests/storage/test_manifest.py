@@ -45,7 +45,7 @@ def test_a_run_with_no_sound_manifest_is_left_alone(root):
     before = identities(root)
     truncate(root / "manifest.json")
     truncate(root / "_manifest-copy.json")
-    with pytest.raises(InputError, match="has no sound copy"):
+    with pytest.raises(InputError, match="has no valid copy"):
         ensure(root, "first", 1, overwrite=True)
     assert identities(root) == before
 

@@ -16,7 +16,7 @@ from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
 
-# A file's size and seed follow from its number alone, so the cores have no say in the text.
+# A file's size and seed follow from its number alone, so the text does not depend on the cores.
 FILE_TOKENS = 5_000_000
 
 

@@ -1,4 +1,4 @@
-"""Drawing from a Pitman-Yor process, and holding the draws against the theory."""
+"""Drawing from a Pitman-Yor process, and comparing the draws with the theory."""
 
 from math import inf
 from typing import Any

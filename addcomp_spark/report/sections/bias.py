@@ -8,7 +8,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.phrases.stored import read_figures, stored_shares
-from addcomp_spark.report.content import GREEN, RED, Axes, Chart, Figure, Points, Row, Section, Table, cell
+from addcomp_spark.report.content import (
+    GREEN,
+    RED,
+    Axes,
+    Chart,
+    Figure,
+    Points,
+    Row,
+    Section,
+    Table,
+    cell,
+    filled,
+)
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
 
@@ -22,16 +34,15 @@ CONTROL_WITHIN = ("control", "control_within", ".1%")
 def section(store: RunStore) -> Section | None:
     if not (summaries := bias_summaries(store)):
         return None
-    figures = [figure for figure in [ordinary_figure(store, summaries)] if figure.charts]
     tables = summary_table(summaries), bands_table(summaries), terms_table(store)
     return Section(
         "bias",
         "Bias",
-        "A phrase's natural vector comes from the words round the phrase. Its composed vector is the average "
+        "A phrase's natural vector comes from the words near the phrase. Its composed vector is the average "
         "of its two words' vectors. The bias is the distance between the two, on a scale where vectors have "
         "a length of about 1. The paper bounds it by how seldom the words occur together: the more often "
         "they do, the lower the bound. F is the function that is applied to the counts, such as a logarithm.",
-        [*figures, *(table for table in tables if table.rows)],
+        filled(ordinary_figure(store, summaries), *tables),
         _findings(summaries[0]),
     )
 
@@ -47,7 +58,6 @@ def order_section(store: RunStore) -> Section | None:
             f"bound for {1 - order['within']:.1%} of them, and for {1 - order['reversed_within']:.1%} when "
             f"it is held against “t s” ({setting(summaries[0])})."
         ]
-    tables = [table for table in [order_table(summaries)] if table.rows]
     return Section(
         "order",
         "Word order",
@@ -55,7 +65,7 @@ def order_section(store: RunStore) -> Section | None:
         "first and another for coming second. Their average then differs between “s t” and “t s”. "
         "If it captures order, more points lie above the line in the second chart of a pair "
         "than in the first.",
-        [*(nearfar_figure(store, summary) for summary in summaries), *tables],
+        filled(*(nearfar_figure(store, summary) for summary in summaries), order_table(summaries)),
         findings,
     )
 

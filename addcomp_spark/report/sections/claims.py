@@ -1,4 +1,4 @@
-"""The tables that sum up the checks of the theory."""
+"""The tables that summarise the checks of the theory."""
 
 from collections.abc import Sequence
 

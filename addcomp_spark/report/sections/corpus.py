@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from addcomp_spark.report.content import Listing, Section, Table
+from addcomp_spark.report.content import Listing, Section, Table, filled
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.overview import overview
 from addcomp_spark.storage.store import RunStore
@@ -39,7 +39,7 @@ def section(store: RunStore) -> Section:
         "What was counted, and how. A target is a word or a pair whose contexts were counted, and a listed "
         "one was asked for by name. A cell is the count of one context of one target."
     )
-    return Section("corpus", "Corpus", introduction, [table for table in tables if table.rows], findings)
+    return Section("corpus", "Corpus", introduction, filled(*tables), findings)
 
 
 def kinds_table(info: dict[str, Any]) -> Table:

@@ -8,7 +8,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.papers.diagnostics.chi_square import BIN_NAMES, PASS_MARK
-from addcomp_spark.report.content import BLUE, GREY, RED, Axes, Chart, Figure, Points, Row, Section, Table
+from addcomp_spark.report.content import (
+    BLUE,
+    GREY,
+    RED,
+    Axes,
+    Chart,
+    Figure,
+    Points,
+    Row,
+    Section,
+    Table,
+    filled,
+)
 from addcomp_spark.report.panels import can_be_listed
 from addcomp_spark.report.sections import claims
 from addcomp_spark.storage import layout
@@ -32,7 +44,7 @@ def section(store: RunStore) -> Section | None:
         "theory",
         "Theory",
         "The bound rests on assumptions about language. Each is tested here on this corpus.",
-        [claims.verdicts_table(rows), *parts] if rows else parts,
+        filled(claims.verdicts_table(rows), *parts),
         claims.findings(rows),
     )
 
@@ -47,13 +59,11 @@ def check_parts(store: RunStore, check: str) -> Parts:
     stage = f"{layout.DIAGNOSTICS}/{check}"
     if not store.has(stage):
         return []
-    figures = store.stats(stage)
 
     def read(name: str) -> pa.Table:
         return store.table(f"{stage}/{name}") if store.files(f"{stage}/{name}") else pa.table({})
 
-    parts = _PARTS[check](read, figures)
-    return [part for part in parts if (part.charts if isinstance(part, Figure) else part.rows)]
+    return filled(*_PARTS[check](read, store.stats(stage)))
 
 
 def _zipf(read: Read, figures: Stats) -> Parts:
@@ -92,11 +102,8 @@ def _tails(read: Read, figures: Stats) -> Parts:
         axes.set_ylim(mean.min() / 2, 2 * (mean + sd).max())
 
     def draw_example(table: pa.Table, axes: Axes) -> None:
-        ranks, ratios, in_tail = (
-            _values(table, "rank"),
-            _values(table, "ratio"),
-            _values(table, "in_tail") > 0,
-        )
+        ranks, ratios = _values(table, "rank"), _values(table, "ratio")
+        in_tail = table["in_tail"].to_numpy()
         axes.plot(ranks[in_tail], ratios[in_tail], ".", color=BLUE, label="the fitted tail")
         axes.plot(ranks[~in_tail], ratios[~in_tail], ".", color=RED, label="below it")
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from addcomp_spark.embeddings.sgns_loss import sgns_asymptotes, sgns_loss
 from addcomp_spark.embeddings.stored import BIAS, SINGULAR_VALUES, embedding_names, stage_name
-from addcomp_spark.report.content import BLUE, RED, Axes, Chart, Figure, Row, Section, Table
+from addcomp_spark.report.content import BLUE, RED, Axes, Chart, Figure, Row, Section, Table, filled
 from addcomp_spark.report.sections import bias
 from addcomp_spark.storage.store import RunStore
 
@@ -25,14 +25,13 @@ def section(store: RunStore) -> Section | None:
         for each in summaries
         if SINGULAR_VALUES in each["tables"]
     }
-    figures = [reduced_figure(store, summaries), spectrum_figure(spectra)]
     return Section(
         "embeddings",
         "Embeddings",
         "Short vectors for words and phrases. Query them with `addcomp similar` and `addcomp analogy`, and "
         "take them away with `addcomp export`. The bound is proved for the long vectors of counts; where "
         "far more phrases are within it than in the control, it holds for the short ones too.",
-        [embeddings_table(summaries), *(figure for figure in figures if figure.charts)],
+        filled(embeddings_table(summaries), reduced_figure(store, summaries), spectrum_figure(spectra)),
     )
 
 

@@ -51,8 +51,8 @@ def section(store: RunStore) -> Section | None:
     return Section(
         "pairs",
         "Pairs",
-        "Every frequent pair of neighbouring words, be it a term or not. Those come first whose words stick "
-        "together (NPMI, from 0 for chance to 1 for always) and have other contexts there than elsewhere.",
+        "Every frequent pair of neighbouring words, be it a term or not. Those come first whose words attract "
+        "each other (NPMI, from 0 for chance to 1 for always) and have other contexts there than elsewhere.",
         [listing, _figure(table)],
         [f"Of {len(table):,} frequent pairs, {sizes}."],
     )

@@ -36,11 +36,9 @@ def sections(store: RunStore, terms: pa.Table, model: Model | None) -> list[Sect
     sizes = ", ".join(f"{len(own):,} {type_}{'s' * (len(own) > 1)}" for type_, own in by_type(terms).items())
     introduction = f"Phrases that the corpus uses as one unit: {sizes}. The best of each type come first."
     listed = Section("terms", "Terms", introduction, [listing])
-    return (
-        [listed, _map_section(terms[:_MAX_MAPPED], model)]
-        if model and len(terms) >= _MIN_MAPPED
-        else [listed]
-    )
+    if not model or len(terms) < _MIN_MAPPED:
+        return [listed]
+    return [listed, _map_section(terms[:_MAX_MAPPED], model)]
 
 
 def _map_section(terms: pa.Table, model: Model) -> Section:
@@ -74,6 +72,6 @@ def next_steps(store: RunStore, run: str = "RUN") -> dict[str, str]:
     if not embedding_names(store):
         return steps | {"Give any text a vector": f"addcomp embed {run}"}
     return steps | {
-        "Find terms of like meaning": f"addcomp similar {run} {term}",
+        "Find similar terms": f"addcomp similar {run} {term}",
         "Ship the vectors": f"addcomp export {run} --to NAME.addcomp",
     }

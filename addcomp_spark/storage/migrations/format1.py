@@ -151,4 +151,4 @@ def _is_within(ids: np.ndarray, start: int, stop: int) -> bool:
 
 def _require(condition: object) -> None:
     if not condition:
-        raise ValueError("not a sound file of format 1")
+        raise ValueError("not a valid file of format 1")
