@@ -49,7 +49,7 @@ def start_session(requested: Mapping[str, str]) -> SparkSession:
     with _start_errors(), ThreadPoolExecutor(1) as pool:
         context = SparkContext(conf=conf)
         if is_local(master):
-            # A first worker starts while the session does. Any fault of it is reported by ``prepare_workers``.
+            # A first worker starts while the session does. ``prepare_workers`` reports any fault of it.
             pool.submit(context.parallelize([0], 1).map(abs).collect)
         return SparkSession(context)
 

@@ -30,7 +30,7 @@ _SAMPLE_TOKENS = 200_000, 2_000_000, 12_000_000
 def phrase_details(
     store: RunStore, listings: Sequence[Listing], model: Model | None
 ) -> dict[str, list[Panel]]:
-    """For the rows that a reader is most likely to choose, and then a sentence for each of their neighbours."""
+    """For the rows that readers choose most, and then a sentence for each of their neighbours."""
     chosen = list(filter(can_be_listed, _leading_phrases(listings)))
     neighbours: dict[str, list[Panel]] = {}
     if model:

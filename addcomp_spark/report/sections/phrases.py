@@ -51,7 +51,7 @@ def section(store: RunStore) -> Section | None:
     return Section(
         "pairs",
         "Pairs",
-        "Every frequent pair of neighbouring words, be it a term or not. Those come first whose words attract "
+        "Every frequent pair of neighbouring words, term or not. Those come first whose words attract "
         "each other (NPMI, from 0 for chance to 1 for always) and have other contexts there than elsewhere.",
         [listing, _figure(table)],
         [f"Of {len(table):,} frequent pairs, {sizes}."],
