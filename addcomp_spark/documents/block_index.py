@@ -53,12 +53,23 @@ class BlockIndex:
         """The index of each word's first posting, and the number of all postings."""
         return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
 
-    def postings(self, words: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each posting of these distinct words: its word's index among them, its section and count."""
+    def postings(self, words: pa.Array, sections: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Those of distinct words in a boolean mask of sections: each one's word, its section and count.
+
+        A word is given as its index in ``words``.
+        """
         indices = indices_in(self.words, words)
         word_ids = np.flatnonzero(indices >= 0)
-        found = self._postings_of(word_ids)
-        return np.repeat(indices[word_ids], self.lengths[word_ids]), self.sections[found], self.counts[found]
+        if self.tokens[sections].sum() < self.lengths[word_ids].sum():  # Start from the fewer postings.
+            found = np.flatnonzero(sections.take(self.sections))
+            own = indices[np.searchsorted(self.starts, found, side="right") - 1]
+            is_wanted = own >= 0
+        else:
+            found = self._postings_of(word_ids)
+            own = np.repeat(indices[word_ids], self.lengths[word_ids])
+            is_wanted = sections.take(self.sections[found])
+        found = found[is_wanted]
+        return own[is_wanted], self.sections[found], self.counts[found]
 
     def _postings_of(self, word_ids: np.ndarray) -> np.ndarray:
         """The indices of these words' postings, word by word."""

@@ -62,6 +62,23 @@ def count_texts(
     return Frequencies(totals.astype(np.int64), holders.astype(np.int64), sections, np.maximum(variances, 0))
 
 
+def counts_by_document(corpus: Subcorpus, matcher: Matcher) -> np.ndarray:
+    """How many matches each document of the run has. It is 0 for those that are not chosen."""
+    counts = np.zeros(len(corpus.chosen), np.int64)
+    for documents, found in corpus.scan(partial(_count_matches, matcher), matcher):
+        np.add.at(counts, documents, found)
+    return counts
+
+
+def _count_matches(matcher: Matcher, excerpt: Excerpt) -> tuple[np.ndarray, np.ndarray]:
+    if matcher.is_one_word:
+        _, sections, counts = excerpt.index.postings(matcher.phrases, excerpt.sections)
+        return excerpt.index.documents[sections], counts.astype(np.int64)
+    block = excerpt.stored.read()
+    sections = ranges_at(block.section_starts, matcher.find(block).starts)
+    return np.unique(excerpt.documents[sections], return_counts=True)
+
+
 def further_sections(documents: Documents, phrases: pa.Array, *, crosses_breaks: bool = False) -> np.ndarray:
     """For each phrase, the sections that hold it less the documents that do. Only long documents are read."""
     is_long = np.zeros(len(documents), bool)
@@ -86,10 +103,10 @@ class _TextFinder(NamedTuple):
 
     def find(self, excerpt: Excerpt) -> np.ndarray:
         """Rows, sections and counts. The index has those of words, so only phrases need the text."""
-        words, sections, counts = excerpt.index.postings(self.words)
-        found = np.stack([self.word_rows[words], sections, counts])[:, excerpt.sections[sections]]
-        if len(self.phrase_rows):
-            sections = excerpt.sections & self.phrases.candidate_sections(excerpt.index)
+        words, sections, counts = excerpt.index.postings(self.words, excerpt.sections)
+        found = np.stack([self.word_rows[words], sections, counts])
+        sections = excerpt.sections & self.phrases.candidate_sections(excerpt.index)
+        if sections.any():
             block = replace(excerpt, sections=sections).stored.read()
             phrases, starts, _ = self.phrases.find(block)
             own = np.flatnonzero(sections)[ranges_at(block.section_starts, starts)]

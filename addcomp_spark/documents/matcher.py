@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,12 @@ from addcomp_spark.documents.block_index import BlockIndex, indices_in
 
 # With more phrases than this, nearly every section holds one, and the index saves nothing.
 MAX_LOOKED_UP = 256
+# The wildcard that any word fills.
+ANY_WORD = ".*"
+# Comparing every token with so many words is quicker than looking each token up in a table.
+_FEW_WORDS = 8
+# Up to so many slots in all, it pays to test each at every position.
+_FEW_SLOTS = 24
 
 
 class Matches(NamedTuple):
@@ -45,8 +52,6 @@ class Matcher:
         encoded = split.flatten().dictionary_encode()
         self._slots, self._slot_ids = encoded.dictionary, encoded.indices.to_numpy()
         self._firsts, self._lengths = split.offsets.to_numpy()[:-1], split.value_lengths().to_numpy()
-        self._is_first_slot = np.zeros(len(self._slots) + 1, bool)  # The last entry serves for -1.
-        self._is_first_slot[self._slot_ids[self._firsts]] = True
         # A trie. At each depth: the sorted keys of its nodes, and the phrase that ends at each, or -1.
         self._levels: list[tuple[np.ndarray, np.ndarray]] = []
         nodes = np.zeros(len(self.phrases), np.int64)
@@ -59,10 +64,15 @@ class Matcher:
             ends[nodes[ending]] = ending
             self._levels.append((keys, ends))
 
+    @property
+    def is_one_word(self) -> bool:
+        """If so, the index alone says which sections hold it, and how often."""
+        return len(self._slot_ids) == 1 and not self.wildcards
+
     def find(self, block: TokenBlock) -> Matches:
         """Nested and overlapping occurrences all count."""
         slots = self._slots_of(block.words)
-        starts = np.flatnonzero(self._is_first_slot.take(slots).any(axis=0).take(block.tokens))
+        starts = self._possible_starts(block.tokens, slots)
         is_cut = np.append(block.breaks & (not self.crosses_breaks), True)
         is_cut[block.sentence_starts] = True
         nodes, found = np.zeros(len(starts), np.int64), [np.empty((2, 0), np.int64)]
@@ -82,25 +92,76 @@ class Matcher:
         """A boolean mask of the sections that hold a word for each slot of some phrase."""
         if len(self.phrases) > MAX_LOOKED_UP:
             return np.ones(len(index.documents), bool)
-        slots = self._slots_of(index.words)
-        layers, word_ids = np.divmod(np.flatnonzero(slots >= 0), len(index.words))
-        filled = slots[layers, word_ids]
-        by_slot = np.array([index.sections_with(word_ids[filled == n]) for n in range(len(self._slots))])
+        holders = {
+            slot: index.sections_with(word_ids)
+            for slot, word_ids in self._words_by_slot(self._slots_of(index.words)).items()
+        }
         found = np.zeros(len(index.documents), bool)
-        for first, length in zip(self._firsts, self._lengths, strict=True):
-            found |= by_slot[self._slot_ids[first : first + length]].all(axis=0)
+        for phrase in self._slot_lists:
+            found |= np.all([holders[slot] for slot in phrase if slot in holders], axis=0)
         return found
+
+    def _possible_starts(self, tokens: np.ndarray, slots: np.ndarray) -> np.ndarray:
+        """The positions to try. For a few phrases, only those at which all slots of one are filled."""
+        if len(self._slot_ids) > _FEW_SLOTS:
+            is_first = np.zeros(len(self._slots) + 1, bool)  # The last entry serves for -1.
+            is_first[self._slot_ids[self._firsts]] = True
+            return np.flatnonzero(is_first.take(slots).any(axis=0).take(tokens))
+        fills = {slot: _is_among(tokens, ids) for slot, ids in self._words_by_slot(slots).items()}
+        found = np.zeros(len(tokens), bool)
+        for phrase in self._slot_lists:
+            fits = np.ones(max(0, len(tokens) - len(phrase) + 1), bool)
+            for offset, slot in enumerate(phrase):
+                if slot in fills:
+                    fits &= fills[slot][offset : offset + len(fits)]
+            found[: len(fits)] |= fits
+        return np.flatnonzero(found)
+
+    @cached_property
+    def _slot_lists(self) -> list[list[int]]:
+        """For each phrase."""
+        ends = zip(self._firsts, self._firsts + self._lengths, strict=True)
+        return [self._slot_ids[first:stop].tolist() for first, stop in ends]
+
+    def _words_by_slot(self, slots: np.ndarray) -> dict[int, np.ndarray]:
+        """The ids of the words that fill each slot. A slot that any word fills is left out."""
+        layers = [self.wildcards[name] != ANY_WORD for name in self.wildcards]
+        narrow = slots[[True, *layers]]
+        cells = np.flatnonzero(narrow >= 0)
+        filled, word_ids = narrow.ravel()[cells], cells % slots.shape[1]
+        return {
+            slot: word_ids[filled == slot]
+            for slot, name in enumerate(self._slots.to_pylist())
+            if self.wildcards.get(name) != ANY_WORD
+        }
 
     def _slots_of(self, words: pa.Array) -> np.ndarray:
         """The slots that each word fills, or -1: a row for the word itself, and one for each wildcard."""
-        rows = [indices_in(words, self._slots)]
-        for name, pattern in self.wildcards.items():
-            fits = pc.match_substring_regex(words, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
-            rows.append(np.where(fits, self._slots.index(name).as_py(), -1))
-        return np.stack(rows)
+        slots = np.full((1 + len(self.wildcards), len(words)), -1, np.int32)
+        slots[0] = indices_in(words, self._slots)
+        for row, (name, pattern) in zip(slots[1:], self.wildcards.items(), strict=True):
+            row[_fitting(words, pattern)] = self._slots.index(name).as_py()
+        return slots
 
     def _keys(self, parents: np.ndarray, slots: np.ndarray) -> np.ndarray:
         return parents * len(self._slots) + slots
+
+
+def _fitting(words: pa.Array, pattern: str) -> np.ndarray | slice:
+    if pattern == ANY_WORD:
+        return slice(None)
+    return pc.match_substring_regex(words, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
+
+
+def _is_among(tokens: np.ndarray, word_ids: np.ndarray) -> np.ndarray:
+    if len(word_ids) > _FEW_WORDS:
+        is_wanted = np.zeros(word_ids.max() + 2, bool)
+        is_wanted[word_ids] = True
+        return is_wanted.take(tokens, mode="clip")
+    found = np.zeros(len(tokens), bool)
+    for word_id in word_ids.tolist():
+        found |= tokens == word_id
+    return found
 
 
 def ranges_at(starts: np.ndarray, positions: np.ndarray) -> np.ndarray:

@@ -47,7 +47,7 @@ class Subcorpus:
 
     @staticmethod
     def of(store: RunStore, where: Where = None) -> Subcorpus:
-        return Subcorpus.choose(Documents(store), where)
+        return Subcorpus.choose(store.load(Documents), where)
 
     @staticmethod
     def choose(documents: Documents, where: Where = None) -> Subcorpus:

@@ -11,8 +11,8 @@ from addcomp_spark.exploring.sampling import sample_occurrences
 
 def explain_absence(corpus: Subcorpus, pattern: Pattern) -> str:
     absent = f"{pattern.text!r} does not occur in {'the corpus' if corpus.is_whole else 'these documents'}."
-    if pattern.words and len(pattern.words) == 1:
-        lexicon = Counts(corpus.store).lexicon
+    if pattern.is_one_word:
+        lexicon = corpus.store.load(Counts).lexicon
         return absent if pattern.text in lexicon.ids else absent + lexicon.near_spellings(pattern.text)
     crossing = copy(pattern)
     crossing.crosses_breaks = True

@@ -78,14 +78,13 @@ def collocates_in(
     require_at_least("--window", window, 1)
     if not corpus.store.has(layout.TERMS):
         progress.log.info("The run has no terms yet. `addcomp terms RUN` adds them to the collocates.")
-    terms = read_terms(corpus.store)
-    matcher = Matcher(terms["term"].combine_chunks())
+    matcher = corpus.store.load(_term_matcher)
     table, uses = count_cooccurrences(corpus, pattern, int(min(window, counts.tokens)), matcher)
     if not uses:
         progress.log.warning("%s", explain_absence(corpus, pattern))
     tokens_near = table[column].filter(pc.invert(pc.match_substring(table["text"], " "))).to_numpy().sum()
     table = table.filter(pc.field(column) >= _MIN_TOGETHER).combine_chunks()
-    near, overall = table[column].to_numpy(), _counts(corpus, terms, table["text"].combine_chunks())
+    near, overall = table[column].to_numpy(), _counts(corpus, table["text"].combine_chunks())
     # A window may hold a word several times, but a pair cannot be commoner than either of its members.
     log_dice = 14 + np.log2(2 * np.minimum(near, uses) / (uses + overall))
     llr = signed_g_squared(near, overall, tokens_near, corpus.tokens)
@@ -96,13 +95,18 @@ def collocates_in(
     return table.sort_by([(measure, "descending"), ("text", "ascending")]).slice(0, int(top) if top else None)
 
 
-def _counts(corpus: Subcorpus, terms: pa.Table, texts: pa.Array) -> np.ndarray:
+def _term_matcher(store: RunStore) -> Matcher:
+    return Matcher(read_terms(store)["term"].combine_chunks())
+
+
+def _counts(corpus: Subcorpus, texts: pa.Array) -> np.ndarray:
     """How often each text occurs in all the chosen documents."""
     store = corpus.store
     if not corpus.is_whole:
         return count_texts(corpus, texts).counts
     has_vocabulary = store.has(layout.VOCABULARY)
     words = store.table(layout.VOCABULARY if has_vocabulary else layout.LEXICON)
+    terms = read_terms(store)
     known = pa.concat_arrays([words["word"].combine_chunks(), terms["term"].combine_chunks()])
     indices = indices_in(texts, known)
     counts = np.append(words["count"], terms["count"])[indices]
@@ -118,8 +122,8 @@ def _without_absorbed(table: pa.Table, side: str) -> pa.Table:
     """So that `myocardial infarction` does not bring `myocardial` and `infarction` with it."""
     near = dict(zip(table["text"].to_pylist(), table[side].to_pylist(), strict=True))
     absorbed = set()
-    for term, count in near.items():
-        words = term.split(" ")
+    for term in table["text"].filter(pc.match_substring(table["text"], " ")).to_pylist():
+        words, count = term.split(" "), near[term]
         parts = {" ".join(words[i:j]) for j in range(len(words) + 1) for i in range(j)} - {term}
         absorbed |= {part for part in parts if part in near and count >= _ABSORBED * near[part]}
     return table.filter(pa.array([text not in absorbed for text in near], pa.bool_()))

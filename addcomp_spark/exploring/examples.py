@@ -55,7 +55,7 @@ def examples_in(corpus: Subcorpus, pattern: Pattern, top: int | None, literal: b
     if literal and len(pattern.words or ()) < 2:
         raise InputError("--literal compares a phrase with its words, so it needs two words or more.")
     corpus.store.warn_of_gaps()
-    if limit and pattern.words and len(pattern.words) == 1:
+    if limit and pattern.is_one_word:
         occurrences = sample_word(corpus, pattern, limit)
     else:
         occurrences = sample_occurrences(

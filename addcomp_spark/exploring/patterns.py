@@ -12,7 +12,7 @@ import numpy as np
 
 from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.corpus.run_rules import run_rules
-from addcomp_spark.documents.matcher import MAX_LOOKED_UP, Matcher, Matches
+from addcomp_spark.documents.matcher import ANY_WORD, MAX_LOOKED_UP, Matcher, Matches
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.text.rules import Rules
@@ -25,7 +25,7 @@ _PIECE = re.compile(r"\(([^()]*\|[^()]*)\)|\S+")
 _INFLECTED = re.compile(r"\[(\w[^\[\]]*)\]")
 _ALTERNATIVES = re.compile(r"[^|]+(\|[^|]+)+")
 # The name of a wildcard starts with white space, which no word holds.
-_ANY_WORD = "\n.*"
+_ANY_WORD = f"\n{ANY_WORD}"
 
 Phrase = tuple[str, ...]
 

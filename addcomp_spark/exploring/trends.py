@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark import progress
-from addcomp_spark.documents.matcher import ranges_at
-from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
+from addcomp_spark.documents.frequencies import counts_by_document
+from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.absence import explain_absence
 from addcomp_spark.exploring.evidence import Leading
@@ -79,23 +78,10 @@ def largest_changes(groups: Groups, top: int | None) -> pa.Table:
 
 
 def _counts(corpus: Subcorpus, pattern: Pattern) -> np.ndarray:
-    """For each document."""
-    counts = np.zeros(len(corpus.chosen), np.int64)
-    for documents, found in corpus.scan(partial(_count_block, pattern), pattern):
-        np.add.at(counts, documents, found)
+    counts = counts_by_document(corpus, pattern)
     if not counts.any():
         progress.log.warning("%s", explain_absence(corpus, pattern))
     return counts
-
-
-def _count_block(pattern: Pattern, excerpt: Excerpt) -> tuple[np.ndarray, np.ndarray]:
-    if pattern.words and len(pattern.words) == 1:
-        _, sections, counts = excerpt.index.postings(pattern.phrases)
-        is_chosen = excerpt.sections[sections]
-        return excerpt.index.documents[sections[is_chosen]], counts[is_chosen].astype(np.int64)
-    block = excerpt.stored.read()
-    sections = ranges_at(block.section_starts, pattern.find(block).starts)
-    return np.unique(excerpt.documents[sections], return_counts=True)
 
 
 def _rows(groups: Groups, text: str, counts: np.ndarray) -> pa.Table:

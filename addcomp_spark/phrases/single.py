@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,18 +13,16 @@ from scipy.sparse import csr_array
 from addcomp_spark.bias.bound import bound
 from addcomp_spark.bias.stage import load_space
 from addcomp_spark.counting.halves import word_halves
-from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.counting.shards import Shard
 from addcomp_spark.documents.frequencies import count_texts
-from addcomp_spark.documents.occurrences import find_phrase
 from addcomp_spark.documents.subcorpus import Subcorpus
-from addcomp_spark.documents.table import Documents
 from addcomp_spark.errors import InputError
-from addcomp_spark.phrases.contexts import SCHEME, PhraseContexts, UnitCounts, samples
+from addcomp_spark.phrases.contexts import SCHEME, PhraseContexts, UnitCounts
+from addcomp_spark.phrases.lookup import LookedUp, look_up
 from addcomp_spark.phrases.measure import measure_phrases
 from addcomp_spark.phrases.stage import stored_contexts
 from addcomp_spark.phrases.stored import STAGES, read_figures, with_weights
+from addcomp_spark.storage.store import RunStore
 from addcomp_spark.vectors.compositions import ADDITIVE
 from addcomp_spark.vectors.natural import sparse_part
 from addcomp_spark.vectors.stored import Vectors
@@ -36,7 +34,6 @@ class Phrase:
 
     counts: Counts
     text: str  # its words, with spaces between them
-    _searched: dict[str, tuple[UnitCounts, int]] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def occurring(counts: Counts, words: list[str]) -> Phrase:
@@ -54,9 +51,7 @@ class Phrase:
         """The split with the least product of counts. Of equals, the one furthest left."""
         if (row := self._stored.to_pylist()[0])["phrase"]:
             return row["s"], row["t"]
-        words = self.text.split(" ")
-        splits = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]
-        return min(splits, key=lambda split: self._count(split[0]) * self._count(split[1]))
+        return min(self._splits, key=lambda split: self._count(split[0]) * self._count(split[1]))
 
     @cached_property
     def figures(self) -> dict[str, Any]:
@@ -70,7 +65,9 @@ class Phrase:
 
     @property
     def documents(self) -> int:
-        return self._search(self.text)[1]
+        if self._stored_with(self.text) is None:
+            return self._looked_up[self.text].documents
+        return int(count_texts(Subcorpus.of(self.counts.store), pa.array([self.text])).documents[0])
 
     @cached_property
     def contexts(self) -> csr_array:
@@ -106,53 +103,50 @@ class Phrase:
         return read_figures(self.counts.store, pa.chunked_array([[self.text]]))
 
     @cached_property
-    def _documents(self) -> Documents:
-        return self.counts.store.load(Documents)
-
-    @cached_property
     def _contexts(self) -> PhraseContexts:
         return PhraseContexts.of_units([self._unit(text) for text in (self.text, *self.parts)])
 
     @cached_property
+    def _splits(self) -> list[tuple[str, str]]:
+        words = self.text.split(" ")
+        return [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]
+
+    @cached_property
+    def _looked_up(self) -> dict[str, LookedUp]:
+        """The phrase and all its possible parts, as far as they are not stored. They share one scan."""
+        texts = dict.fromkeys([self.text, *(part for split in self._splits for part in split)])
+        return look_up(self.counts, [text for text in texts if self._stored_with(text) is None])
+
+    @cached_property
     def _stored_contexts(self) -> list[PhraseContexts]:
-        stored = [stored_contexts(self.counts, stage) for stage in STAGES]
-        if words := word_halves(self.counts):
-            stored.insert(0, PhraseContexts(self.counts.lexicon, [words]))
-        return list(filter(None, stored))
+        return self.counts.store.load(_all_stored_contexts)
+
+    def _stored_with(self, text: str) -> PhraseContexts | None:
+        return next((stored for stored in self._stored_contexts if stored.units.index(text) >= 0), None)
+
+    def _count(self, text: str) -> int:
+        if stored := self._stored_with(text):
+            return int(stored.units.counts[stored.units.index(text)])
+        return self._looked_up[text].unit.count
+
+    def _unit(self, text: str) -> UnitCounts:
+        """The contexts of a word or a phrase."""
+        stored = self._stored_with(text)
+        return (stored and stored.unit(text)) or self._looked_up[text].unit
 
     def _absence(self) -> str:
-        if unseen := next((word for word in self.text.split(" ") if not self._count(word)), None):
-            hint = self.counts.lexicon.near_spellings(unseen)
-            return f"never occurs in the corpus, nor does {unseen!r}.{hint}"
-        whole = Subcorpus.choose(self._documents)
+        whole, lexicon = Subcorpus.of(self.counts.store), self.counts.lexicon
+        for word in self.text.split(" "):
+            if lexicon.index(word) < 0 and not count_texts(whole, pa.array([word])).counts[0]:
+                return f"never occurs in the corpus, nor does {word!r}.{lexicon.near_spellings(word)}"
         if count_texts(whole, pa.array([self.text]), crosses_breaks=True).counts[0]:
             return "occurs only across punctuation, and a phrase with a verdict crosses none."
         return "never occurs in the corpus."
 
-    def _count(self, text: str) -> int:
-        for contexts in self._stored_contexts:
-            if (unit := contexts.units.index(text)) >= 0:
-                return int(contexts.units.counts[unit])
-        return self._search(text)[0].count
 
-    def _unit(self, text: str) -> UnitCounts:
-        """The contexts of a word or a phrase."""
-        for stored in self._stored_contexts:
-            if found := stored.unit(text):
-                return found
-        return self._search(text)[0]
-
-    def _search(self, text: str) -> tuple[UnitCounts, int]:
-        """Its contexts and its number of documents, from the sections that the index names."""
-        if text not in self._searched:
-            wanted = samples(self.counts, Lexicon(pa.array([text]), np.ones(1)))
-            count, documents, totals = 0, set(), np.zeros((4, len(self.counts.lexicon)), np.int64)
-            for block, numbers in find_phrase(self._documents, text):
-                count += len(numbers)
-                documents.update(numbers.tolist())
-                shard = Shard.of_blocks([block])
-                for number, sample in enumerate(wanted):
-                    [(found, columns, _)] = sample.rows(shard, [range(1)])
-                    totals[number, columns] += found
-            self._searched[text] = UnitCounts(text, count, csr_array(totals)), len(documents)
-        return self._searched[text]
+def _all_stored_contexts(store: RunStore) -> list[PhraseContexts]:
+    counts = Counts(store)
+    stored = [stored_contexts(counts, stage) for stage in STAGES]
+    if words := word_halves(counts):
+        stored.insert(0, PhraseContexts(counts.lexicon, [words]))
+    return list(filter(None, stored))

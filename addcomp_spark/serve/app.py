@@ -17,7 +17,6 @@ from addcomp_spark.report.payload import panel_data
 from addcomp_spark.serve import document_views, phrase_views
 from addcomp_spark.serve.query import Query
 from addcomp_spark.serve.warm import WarmRun
-from addcomp_spark.storage import layout
 
 DEFAULT_PORT = 8765
 HOST = "127.0.0.1"
@@ -99,8 +98,6 @@ def warm_up(run: WarmRun) -> None:
         for name in "phrase", "variants", "collocates", "documents", "document":
             with suppress(InputError):  # The run may lack what one of them needs.
                 _VIEWS[name](Query(run, {"q": words, "number": "0"}))
-    if not run.has(layout.SEARCH):
-        progress.log.warning("The documents cannot be searched until you run `addcomp search RUN WORD` once.")
 
 
 def _refuse_other_sites() -> None:

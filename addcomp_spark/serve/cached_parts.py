@@ -1,56 +1,55 @@
-"""The index and the tokens of a run, kept in memory. Decoding them takes most of a look-up's time."""
+"""The documents, the index and the text of a run, kept in memory. Decoding them takes most of a look-up."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from addcomp_spark import machine
-from addcomp_spark.corpus.blocks import StoredBlock
+from addcomp_spark.corpus.blocks import StoredBlock, TextBlock
 from addcomp_spark.documents.block_index import BlockIndex
 from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.table import Documents
 
-_BYTES_PER_TOKEN = 8
+_BYTES_PER_TOKEN = 10
 _SHARE_OF_MEMORY = 0.5
+_COLUMNS = "word_of_spelling", *(column.name for column in fields(TextBlock))
 
 
 def cache_parts(documents: Documents) -> None:
     """As many as there is room for. On a cluster the tasks read for themselves."""
     room = 0 if documents.store.engine.is_cluster else _SHARE_OF_MEMORY * machine.memory()
-    parts = []
-    for part in documents.parts:
-        room -= _BYTES_PER_TOKEN * part.block.tokens
-        block = _CachedBlock(part.block.file, part.block.tokens)
-        parts.append(_CachedPart(block, part.documents, part.continued, part) if room > 0 else part)
-    documents.parts = parts
+    sizes = _BYTES_PER_TOKEN * np.cumsum([part.block.tokens for part in documents.parts])
+    fitting = np.count_nonzero(sizes < room)
+    documents.parts = [*documents.map(_cached, documents.parts[:fitting]), *documents.parts[fitting:]]
 
 
 @dataclass(frozen=True)
 class _CachedBlock(StoredBlock):
-    # A copy that is cut to some sections shares this.
-    columns: dict[str, Any] = field(default_factory=dict, compare=False)
+    columns: dict[str, Any] = field(compare=False)
 
     def _read_columns(self, names: Collection[str]) -> dict[str, Any]:
-        if "record_ids" in names:  # The text is read of only a few blocks at a time.
-            return super()._read_columns(names)
-        if not self.columns:
-            self.columns.update(super()._read_columns(names))
-        return dict(self.columns)
+        return {name: column for name, column in self.columns.items() if name in names}
 
 
 @dataclass(frozen=True)
 class _CachedPart(IndexPart):
-    stored: IndexPart
+    whole_table: pa.Table
+    block_index: BlockIndex
 
-    def table(self, columns: list[str] | None = None) -> Any:
-        return self.stored.table(columns)
+    def table(self, columns: list[str] | None = None) -> pa.Table:
+        return self.whole_table.select(columns or self.whole_table.column_names)
 
     def index(self) -> BlockIndex:
-        return self._index
+        return self.block_index
 
-    @cached_property
-    def _index(self) -> BlockIndex:
-        return self.stored.index()
+
+def _cached(part: IndexPart) -> IndexPart:
+    columns = part.block._read_columns(_COLUMNS)
+    columns["gap_ids"] = columns["gap_ids"].astype(np.min_scalar_type(len(columns["gaps"])))
+    block = _CachedBlock(part.block.file, part.block.tokens, columns)
+    return _CachedPart(block, part.documents, part.continued, part.table(), part.index())

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 from logging import LogRecord
+from typing import Any
 
 import numpy as np
 
 from addcomp_spark import progress
+from addcomp_spark.documents.frequencies import counts_by_document
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.differences import differences
 from addcomp_spark.exploring.evidence import Leading
 from addcomp_spark.exploring.examples import examples_in
+from addcomp_spark.exploring.patterns import Pattern
 from addcomp_spark.report.comparison import leading_sections, shifted_table, side_panels
-from addcomp_spark.report.content import Link, Listing, Panel, Piece, Row, Table, parts_of
+from addcomp_spark.report.content import Column, Link, Listing, Panel, Piece, Row, Table, parts_of
 from addcomp_spark.serve.phrase_views import Answer, phrase_link
 from addcomp_spark.serve.query import MAX_LENGTH, Query
 from addcomp_spark.serve.sampling import sampled
+from addcomp_spark.storage import layout
 
 _MAX_FOUND, _MAX_LISTED = 30, 1000
 _MAX_FIELDS_LISTED = 4
@@ -29,36 +35,60 @@ _MAX_SENTENCE_LENGTH = 50_000
 _MAX_DOCUMENT_TOKENS = 2_000_000
 _COMPARED_SENTENCES = 10
 _SIDES = "this part", "the other"
+# Of the parameters that choose those. They are apart from the filter, which stays in force from view to view.
+_PREFIXES = "part.", "against."
 
 
 def documents(query: Query) -> Answer:
     """The best documents for a query or, without one, the first that pass the filter."""
-    corpus, columns = query.corpus, [("document", "link", "")]
-    if query.text:
-        with _warnings() as notes:  # They tell of words that were respelled or not found.
-            rows = query.run.searcher.search(query.text, top=_MAX_FOUND, where=query.where())
-        for row in rows:
-            row["link"] = _document_link(row, row["document"], row["passage"])
-            row["passage"] = _pieces(row["passage"], [], row["matches"])
-        columns += [("passage", "passage", ""), ("score", "score", ".2f")]
-        notes.append("The best come first" if rows else "No document that passes the filter matches")
-        text = "".join(f"{note}. " for note in notes)
-    else:
-        numbers = np.flatnonzero(corpus.chosen)[:_MAX_LISTED].tolist()
-        rows = [
-            row | {"link": _document_link(row, n)}
-            for n, row in zip(numbers, corpus.documents.rows(numbers), strict=True)
-        ]
-        columns += [
-            *((field.name, field.name, "") for field in query.run.fields[:_MAX_FIELDS_LISTED]),
-            ("tokens", "tokens", ","),
-        ]
-        total = int(corpus.chosen.sum())
-        text = f"The first {len(rows):,} of {total:,}. Search or filter for the others." * (total > len(rows))
-    table = Listing("", columns, rows, name="documents", opens_phrases=False) if rows else None
-    return f"Documents about “{query.text}”" if query.text else "Documents", [
-        Panel("top", text=text, table=table)
-    ]
+    if not query.text:
+        return "Documents", [_first_documents(query)]
+    search = _ranked_documents if query.run.has(layout.SEARCH) else _documents_with_words
+    return f"Documents about “{query.text}”", [search(query)]
+
+
+def _first_documents(query: Query) -> Panel:
+    numbers = np.flatnonzero(query.corpus.chosen)
+    rows = _linked_rows(query, numbers[:_MAX_LISTED])
+    fields = [(field.name, field.name, "") for field in query.run.fields[:_MAX_FIELDS_LISTED]]
+    note = f"The first {len(rows):,} of {len(numbers):,}. Search or filter for the others."
+    return _document_panel(
+        note if len(rows) < len(numbers) else "", [*fields, ("tokens", "tokens", ",")], rows
+    )
+
+
+def _ranked_documents(query: Query) -> Panel:
+    with _warnings() as notes:  # They tell of words that were respelled or not found.
+        rows = query.run.searcher.search(query.text, top=_MAX_FOUND, where=query.where())
+    for row in rows:
+        row["link"] = _document_link(row, row["document"], row["passage"])
+        row["passage"] = _pieces(row["passage"], [], row["matches"])
+    notes.append("The best come first" if rows else "No document that passes the filter matches")
+    columns = [("passage", "passage", ""), ("score", "score", ".2f")]
+    return _document_panel("".join(f"{note}. " for note in notes), columns, rows)
+
+
+def _documents_with_words(query: Query) -> Panel:
+    """Without the stage `search`: the documents that have each word, from the index of words."""
+    words = dict.fromkeys(query.pattern.words or [])
+    patterns = [Pattern(word, [word]) for word in words] or [query.pattern]
+    uses = reduce(np.minimum, (counts_by_document(query.corpus, pattern) for pattern in patterns))
+    best = np.argsort(-uses, kind="stable")[: min(_MAX_FOUND, np.count_nonzero(uses))]
+    rows = [row | {"uses": int(n)} for row, n in zip(_linked_rows(query, best), uses[best], strict=True)]
+    found = "These have all its words, most often first." if rows else "No document has all its words."
+    command = shlex.join(["addcomp", "search", str(query.run.root), "any"])
+    remedy = f"To search by meaning and by word stems too, run `{command}` once, and reload this page."
+    return _document_panel(f"{found} {remedy}", [("uses of each word, at least", "uses", ",")], rows)
+
+
+def _linked_rows(query: Query, numbers: np.ndarray) -> list[dict[str, Any]]:
+    rows = zip(numbers.tolist(), query.run.documents.rows(numbers), strict=True)
+    return [row | {"link": _document_link(row, number)} for number, row in rows]
+
+
+def _document_panel(text: str, columns: list[Column], rows: Sequence[Row]) -> Panel:
+    table = Listing("", [("document", "link", ""), *columns], rows, name="documents", opens_phrases=False)
+    return Panel("top", text=text, table=table if rows else None)
 
 
 def document(query: Query) -> Answer:
@@ -96,13 +126,14 @@ def document(query: Query) -> Answer:
 
 def compare(query: Query) -> Answer:
     """What two parts use differently or, for one word or term, its sentences in each."""
-    if query.where() is None:
+    if query.where("part.") is None:
         return "Compare two parts", [Panel("top", text="Choose the documents of this part by their fields.")]
-    first, against = query.corpus, query.run.documents.select(query.where("against."))
-    sides = [first, Subcorpus(first.documents, against & ~first.chosen)]
+    stored = query.run.documents
+    first, against = (stored.select(query.where(prefix)) for prefix in _PREFIXES)
+    sides = [Subcorpus(stored, first), Subcorpus(stored, against & ~first)]
     if not all(side.tokens for side in sides):
         raise InputError("One of the parts has no text of its own. Change the conditions.")
-    kept = {key: value for key, value in query.parameters.items() if key.startswith("against.")}
+    kept = {key: value for key, value in query.parameters.items() if key.startswith(_PREFIXES)}
     if query.text:
         quotes = [examples_in(side, query.pattern, _COMPARED_SENTENCES).to_pylist() for side in sides]
         links = [Link(text="All that differs", view="compare", parameters=kept), phrase_link(query)]

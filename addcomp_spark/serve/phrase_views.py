@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from addcomp_spark.api.phrases import explain_phrase
@@ -15,7 +16,6 @@ from addcomp_spark.exploring.absence import explain_absence
 from addcomp_spark.exploring.collocates import collocates_in
 from addcomp_spark.exploring.examples import examples_in
 from addcomp_spark.exploring.fillers import fillers_in
-from addcomp_spark.exploring.patterns import Pattern
 from addcomp_spark.exploring.trends import Groups, trend_of
 from addcomp_spark.report.content import Column, Link, Listing, Panel, Row, Table
 from addcomp_spark.report.meanings import word_neighbours
@@ -49,7 +49,7 @@ def overview(query: Query) -> Answer:
             return pattern.text, _explained(explain_phrase(run, query.text, top=1, model=run.model))
         except InputError as error:  # Unless it is absent, it can still be counted and quoted.
             no_verdict = f"It has no verdict. {error}"
-    whole = Subcorpus.choose(run.documents)
+    whole = Subcorpus.of(run)
     found = count_texts(whole, pa.array([pattern.text]))
     if not found.counts[0]:
         raise InputError(explain_absence(whole, pattern))
@@ -118,10 +118,9 @@ def variants(query: Query) -> Answer:
     forms = [[*words[:-1], last] for last in inflections.of(words[-1])]
     forms += [[first, *words[1:]] for first in inflections.of(words[0])]
     spellings = [separator.join(form) for separator in ("", "-", " ") for form in forms]
-    pattern = Pattern(query.text, list(dict.fromkeys(spellings)))
-    whole = Subcorpus.choose(query.run.documents)
-    corpus, _ = sampled_if_frequent(whole, pattern)
-    found = [text for text in fillers_in(corpus, pattern)["text"].to_pylist() if text != query.pattern.text]
+    others = [text for text in dict.fromkeys(spellings) if text != query.pattern.text]
+    counts = count_texts(Subcorpus.of(query.run), pa.array(others, pa.string())).counts
+    found = [others[index] for index in np.argsort(-counts, kind="stable") if counts[index]]
     return "", [Panel("right", "Variants", phrases=found)] if found else []
 
 

@@ -8,8 +8,8 @@ import pytest
 from addcomp_spark import InputError, find_terms
 from addcomp_spark.corpus import chunks, splits
 from addcomp_spark.counting.reader import Counts
-from addcomp_spark.documents.frequencies import count_texts
-from addcomp_spark.documents.occurrences import find_phrase
+from addcomp_spark.documents.frequencies import count_texts, counts_by_document
+from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.phrases.single import Phrase
 from addcomp_spark.storage.store import RunStore
@@ -34,18 +34,19 @@ def test_the_index_holds_the_count_of_every_word_in_every_document(documents):
     words, found = sorted({"none", *np.hstack(TEXTS).tolist()}), Counter()
     for part in documents.parts:
         index = part.index()
-        for word, section, count in zip(*index.postings(pa.array(words)), strict=True):
-            found[words[word], index.documents[section]] += int(count)
+        is_first = np.arange(len(index.tokens)) == 0
+        for sections in is_first, ~is_first:
+            for word, section, count in zip(*index.postings(pa.array(words), sections), strict=True):
+                found[words[word], index.documents[section]] += int(count)
     assert found == Counter((word, number) for number, text in enumerate(texts) for word in text)
 
 
 def test_a_phrase_is_found_by_reading_part_of_the_corpus(documents):
-    found = list(find_phrase(documents, "w7 w1"))
-    pairs = [text[n : n + 2] for text in TEXTS for n in range(len(text)) if n % 3 < 2]
-    assert sum(len(numbers) for _, numbers in found) == pairs.count(["w7", "w1"]) > 0
-    sources = documents.take(np.hstack([numbers for _, numbers in found]))["source"].to_pylist()
-    assert all(" w7 w1 " in f" {' '.join(TEXTS[int(source[:-4])])} " for source in sources)
-    assert sum(len(block.tokens) for block, _ in found) < documents.tokens.sum()
+    corpus, matcher = Subcorpus.choose(documents), Matcher(["w7 w1"])
+    texts = [TEXTS[int(source.removesuffix(".txt"))] for source in documents.table()["source"].to_pylist()]
+    expected = [sum(text[n : n + 2] == ["w7", "w1"] for n in range(len(text)) if n % 3 < 2) for text in texts]
+    assert counts_by_document(corpus, matcher).tolist() == expected
+    assert 0 < sum(expected) < sum(corpus.scan(lambda found: found.stored.tokens, matcher)) < corpus.tokens
 
 
 @pytest.mark.parametrize("size", [20, 3])

@@ -83,7 +83,7 @@ def test_the_trend_is_by_year_however_many_years_there_are(served_run, monkeypat
         ("phrase", {"q": "* *"}, "match everywhere"),
         ("phrase", {"q": "?"}, "holds no word"),
         ("phrase", {"q": "sooup"}, "Near spellings: soup"),
-        ("compare", {"from.year": 1}, "no text of its own"),
+        ("compare", {"part.from.year": 1}, "no text of its own"),
     ],
 )
 def test_a_bad_request_gets_its_reason(app, view, parameters, message):
@@ -142,9 +142,20 @@ def test_no_view_locks_or_writes_the_run_or_starts_spark(served_run, tmp_path, m
     warm_up(opened := WarmRun(folder))
     client = create_app(opened).test_client()
     for view in VIEWS:
-        status = client.get(f"/api/{view}?q=king+of+the&number=0").status_code
-        assert status == 200 or (view == "documents" and not is_complete and status == 400)
+        assert client.get(f"/api/{view}?q=king+of+the&number=0").status_code == 200
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*")} == before
+
+
+def test_a_run_without_the_search_stage_is_searched_by_words(tmp_path):
+    texts = {"a": "Tea tea tea and cake.", "b": "Tea and cake, cake and tea.", "c": "Tea alone."}
+    (tmp_path / "c.jsonl").write_text("\n".join(json.dumps({"id": n, "text": t}) for n, t in texts.items()))
+    count_corpus(tmp_path / "c.jsonl", tmp_path / "my run", min_count=1, kinds="word")
+    app = create_app(WarmRun(tmp_path / "my run"))
+    [panel] = ask(app, "documents", q="Cake tea")
+    assert [(link["text"], uses) for link, uses in panel["table"]["rows"]] == [("b", 2), ("a", 1)]
+    assert f"`addcomp search '{tmp_path}/my run' any`" in panel["text"]
+    assert len(ask(app, "documents", q="alo*")[0]["table"]["rows"]) == 1
+    assert "No document has all" in ask(app, "documents", q="tea soup")[0]["text"]
 
 
 def test_a_correction_holds_at_once(served_run, tmp_path):
@@ -170,4 +181,4 @@ def test_a_large_part_and_a_very_frequent_word_are_sampled_and_say_so(app, monke
     monkeypatch.setattr(sampling, "MAX_USES", 1000)
     assert "from a sample" in ask(app, "collocates", q="the")[0]["text"]
     assert "text" not in ask(app, "collocates", q="soup")[0]
-    assert ask(app, "compare", **{"is.topic": "sea"})[0]["text"].count("sampled from") == 1
+    assert ask(app, "compare", **{"part.is.topic": "sea"})[0]["text"].count("sampled from") == 1

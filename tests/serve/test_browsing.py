@@ -82,3 +82,6 @@ def test_two_parts_are_compared_with_sentences_from_each(page):
     first.click()
     settled(page, f"“{word}” in both parts")
     assert {text.lower() for text in texts(page, ".left mark")} == {word}
+    page.get_by_role("link", name="Its verdict and neighbours").click()
+    settled(page, word)
+    expect(page.locator("#filter b")).to_have_text("all documents")

@@ -6,7 +6,7 @@ function panelOf(panel) {
     "div",
     { className: "panel" },
     title && make("h3", {}, title),
-    text && (verdict ? make("p", { className: "answer" }, verdictBadge(verdict), " ", text) : make("p", {}, text)),
+    text && (verdict ? make("p", { className: "answer" }, verdictBadge(verdict), " ", text) : prose(text)),
     figures && figuresOf(figures),
     phrases && make("p", { className: "phrases" }, phrases.map(phraseLink)),
     quotes?.map(quoteOf),
