@@ -1,5 +1,6 @@
 """What is timed. Each case starts from nothing but the input, so each includes the JVM's start."""
 
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import Bench
+from benchmarks.bench import ADDCOMP, Bench
 from benchmarks.peers import TERMS_MIN_COUNT
 from benchmarks.standalone import read_events, standalone
 
@@ -18,6 +19,17 @@ _LENGTHS = ("100M", "1B")
 _PEERS_MIN_COUNT = 5
 # In millions of tokens: one file of the reference corpus, and as much as MLlib takes in a few minutes.
 _SMALL, _MEDIUM = 2.1, 20
+# Each is a command and what follows the run. The others are measured against the first.
+QUERIES = {
+    "terms": ("terms", "--top", 5),
+    "examples": ("examples", "heart"),
+    "collocates": ("collocates", "heart"),
+    "similar": ("similar", "heart"),
+    "rare-phrase": ("phrases", "kick the bucket"),
+    "common-phrase": ("phrases", "one of the most"),
+    "search": ("search", "first landing on the moon"),
+}
+_QUERY_ROUNDS = 5
 _DEMO = Path(__file__).parents[1] / "scripts" / "demo"
 
 
@@ -52,6 +64,26 @@ def raw(bench: Bench) -> None:
 def main_job(bench: Bench) -> None:
     bench.text()
     bench.count("run", *bench.corpus, "--min-count", bench.min_count, command="run")
+
+
+def queries(bench: Bench) -> None:
+    """On the run that the case `run` has left. As after an install, Python's bytecode is kept."""
+    if not (run := bench.work / "run").exists():
+        main_job(bench)
+    python = "env", "PYTHONDONTWRITEBYTECODE=", f"PYTHONPYCACHEPREFIX={bench.work / 'bytecode'}", *ADDCOMP
+    seconds = defaultdict(list)
+    for _ in range(_QUERY_ROUNDS):
+        for name, (command, *arguments) in QUERIES.items():
+            before = _cpu_of_children()  # They end too soon for the samples that ``time`` takes.
+            bench.time(f"query-{name}", *python, command, run, *arguments)
+            seconds[f"query-{name}"].append(_cpu_of_children() - before)
+    for name, own in seconds.items():
+        bench.record(name, bench.results()[name] | {"cpu": median(own)})
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def vectors(bench: Bench) -> None:
@@ -133,6 +165,7 @@ USUAL: dict[str, Callable[[Bench], None]] = {
     "words": words,
     "kinds": kinds,
     "run": main_job,
+    "queries": queries,
     "vectors": vectors,
     "gensim": partial(peer, "gensim", min_count=_PEERS_MIN_COUNT),
     "small": partial(on_a_part, "gensim", _SMALL),

@@ -5,6 +5,7 @@ from typing import Any
 
 from addcomp_spark.machine import GIB
 from addcomp_spark.report.content import Table
+from benchmarks.cases import QUERIES
 
 Results = dict[str, dict[str, Any]]
 
@@ -41,6 +42,11 @@ def tables(results: Results) -> Iterator[Table]:
     yield Table(
         "Ratios of wall time", [case, ("ratio", "ratio", "s")], list(_ratios(results)), "G is GloVe's."
     )
+    yield Table(
+        "CPU time of queries",
+        [case, ("CPU s", "cpu", ".2f"), ("against the first", "ratio", ".2f")],
+        _query_rows(results),
+    )
     spread = [("task s", "task_seconds", ",.0f"), ("bytes shuffled a token", "per_token", ".1f")]
     spread += [
         ("slowest over median task", "straggler", ".2f"),
@@ -60,6 +66,14 @@ def _row(name: str, figures: dict[str, Any]) -> dict[str, Any]:
         "per_cell": quotient("bytes", figures.get("cells")),
         "per_token": quotient("shuffled", figures.get("tokens")),
     }
+
+
+def _query_rows(results: Results) -> list[dict[str, Any]]:
+    timed = {name: results[f"query-{name}"]["cpu"] for name in QUERIES if f"query-{name}" in results}
+    return [
+        {"case": " ".join(map(str, QUERIES[name])), "cpu": cpu, "ratio": cpu / timed["terms"]}
+        for name, cpu in timed.items()
+    ]
 
 
 def _ratios(results: Results) -> Iterator[dict[str, str]]:
