@@ -3,13 +3,14 @@
 import argparse
 from collections.abc import Iterable
 
-import javaproperties
-
-from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.errors import InputError
 
 
 def read_config(file: str) -> dict[str, str]:
+    import javaproperties  # Both are slow to import, and most commands have no file.
+
+    from addcomp_spark.corpus.decoding import read_text
+
     try:
         config = javaproperties.loads(read_text(file))
     except javaproperties.InvalidUEscapeError as error:

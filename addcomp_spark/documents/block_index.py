@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -48,11 +47,6 @@ class BlockIndex:
         """Compression would save a third of the space, and make a look-up several times as slow."""
         write_columns(file, {field.name: getattr(self, field.name) for field in fields(self)}, compress=False)
 
-    @cached_property
-    def starts(self) -> np.ndarray:
-        """The index of each word's first posting, and the number of all postings."""
-        return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
-
     def postings(self, words: pa.Array, sections: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Those of distinct words in a boolean mask of sections: each one's word, its section and count.
 
@@ -62,7 +56,7 @@ class BlockIndex:
         word_ids = np.flatnonzero(indices >= 0)
         if self.tokens[sections].sum() < self.lengths[word_ids].sum():  # Start from the fewer postings.
             found = np.flatnonzero(sections.take(self.sections))
-            own = indices[np.searchsorted(self.starts, found, side="right") - 1]
+            own = indices[np.searchsorted(np.cumsum(self.lengths, dtype=np.int64), found, side="right")]
             is_wanted = own >= 0
         else:
             found = self._postings_of(word_ids)
@@ -74,7 +68,8 @@ class BlockIndex:
     def _postings_of(self, word_ids: np.ndarray) -> np.ndarray:
         """The indices of these words' postings, word by word."""
         lengths = self.lengths[word_ids].astype(np.int64)
-        shifts = self.starts[word_ids] - (np.cumsum(lengths) - lengths)
+        stops = np.cumsum(self.lengths[: word_ids.max(initial=-1) + 1], dtype=np.int64)
+        shifts = stops[word_ids] - np.cumsum(lengths)
         return np.arange(lengths.sum()) + np.repeat(shifts, lengths)
 
     def sections_with(self, word_ids: np.ndarray) -> np.ndarray:
@@ -87,9 +82,10 @@ class BlockIndex:
 def indices_in(words: pa.Array, wanted: pa.Array) -> np.ndarray:
     """For each word, its index in ``wanted``, or -1. Neither has a word twice."""
     indices, wanted = np.full(len(words), -1, np.int32), wanted.cast(words.type)
-    if len(wanted) <= _FEW_WORDS:  # Comparing is several times as quick as hashing.
+    if len(wanted) <= _FEW_WORDS:  # Searching is quicker than hashing, and finds a common word early.
         for index, word in enumerate(wanted):
-            indices[pc.indices_nonzero(pc.equal(words, word))] = index
+            if (found := pc.index(words, word).as_py()) >= 0:
+                indices[found] = index
     elif len(wanted) > len(words):  # The shorter list makes the hash table.
         found = pc.index_in(wanted, words)
         indices[found.drop_null()] = pc.indices_nonzero(found.is_valid())

@@ -52,6 +52,8 @@ class Matcher:
         encoded = split.flatten().dictionary_encode()
         self._slots, self._slot_ids = encoded.dictionary, encoded.indices.to_numpy()
         self._firsts, self._lengths = split.offsets.to_numpy()[:-1], split.value_lengths().to_numpy()
+        self._is_first_slot = np.zeros(len(self._slots) + 1, bool)  # The last entry serves for -1.
+        self._is_first_slot[self._slot_ids[self._firsts]] = True
         # A trie. At each depth: the sorted keys of its nodes, and the phrase that ends at each, or -1.
         self._levels: list[tuple[np.ndarray, np.ndarray]] = []
         nodes = np.zeros(len(self.phrases), np.int64)
@@ -104,9 +106,7 @@ class Matcher:
     def _possible_starts(self, tokens: np.ndarray, slots: np.ndarray) -> np.ndarray:
         """The positions to try. For a few phrases, only those at which all slots of one are filled."""
         if len(self._slot_ids) > _FEW_SLOTS:
-            is_first = np.zeros(len(self._slots) + 1, bool)  # The last entry serves for -1.
-            is_first[self._slot_ids[self._firsts]] = True
-            return np.flatnonzero(is_first.take(slots).any(axis=0).take(tokens))
+            return np.flatnonzero(self._is_first_slot.take(slots).any(axis=0).take(tokens))
         fills = {slot: _is_among(tokens, ids) for slot, ids in self._words_by_slot(slots).items()}
         found = np.zeros(len(tokens), bool)
         for phrase in self._slot_lists:

@@ -13,7 +13,7 @@ import xxhash
 from addcomp_spark import progress
 from addcomp_spark.counting.scan import CountedStage, Counter
 from addcomp_spark.counting.shards import Shard
-from addcomp_spark.documents.parts import DerivedIndexPart, derive_parts
+from addcomp_spark.documents.deriving import DerivedIndexPart, derive_parts
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder

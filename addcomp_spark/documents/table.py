@@ -13,7 +13,7 @@ import pyarrow as pa
 from addcomp_spark import progress
 from addcomp_spark.corpus.blocks import Sentence, stored_blocks
 from addcomp_spark.documents import conditions
-from addcomp_spark.documents.parts import IndexPart, StoredIndexPart, derive_parts
+from addcomp_spark.documents.parts import IndexPart, StoredIndexPart
 from addcomp_spark.engine.placement import SEARCHING, choose_engine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore
@@ -34,6 +34,8 @@ class Documents:
         if store.has(layout.DOCUMENTS):
             self.parts = _stored_parts(store)
         else:
+            from addcomp_spark.documents.deriving import derive_parts  # It imports every reader of files.
+
             self.parts = derive_parts(store)
             progress.log.info(
                 "%s was stored without an index, and knows its documents only by their titles and files. "

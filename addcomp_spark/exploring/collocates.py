@@ -78,13 +78,13 @@ def collocates_in(
     require_at_least("--window", window, 1)
     if not corpus.store.has(layout.TERMS):
         progress.log.info("The run has no terms yet. `addcomp terms RUN` adds them to the collocates.")
-    matcher = corpus.store.load(_term_matcher)
-    table, uses = count_cooccurrences(corpus, pattern, int(min(window, counts.tokens)), matcher)
+    terms = corpus.store.load(_Terms)
+    table, uses = count_cooccurrences(corpus, pattern, int(min(window, counts.tokens)), terms.matcher)
     if not uses:
         progress.log.warning("%s", explain_absence(corpus, pattern))
     tokens_near = table[column].filter(pc.invert(pc.match_substring(table["text"], " "))).to_numpy().sum()
     table = table.filter(pc.field(column) >= _MIN_TOGETHER).combine_chunks()
-    near, overall = table[column].to_numpy(), _counts(corpus, table["text"].combine_chunks())
+    near, overall = table[column].to_numpy(), _counts(corpus, terms.table, table["text"].combine_chunks())
     # A window may hold a word several times, but a pair cannot be commoner than either of its members.
     log_dice = 14 + np.log2(2 * np.minimum(near, uses) / (uses + overall))
     llr = signed_g_squared(near, overall, tokens_near, corpus.tokens)
@@ -95,18 +95,19 @@ def collocates_in(
     return table.sort_by([(measure, "descending"), ("text", "ascending")]).slice(0, int(top) if top else None)
 
 
-def _term_matcher(store: RunStore) -> Matcher:
-    return Matcher(read_terms(store)["term"].combine_chunks())
+class _Terms:
+    def __init__(self, store: RunStore) -> None:
+        self.table = read_terms(store)
+        self.matcher = Matcher(self.table["term"].combine_chunks())
 
 
-def _counts(corpus: Subcorpus, texts: pa.Array) -> np.ndarray:
+def _counts(corpus: Subcorpus, terms: pa.Table, texts: pa.Array) -> np.ndarray:
     """How often each text occurs in all the chosen documents."""
     store = corpus.store
     if not corpus.is_whole:
         return count_texts(corpus, texts).counts
     has_vocabulary = store.has(layout.VOCABULARY)
     words = store.table(layout.VOCABULARY if has_vocabulary else layout.LEXICON)
-    terms = read_terms(store)
     known = pa.concat_arrays([words["word"].combine_chunks(), terms["term"].combine_chunks()])
     indices = indices_in(texts, known)
     counts = np.append(words["count"], terms["count"])[indices]

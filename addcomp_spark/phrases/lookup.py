@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.passages import passage_tokens, passages
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.documents.block_index import indices_in
 from addcomp_spark.documents.matcher import Matcher, ranges_at
 from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
 from addcomp_spark.phrases.contexts import UnitCounts
@@ -66,8 +67,8 @@ def _count_block(
 
     # A row for each occurrence, and a column for each token of its window.
     positions = np.hstack([starts[:, None] + np.arange(-window, 0), stops[:, None] + np.arange(window)])
-    neighbours = block.words.take(block.tokens.take(positions.ravel(), mode="clip"))
-    contexts = lexicon.lookup(neighbours).reshape(positions.shape)
+    distinct, inverse = np.unique(block.tokens.take(positions, mode="clip"), return_inverse=True)
+    contexts = indices_in(block.words.take(distinct), lexicon.words)[inverse].reshape(positions.shape)
     is_context = (contexts >= 0) & _in_same_range(block.sentence_starts, starts, positions)
     samples = np.full(positions.shape, _WHOLE)
     is_phrase = stops - starts > 1

@@ -10,9 +10,9 @@ from addcomp_spark.documents.matcher import Matcher
 @pytest.mark.parametrize("seed", range(6))
 def test_the_matcher_finds_what_a_plain_loop_does(seed, size):
     rng, words = np.random.default_rng(seed), np.array(list("abcd"))
-    lengths = rng.integers(1, 12, 40)
+    lengths = rng.integers(1, 12, 200)
     tokens, breaks = rng.integers(0, 4, lengths.sum()), rng.random(lengths.sum()) < 0.1
-    block = TokenBlock(pa.array(words, pa.large_string()), tokens, lengths, np.array([40]), breaks)
+    block = TokenBlock(pa.array(words, pa.large_string()), tokens, lengths, np.array([200]), breaks)
     phrases = sorted(
         {" ".join(rng.choice(list("abcz"), rng.integers(1, 5))) for _ in range(size)} | {"a b a", "b c d"}
     )
