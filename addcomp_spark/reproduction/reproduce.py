@@ -11,9 +11,7 @@ from addcomp_spark.api.count import count_corpus
 from addcomp_spark.bias.measure import measure_bias
 from addcomp_spark.corpus.ingest import Corpus
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.counting.kinds import DEFAULT_WINDOW
-from addcomp_spark.counting.listed import store_listed
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.factors import Task
 from addcomp_spark.embeddings.svd import singular_values
@@ -23,7 +21,7 @@ from addcomp_spark.evaluation.evaluate import evaluate
 from addcomp_spark.papers.diagnostics.checks import diagnose
 from addcomp_spark.report.write import write_report
 from addcomp_spark.reproduction import plan
-from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, DatasetFile, find_datasets
+from addcomp_spark.reproduction.datasets import ANALOGIES, PHRASES, find_datasets
 from addcomp_spark.reproduction.files import write_comparison
 from addcomp_spark.reproduction.outline import Reproduction
 from addcomp_spark.run import Run
@@ -60,8 +58,6 @@ def reproduce(
     surface = count(out, **asdict(replace(options, lemmas=False, lemmatize=None)))
     lemmas = count(locate(surface, spark) / layout.LEMMAS_RUN, **asdict(lemmatized))
 
-    if PHRASES in found:
-        _list_phrases(Counts(RunStore.open(lemmas, spark)), found[PHRASES])
     for scheme, transforms in plan.TRANSFORMS.items():
         measure_bias(lemmas, schemes=scheme, transforms=transforms, spark=spark)
     diagnose(lemmas, checks=plan.LEMMA_CHECKS, overwrite=overwrite, spark=spark)
@@ -86,16 +82,6 @@ def reproduce(
     for run in (surface, lemmas):
         write_report(run, spark=spark)
     return write_comparison(Reproduction(RunStore.open(surface, spark), counts.store, found, scored, spectra))
-
-
-def _list_phrases(counts: Counts, found: DatasetFile) -> None:
-    """Figure 14 needs their counts, however low."""
-    split = normalizer(counts.store)
-    phrases = [split(phrase) for item in found.dataset.items for phrase in item]
-    known = [
-        (words[0], words[1]) for words in phrases if len(words) == 2 and {*words} <= counts.lexicon.ids.keys()
-    ]
-    store_listed(counts, known)
 
 
 def _store_spectrum(counts: Counts, name: str) -> pa.Table:

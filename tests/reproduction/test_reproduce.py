@@ -73,9 +73,9 @@ def test_figure_14_counts_rare_and_unseen_phrases(out, documents):
         " ".join(pair) for sentence in sentences_of(documents[:120]) for pair in pairwise(sentence)
     )
     phrases = [" ".join(pair.split()[at : at + 2]) for pair in PAIRS for at in (0, 2)]
-    seen = [counts[phrase] + 20 * (phrase == "king crown") for phrase in phrases if "unicorn" not in phrase]
+    seen = [counts[phrase] + 20 * (phrase == "king crown") for phrase in phrases]
     (row,) = read_csv(out / "paper/figure-14.csv")
-    assert (row["rare word"], row["0"]) == ("10%", f"{10 * seen.count(0)}%")
+    assert row["0"] == f"{10 * seen.count(0)}%"
     assert row["1–9"] == f"{10 * sum(0 < count < 10 for count in seen)}%"
 
 

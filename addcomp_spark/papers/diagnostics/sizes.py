@@ -1,7 +1,6 @@
 """The spread of norms against the size of the corpus, on samples of its sentences (Figure 9)."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +13,8 @@ from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.kinds import KINDS
 from addcomp_spark.counting.matrix import StoredMatrix
 from addcomp_spark.counting.scan import scan
-from addcomp_spark.counting.shards import Shard
 from addcomp_spark.counting.word_counts import WordCounter, default_min_count
+from addcomp_spark.engine.placement import SEARCHING, choose_engine
 from addcomp_spark.errors import InputError
 from addcomp_spark.papers.diagnostics.norms import LAMBDAS, spread_of_norms
 from addcomp_spark.papers.diagnostics.study import MIN_TARGETS, Study, plain_table
@@ -39,9 +38,7 @@ def _measure(study: Study, fraction: float) -> pa.Table:
     with progress.step(f"Norms on {fraction:.0%} of the sentences"), study.counts.store.scratch() as folder:
         blocks = stored_blocks(study.counts.store)
         if fraction < 1:
-            [blocks] = scan(
-                study.counts.store, [_Sampler(TaskFolder(folder / "tokens"), fraction, study.seed)]
-            )
+            blocks = _write_sample(study, fraction, TaskFolder(folder / "tokens"))
         tokens = sum(block.tokens for block in blocks)
         min_count = default_min_count(tokens)
         if fraction == 1 and min_count == study.counts.min_count and study.usable("unordered"):
@@ -56,32 +53,18 @@ def _measure(study: Study, fraction: float) -> pa.Table:
     return plain_table(fraction=[fraction] * len(LAMBDAS), **columns, power=LAMBDAS, **spread)
 
 
-@dataclass(frozen=True)
-class _Sampler:
-    """Writes a sample as blocks of its own, so that counting it does not scan the whole corpus."""
+def _write_sample(study: Study, fraction: float, files: TaskFolder) -> list[StoredBlock]:
+    """As blocks of its own, so that counting it does not scan the whole corpus."""
+    blocks, seed = stored_blocks(study.counts.store), study.seed
 
-    files: TaskFolder
-    fraction: float
-    seed: int
+    def write(block: StoredBlock) -> tuple[str, int]:
+        kept, file = sample_sentences(block.read(), fraction, seed), files.new_file()
+        if len(kept.tokens):
+            kept.write(file)
+        return file.name, len(kept.tokens)
 
-    def buckets(self, shards: int, cores: int) -> range:
-        return range(1)
-
-    def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[dict[str, int]]:
-        written = {}
-        for block in shard.blocks:
-            if len((kept := sample_sentences(block, self.fraction, self.seed)).tokens):
-                kept.write(file := self.files.new_file())
-                written[file.name] = len(kept.tokens)
-        yield written
-
-    def add(self, bucket: int, pieces: Iterator[dict[str, int]]) -> dict[str, int]:
-        return {name: tokens for piece in pieces for name, tokens in piece.items()}
-
-    def finish(self, totals: list[dict[str, int]]) -> list[StoredBlock]:
-        [written] = totals
-        self.files.commit((name, name) for name in written)
-        return [StoredBlock(self.files.folder / name, tokens) for name, tokens in written.items()]
+    engine = choose_engine(study.counts.store.engine, SEARCHING, sum(block.tokens for block in blocks))
+    return [StoredBlock(files.file(name), tokens) for name, tokens in engine.map(blocks, write) if tokens]
 
 
 def _recount(
