@@ -3,12 +3,10 @@
 A step stores one stage or several in the run, and skips those that are there already.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from addcomp_spark import progress
 from addcomp_spark.bias.stage import store_bias
@@ -31,7 +29,7 @@ from addcomp_spark.errors import some_of
 from addcomp_spark.phrases.contexts import SCHEME
 from addcomp_spark.phrases.stage import store_prerequisites, store_verdicts
 from addcomp_spark.search.stage import store_search
-from addcomp_spark.storage.locate import locate
+from addcomp_spark.storage.locate import Session, locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import read_corrections, record_corrections
 from addcomp_spark.terms.kept import store_kept_terms
@@ -39,9 +37,6 @@ from addcomp_spark.terms.repeats import repeats_stage
 from addcomp_spark.terms.stage import store_terms, term_settings
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import Transform
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 
 @dataclass(frozen=True)
@@ -63,7 +58,7 @@ class Job:
     overwrite: bool = False
     # In an update: the run as it was.
     earlier: RunStore | None = None
-    spark: SparkSession | None = None
+    spark: Session = None
     # All the steps that will be taken. An early one may count for a later one, which spares that a scan.
     steps: frozenset[str] = frozenset()
 

@@ -1,7 +1,5 @@
 """Bringing a run up to date with its corpus. All that the run holds is made again, and committed at once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import fields, replace

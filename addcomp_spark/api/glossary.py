@@ -1,20 +1,13 @@
 """Listing the concepts of a corpus's field."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import pyarrow as pa
 
 from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.errors import InputError, require_at_least
 from addcomp_spark.glossary.build import glossary_of
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 
 def build_glossary(
@@ -22,7 +15,7 @@ def build_glossary(
     *,
     reference: PathLike | None = None,
     top: int | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """A row for each concept, of one word or several, best first (docs/glossary.md).
 

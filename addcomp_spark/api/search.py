@@ -1,8 +1,6 @@
 """Searching a run's documents."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
@@ -12,11 +10,8 @@ from addcomp_spark.search.batches import read_query_file, trec_lines
 from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.search.searcher import DEFAULT_TOP, RANKINGS, Searcher
 from addcomp_spark.storage.exports import check_destination, open_export
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 BATCH_TOP = 100
 
@@ -29,7 +24,7 @@ def search_documents(
     top: int = DEFAULT_TOP,
     by: str = "both",
     where: Where = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """The best documents for a ``query``, or for the text of the document whose id is ``like``.
 
@@ -57,7 +52,7 @@ def search_queries(
     by: str = "both",
     where: Where = None,
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> dict[str, Any]:
     """Answer a JSON Lines file of ``_id`` and ``text`` in TREC's six columns. The result counts the lines."""
     store, file = RunStore.open(run, spark), locate(to, spark)

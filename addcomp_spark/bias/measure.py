@@ -1,9 +1,7 @@
 """Measuring the bias of a counted run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +11,11 @@ from addcomp_spark.counting.kinds import SCHEMES, Scheme
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.counting.word_counts import default_min_count
 from addcomp_spark.errors import InputError, name_list, require_choice
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.vectors.natural import NORMALIZATIONS
 from addcomp_spark.vectors.stored import Vectors
 from addcomp_spark.vectors.transforms import Transform, parse_transform
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 DEFAULT_TRANSFORMS: Sequence[str] = ("ln", "sqrt")
 
@@ -31,7 +26,7 @@ def measure_bias(
     transforms: str | Sequence[str] = DEFAULT_TRANSFORMS,
     schemes: str | Sequence[str] | None = None,
     normalize: str = "contexts",
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> list[dict[str, Any]]:
     """Fill the run's ``bias`` table, and return a summary for each scheme and transform.
 

@@ -4,8 +4,6 @@ A packed tar can be read only from its start. So an archive is unpacked once, in
 each member is a range of that file's bytes. No member's name is ever used as a path.
 """
 
-from __future__ import annotations
-
 import errno
 import io
 import re

@@ -7,8 +7,6 @@ A *section* is a record of the input, or part of one that is very long or is pla
 sections as documents, and ``document_lengths`` gives theirs. documents/ joins them into whole records.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace

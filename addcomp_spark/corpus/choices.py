@@ -1,7 +1,5 @@
 """What the user is told of how a corpus is read."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -5,8 +5,6 @@ first boundary in segment k to the first in a later segment. So a task can find 
 onward, and no record is lost or read twice.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby

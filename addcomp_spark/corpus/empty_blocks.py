@@ -1,7 +1,5 @@
 """No stored block is without tokens. The records of such a block join a neighbour, and keep their rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The folders from which a corpus's files are named, in the sources and the ids of documents."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections import Counter

@@ -4,8 +4,6 @@ A file's *stamp* is its size and its date. In a large corpus, a file whose name 
 to be unchanged, so that repeating a command or moving the corpus reads nothing.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace

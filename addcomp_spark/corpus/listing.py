@@ -1,22 +1,16 @@
 """From the paths, folders and globs that a user names to the files that make up the corpus."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from addcomp_spark.corpus import lakehouse
 from addcomp_spark.errors import InputError
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Entry, LocalLocation, Location
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 _ABOUT_THE_CORPUS = re.compile(
     r"(?i:readme)([._-].*)?|(LICEN[CS]E|COPYING|CHANGELOG|CITATION|NOTICE)(\.\w+)?|(?i:licen[cs]e\.md)"
@@ -107,9 +101,7 @@ class FileListing:
             self._files[identity] = InputFile(location, entry.size, entry.modified_ms, named)
 
 
-def list_files(
-    paths: Sequence[PathLike], run: Location | None, spark: SparkSession | None = None
-) -> FileListing:
+def list_files(paths: Sequence[PathLike], run: Location | None, spark: Session = None) -> FileListing:
     """``run`` is left out if it lies inside one of the folders."""
     if not paths:
         raise InputError("No corpus is given. Name at least one file or folder.")

@@ -1,7 +1,5 @@
 """Reading one part of a file, as passages of sentence lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile

@@ -1,7 +1,5 @@
 """Reading a surveyed corpus into token blocks, in tasks, and summing up what they met."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial

@@ -1,7 +1,5 @@
 """What one file holds, judged by its name and its first bytes: compression, encoding and format."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Dividing the reading among tasks. Blocks depend on the files alone, never on the cores."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

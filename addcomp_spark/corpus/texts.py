@@ -1,7 +1,5 @@
 """The user's own text, in order: the lines of a plain file, or the records of another."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

@@ -1,7 +1,5 @@
 """Finding where targets occur in a shard."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol

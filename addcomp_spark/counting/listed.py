@@ -1,7 +1,5 @@
 """Listed phrases: targets at any count, appended to a counted run without changing anything in it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile

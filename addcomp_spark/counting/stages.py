@@ -1,7 +1,5 @@
 """The stages of a count. Three scans make them all: the lexicon, the bigram targets, and the contexts."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from addcomp_spark import progress

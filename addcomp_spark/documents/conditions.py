@@ -1,7 +1,5 @@
 """Conditions and expressions on the table of documents. DuckDB evaluates SQL, and can reach nothing else."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Numbering the documents of all blocks. The driver sees a summary of each block, and never its records."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

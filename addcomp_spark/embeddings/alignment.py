@@ -4,8 +4,6 @@ Training fixes vectors only up to a rotation. The one that fits the older vector
 orthogonal Procrustes problem (Schönemann 1966). It changes no cosine among the new vectors.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

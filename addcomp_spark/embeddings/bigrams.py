@@ -1,7 +1,5 @@
 """The natural vectors that an embedding has for a run's bigrams, and compositions fitted to them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property

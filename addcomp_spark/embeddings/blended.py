@@ -1,7 +1,5 @@
 """The default recipe: a trained core, and from it vectors for rarer words, terms and any spelling."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any

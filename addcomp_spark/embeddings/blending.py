@@ -3,8 +3,6 @@
 The constants were tuned on the development sets of docs/embeddings.md.
 """
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array

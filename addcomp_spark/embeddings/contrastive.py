@@ -4,8 +4,6 @@ This is the inverse cloze task of Lee, Chang and Toutanova (2019), with addition
 constants were tuned on the five collections of docs/search.md.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

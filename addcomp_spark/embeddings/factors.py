@@ -1,7 +1,5 @@
 """What every method is given and what it returns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """A run's model, with the user's corrections to its terms. Every query and export loads it here."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A bounded sample of the corpus's passages. It depends on their words alone, and not on their blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain

@@ -1,7 +1,5 @@
 """A model's table for retrieval: latent semantic analysis of a sample of passages, then trained further."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace

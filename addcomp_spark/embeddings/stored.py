@@ -1,7 +1,5 @@
 """An embedding, and its tables in a run (docs/embeddings.md). Queries import this, so it stays light."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """The SVD of the words' natural vectors (section 3.3), and the projection of other targets beside them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

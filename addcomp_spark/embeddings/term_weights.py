@@ -1,7 +1,5 @@
 """The weight that the run's model gives to the own vector of a phrase."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

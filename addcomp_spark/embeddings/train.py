@@ -1,13 +1,11 @@
 """Training an embedding from a counted run."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -45,14 +43,11 @@ from addcomp_spark.model.model import Model
 from addcomp_spark.model.privacy import without_identifiers
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.files import read_table
-from addcomp_spark.storage.locate import PathLike, locate
+from addcomp_spark.storage.locate import PathLike, Session, locate
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.terms.stored import read_terms
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 _TRAINERS: dict[str, Callable[[Task], Factors]] = {
     "svd": train_svd,
@@ -78,7 +73,7 @@ def embed(
     oversample: int | None = None,
     align_to: PathLike | None = None,
     overwrite: bool = False,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> dict[str, Any]:
     """Store vectors for the run's words and phrases as ``name``, and return their settings and summary.
 

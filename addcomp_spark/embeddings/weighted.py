@@ -1,7 +1,5 @@
 """Training the core words: the expected SGNS loss on a weighted window, with frequent words scaled down."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

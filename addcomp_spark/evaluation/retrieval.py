@@ -1,7 +1,5 @@
 """Scoring search on a test collection in BEIR's layout (Thakur et al. 2021)."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Scoring terms, or a glossary, against a list of the right ones (docs/terms.md, docs/glossary.md)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import partial
 

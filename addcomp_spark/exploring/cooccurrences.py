@@ -1,7 +1,5 @@
 """Counting the words and terms that stand near a phrase."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

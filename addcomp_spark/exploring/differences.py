@@ -1,7 +1,5 @@
 """The table of what differs between two corpora: how often they use each word and term, and how."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,9 +1,6 @@
 """The words and phrases that filled a pattern."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -13,20 +10,15 @@ from addcomp_spark.documents.subcorpus import Excerpt, Subcorpus
 from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import InputError
 from addcomp_spark.exploring.patterns import Pattern
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 # The driver holds them all. Each block may have its share, or a few thousand if that is more.
 MAX_FILLERS, _MIN_SHARE = 5_000_000, 5000
 _SCHEMA = pa.schema({"text": pa.string(), "count": pa.int64()})
 
 
-def find_fillers(
-    run: PathLike, pattern: str, *, where: Where = None, spark: SparkSession | None = None
-) -> pa.Table:
+def find_fillers(run: PathLike, pattern: str, *, where: Where = None, spark: Session = None) -> pa.Table:
     """Each ``text`` that matches a pattern such as `give * up`, with its ``count``, the commonest first."""
     corpus = Subcorpus.of(RunStore.open(run, spark), where)
     return fillers_in(corpus, Pattern.parse(corpus.store, pattern))

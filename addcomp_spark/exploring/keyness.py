@@ -1,7 +1,5 @@
 """How much more one of two corpora uses each word and term, allowing for its spread over documents."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence

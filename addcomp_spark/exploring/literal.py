@@ -1,7 +1,5 @@
 """How literal each use of a phrase is: whether it has the contexts that its words have elsewhere."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 

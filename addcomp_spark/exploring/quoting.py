@@ -1,7 +1,5 @@
 """From occurrences to their sentences, as they were written."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

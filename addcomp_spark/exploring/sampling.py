@@ -1,7 +1,5 @@
 """Choosing occurrences to show: a sample that takes one from every document before a second from any."""
 
-from __future__ import annotations
-
 import zlib
 from functools import partial
 

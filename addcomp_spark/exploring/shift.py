@@ -4,8 +4,6 @@ Each corpus comes in parts that share no document. The squared distance is a sum
 Leaving out each part's product with itself leaves out the noise, since the parts' noises are independent.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

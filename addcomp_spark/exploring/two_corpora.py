@@ -1,7 +1,5 @@
 """Counting contexts in two corpora at once, and measuring each shift in the task that adds its counts up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial

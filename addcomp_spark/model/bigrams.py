@@ -1,7 +1,5 @@
 """The bigrams that have natural vectors. A run stores them, and a model's file does not."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The words, terms or word pairs of a model that are nearest to vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial

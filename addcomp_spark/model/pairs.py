@@ -6,8 +6,6 @@ stays necessary, and it is then one short inner product for each pair. With τ t
 pairs so far, it rules out nearly all pairs at a fraction of their cost.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The bigram targets as phrases, each in the order in which it is written."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

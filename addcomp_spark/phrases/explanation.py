@@ -1,7 +1,5 @@
 """The answer on one phrase: its verdict and figures, and what shows why."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The inner products of a phrase's natural and composed vectors in two halves of the corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

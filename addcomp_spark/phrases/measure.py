@@ -1,7 +1,5 @@
 """The one place where a phrase is measured, from its contexts and those of its two parts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The ranking of a run's bigram targets."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

@@ -1,7 +1,5 @@
 """The stored figures of phrases, with the weight that the model gives each. Reading them needs no Numba."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

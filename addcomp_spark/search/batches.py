@@ -1,7 +1,5 @@
 """Many queries: read from JSON Lines as BEIR has them, and answered in TREC's format."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """The part of a passage that shows best why it was found."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from heapq import nlargest
 from typing import Any

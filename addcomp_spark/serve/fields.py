@@ -1,7 +1,5 @@
 """The documents' fields, as a reader filters by them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """What a request asks for, checked and within limits. No part of it is ever read as SQL or as a path."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Mapping

@@ -4,8 +4,6 @@ The lists are kept as typed, in the manifest's record of a stage that needs no o
 computed can clear them, and the manifest's copy protects them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

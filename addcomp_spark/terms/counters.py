@@ -1,7 +1,5 @@
 """Two ways to add up what is found in clauses: by key, and in a table of known shape."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

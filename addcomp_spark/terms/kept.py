@@ -1,7 +1,5 @@
 """The tables of the terms that a user has kept and dropped. They follow from the corrections."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -1,7 +1,5 @@
 """Sentences that repeat, such as footers. Each weighs as one in the search for terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import Any

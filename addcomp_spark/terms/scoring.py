@@ -4,8 +4,6 @@ A run is judged twice: as a name or term, and as an idiom. Each time, tests from
 the logarithm of how widely it is used. The higher result is its score.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

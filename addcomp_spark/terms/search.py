@@ -1,7 +1,5 @@
 """The search for terms: count the n-grams, look closer at the promising ones, and write the best."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The stages ``ngrams`` and ``terms``: exact counts of n-grams, and a ranking of the best."""
 
-from __future__ import annotations
-
 import math
 
 import pyarrow as pa

@@ -1,7 +1,5 @@
 """A run's terms as they are stored: those that were found, with those that the user kept or dropped."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

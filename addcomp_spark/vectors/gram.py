@@ -4,8 +4,6 @@ b cancels in every difference of averages of these vectors, so each such distanc
 products of their sparse parts, and from the sums of their entries.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The natural vectors of a counted run, read one partition at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 

@@ -4,8 +4,6 @@ A format turns a chunk of a file into *sentence lines*: UTF-8 with one sentence 
 between documents. Finding and numbering the words is then the same for all of them.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

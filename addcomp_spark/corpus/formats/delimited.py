@@ -1,7 +1,5 @@
 """CSV and TSV: each row is a document, in the column that the header names."""
 
-from __future__ import annotations
-
 import json
 from collections import deque
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """JSON Lines: an object a line, each a document. Also objects that are indented, or listed in one array."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """MediaWiki XML dumps. Each article is a document, and its title the first sentence."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

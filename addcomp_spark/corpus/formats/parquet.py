@@ -1,7 +1,5 @@
 """Parquet: each row is a document."""
 
-from __future__ import annotations
-
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager

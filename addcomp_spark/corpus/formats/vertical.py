@@ -1,7 +1,5 @@
 """Vertical text (CWB, Sketch Engine): a token and its annotations a line, and tags on lines of their own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
