@@ -15,7 +15,9 @@ from addcomp_spark.storage.store import Output, RunStore, Stage, digest
 
 # The section that holds a whole data set.
 ALL = "all"
-SPEARMAN, AUC, ACCURACY = "spearman", "auc", "accuracy"
+SPEARMAN = "spearman"
+AUC = "auc"
+ACCURACY = "accuracy"
 NDCG = "ndcg@10"
 
 Scores = list[dict[str, Any]]

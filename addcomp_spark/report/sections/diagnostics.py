@@ -26,7 +26,7 @@ from addcomp_spark.report.sections import claims
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.store import RunStore, Stats
 
-Parts = list[Figure | Table]
+Parts = Sequence[Figure | Table]
 # From the name of a check's table to the table, which is empty if the check had none to store.
 Read = Callable[[str], pa.Table]
 # The paper's Table 4 shows the contexts of these ranks.
