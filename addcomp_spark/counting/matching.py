@@ -16,8 +16,10 @@ from addcomp_spark.counting.prefetch import prefetch
 from addcomp_spark.counting.targets import Targets, pair_keys
 from addcomp_spark.jit import kernel
 
-# For every occurrence, the position of its first word and its target's id. They come by position.
+# For every occurrence, the position of its first word and its target's id. Those of one length are in order.
 Occurrences = tuple[np.ndarray, np.ndarray]
+# So many positions are matched together, a word at a time, so that their look-ups can overlap.
+_BATCH = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ class Trie:
         ``stream`` has ids of the lexicon, and negative numbers for all else. ``breaks`` says whether one
         stands before each position.
         """
-        capacity = len(stream) * int(self.lengths.max(initial=0))
+        capacity = len(stream) * int(self.lengths.max(initial=0)) + 1
         positions, found = np.empty(capacity, np.uint32), np.empty(capacity, np.int32)
         nodes = self._table, self._has_children, self.targets, len(self.lexicon)
         size = _match(stream, breaks, *nodes, positions, found)
@@ -97,19 +99,32 @@ def _match(
     positions: np.ndarray,
     found: np.ndarray,
 ) -> int:
-    """Returns the number of occurrences."""
-    size = 0
-    for start in range(len(stream)):
-        ahead = start + LOOK_AHEAD
-        if ahead + 1 < len(stream):
-            prefetch(table, first_slot(table, np.int64(stream[ahead]) << 32 | stream[ahead + 1]))
-        node, end = np.int64(stream[start]), start + 1
-        while node >= 0:
-            if targets[node] >= 0:
+    """Returns the number of occurrences.
+
+    Each list is filtered by writing every entry and counting only those that stay, which needs no branch.
+    """
+    starts, nodes = np.empty(_BATCH, np.int64), np.empty(_BATCH, np.int64)
+    keys = np.zeros(_BATCH + LOOK_AHEAD, np.int64)
+    size, last = np.uint64(0), len(stream) - 1
+    for first in range(0, len(stream), _BATCH):
+        matched, length = np.uint64(0), 1
+        for start in range(first, min(first + _BATCH, len(stream))):
+            starts[matched], nodes[matched] = start, stream[np.uint64(start)]
+            matched += np.uint64(nodes[matched] >= 0)
+        while matched:
+            growing = np.uint64(0)
+            for i in range(matched):
+                start, node = starts[i], np.uint64(nodes[i])
                 positions[size], found[size] = start, targets[node]
-                size += 1
-            if end == len(stream) or not has_children[node] or breaks[end] or stream[end] < 0:
-                break
-            phrase = table[slot_of(table, node << 32 | stream[end]) + 1]
-            node, end = np.int64(-1 if phrase == ABSENT else words + phrase), end + 1
-    return size
+                size += np.uint64(targets[node] >= 0)
+                end = np.uint64(min(start + length, last))
+                starts[growing], keys[growing] = start, np.int64(node) << 32 | stream[end]
+                goes_on = (start + length <= last) & (not breaks[end]) & (stream[end] >= 0)
+                growing += np.uint64(goes_on & has_children[node])
+            matched, length = np.uint64(0), length + 1
+            for i in range(growing):
+                prefetch(table, first_slot(table, keys[i + np.uint64(LOOK_AHEAD)]))
+                phrase = table[np.uint64(slot_of(table, keys[i]) + 1)]
+                starts[matched], nodes[matched] = starts[i], words + phrase
+                matched += np.uint64(phrase != ABSENT)
+    return int(size)

@@ -18,11 +18,11 @@ from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
 
 _ROW_GROUP_CELLS = 1 << 20
-# Sorted ids differ little from their neighbours. A dictionary would pack the counts a little closer, but
-# takes three times as long to write.
+# Sorted contexts differ little from their neighbours, and a target's run needs no encoding to compress well.
+# A dictionary would pack the counts a little closer, but takes twice as long to write.
 _ENCODING: dict[str, Any] = {
     "use_dictionary": ["label"],
-    "column_encoding": dict.fromkeys(["target", "context", "count"], "DELTA_BINARY_PACKED"),
+    "column_encoding": {"target": "PLAIN", "context": "DELTA_BINARY_PACKED", "count": "DELTA_BINARY_PACKED"},
     "write_batch_size": 1 << 16,
     "compression": "zstd",
     "write_statistics": ["target"],

@@ -14,6 +14,8 @@ from addcomp_spark import machine, progress
 
 # Takes the round's number, a row band and a column band.
 Step = Callable[[int, int, int], None]
+# Larger than the blocks into which BLAS cuts a product.
+_WARM_UP_SIDE = 600
 
 
 def run_rounds(step: Step, bands: int, rounds: int, rng: np.random.Generator) -> None:
@@ -21,10 +23,20 @@ def run_rounds(step: Step, bands: int, rounds: int, rng: np.random.Generator) ->
     with ThreadPoolExecutor(threads) as pool:
         for number in range(rounds):
             if number % bands == 0:
+                list(pool.map(_warm_up_blas, range(threads)))
                 rows, columns = rng.permutation(bands), rng.permutation(bands)
             tiles = np.stack([rows, np.roll(columns, number)], axis=1)
             list(pool.map(partial(_take_steps, step, number), np.array_split(tiles, threads)))
             progress.advance(number + 1, rounds)
+
+
+def _warm_up_blas(_: int) -> None:
+    """OpenBLAS prefetches past the part of its buffer that a small product fills.
+
+    While those pages are unmapped, products can be three times slower. A large product maps them.
+    """
+    square = np.ones((_WARM_UP_SIDE, _WARM_UP_SIDE), np.float32)
+    np.matmul(square, square)
 
 
 def _take_steps(step: Step, number: int, tiles: np.ndarray) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from addcomp_spark.corpus.blocks import TextBlock
 from addcomp_spark.counting.matching import Trie
 from addcomp_spark.counting.shards import Shard, few_buckets
 from addcomp_spark.terms.clauses import ClauseReader, Clauses
@@ -31,8 +32,12 @@ class SurfaceCounter:
         return few_buckets(shards)
 
     def count(self, shard: Shard, buckets: Sequence[int]) -> Iterator[pa.Table]:
-        blocks = (self.reader.read(stored, with_text=True) for stored in shard.stored)
-        table = _added([_added(list(self._spellings(clauses))) for clauses in blocks])
+        # Most uses are spelt as the term is. They are counted without making their text.
+        plain, tables = np.zeros((2, len(self.terms)), np.int64), []
+        for stored in shard.stored:
+            tables.append(_added(list(self._spellings(self.reader.read(stored, with_text=True), plain))))
+        rows = np.flatnonzero(plain[1])
+        table = _added([*tables, pa.table([rows, self.terms.take(rows), *plain[:, rows]], schema=_SCHEMA)])
         homes = table["row"].to_numpy() % len(buckets)
         return (table.filter(homes == bucket) for bucket in buckets)
 
@@ -53,30 +58,47 @@ class SurfaceCounter:
         )
         return pc.coalesce(usual["surface"].combine_chunks().take(positions).cast(pa.string()), self.terms)
 
-    def _spellings(self, clauses: Clauses) -> Iterator[pa.Table]:
+    def _spellings(self, clauses: Clauses, plain: np.ndarray) -> Iterator[pa.Table]:
+        """The uses that are not spelt as the term is. The others are added to the two rows of ``plain``."""
         block = clauses.text
         assert block is not None
         gaps = pc.replace_substring_regex(block.gaps, r"[\s\pZ\x1c-\x1f\x85]+", " ")
-        all_positions, all_rows = self.trie.match(clauses.ids, clauses.starts)
-        lengths = self.trie.lengths[all_rows]
+        positions, rows = self.trie.match(clauses.ids, clauses.starts)
+        lengths = self.trie.lengths[rows]
+        is_inside = positions > clauses.sentence_starts[clauses.sentences[positions]]
+        is_plain = _is_plain(block, gaps, positions, lengths)
+        plain[0] += np.bincount(rows[is_plain & is_inside], minlength=len(self.terms))
+        plain[1] += np.bincount(rows[is_plain], minlength=len(self.terms))
         for length in np.flatnonzero(np.bincount(lengths)):
-            positions, rows = all_positions[lengths == length], all_rows[lengths == length]
-            pieces = [block.spellings.take(block.spelling_ids[positions])]
-            for later in range(1, length):
-                pieces += (
-                    gaps.take(block.gap_ids[positions + later]),
-                    block.spellings.take(block.spelling_ids[positions + later]),
-                )
-            surfaces = pc.binary_join_element_wise(*pieces, pa.scalar("", _TEXT))
-            is_inside = positions > clauses.sentence_starts[clauses.sentences[positions]]
-            yield pa.table(
-                [rows, surfaces, is_inside.astype(np.int64), np.ones(len(rows), np.int64)], schema=_SCHEMA
-            )
+            uses = np.flatnonzero((lengths == length) & ~is_plain)
+            surfaces = _written(block, gaps, positions[uses], length)
+            counts = is_inside[uses].astype(np.int64), np.ones(len(uses), np.int64)
+            yield pa.table([rows[uses], surfaces, *counts], schema=_SCHEMA)
+
+
+def _is_plain(block: TextBlock, gaps: pa.Array, positions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Whether each run of tokens is written as its words are, with spaces between them."""
+    words = np.zeros(len(block.spellings), np.int32)
+    words[block.spelling_ids] = block.tokens
+    is_word = np.asarray(pc.equal(block.spellings, block.words.take(words)))[block.spelling_ids]
+    is_space = np.asarray(pc.equal(gaps, " "))[block.gap_ids]
+    others = np.cumsum(~(is_word & is_space), dtype=np.int32)
+    return is_word[positions] & (others[positions + lengths - 1] == others[positions])
+
+
+def _written(block: TextBlock, gaps: pa.Array, positions: np.ndarray, length: int) -> pa.Array:
+    pieces = [block.spellings.take(block.spelling_ids[positions])]
+    for later in range(1, length):
+        pieces.append(gaps.take(block.gap_ids[positions + later]))
+        pieces.append(block.spellings.take(block.spelling_ids[positions + later]))
+    return pc.binary_join_element_wise(*pieces, pa.scalar("", _TEXT))
 
 
 def _added(tables: list[pa.Table]) -> pa.Table:
-    groups = pa.concat_tables([_SCHEMA.empty_table(), *tables]).group_by(
-        ["row", "surface"], use_threads=False
-    )
+    """Arrow groups numbers several times as fast as texts."""
+    table = pa.concat_tables([_SCHEMA.empty_table(), *tables])
+    surfaces = table["surface"].combine_chunks().dictionary_encode()
+    groups = table.append_column("id", surfaces.indices).group_by(["row", "id"], use_threads=False)
     sums = groups.aggregate([("inside", "sum"), ("all", "sum")])
-    return pa.table([sums[name] for name in ("row", "surface", "inside_sum", "all_sum")], schema=_SCHEMA)
+    columns = sums["row"], surfaces.dictionary.take(sums["id"]), sums["inside_sum"], sums["all_sum"]
+    return pa.table(list(columns), schema=_SCHEMA)

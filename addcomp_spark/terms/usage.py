@@ -8,7 +8,9 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
+from addcomp_spark.counting.hashing import LOOK_AHEAD
 from addcomp_spark.counting.matching import Trie
+from addcomp_spark.counting.prefetch import prefetch
 from addcomp_spark.jit import kernel
 from addcomp_spark.terms.clauses import ClauseReader, Clauses, mixed
 from addcomp_spark.terms.counters import TableCounter
@@ -22,6 +24,7 @@ _LOW_HALVES = np.uint64(0x0F0F0F0F0F0F0F0F)
 _STEP = 2.0**-5
 _COUNTS, _DOCUMENTS, _USES, _FREE, _CLOSES, _ALONE, _INSIDE, _NAMED, _LAST_NAMED, _SKETCH = range(10)
 _TITLE, _LOWER = 1, -1
+_CACHE_LINE = 8  # in entries of the table
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def _note_block(trie: Trie, plainness: np.ndarray, clauses: Clauses, table: np.n
     firsts, ends = clauses.sentence_starts[sentences], clauses.sentence_starts[sentences + 1]
     _note_spread(rows, clauses.documents[positions], np.full(len(table), -1, np.int32), table)
     _note_edges(positions, lengths, rows, firsts, ids, starts, weights, cases, plainness, table)
-    _note_surroundings(positions, lengths, rows, firsts, ends, ids, weights, table)
+    _note_surroundings(positions, lengths, rows, firsts, ends, _votes_before(ids), weights, table)
 
 
 def _cases(clauses: Clauses) -> np.ndarray:
@@ -95,13 +98,23 @@ def _cases(clauses: Clauses) -> np.ndarray:
 
 
 @kernel
+def _prefetch_row(table: np.ndarray, rows: np.ndarray, now: int, first: int, stop: int) -> None:
+    """These columns, of a row whose turn is coming."""
+    start = np.int64(rows[min(now + LOOK_AHEAD, len(rows) - 1)]) * table.shape[1]
+    for column in range(first, stop, _CACHE_LINE):
+        prefetch(table, start + column)
+    prefetch(table, start + stop - 1)
+
+
+@kernel
 def _note_spread(
     rows: np.ndarray, documents: np.ndarray, last_seen_in: np.ndarray, table: np.ndarray
 ) -> None:
-    for row, document in zip(rows, documents):  # noqa: B905
+    for i, row in enumerate(rows):
+        _prefetch_row(table, rows, i, _COUNTS, _USES)
         table[row, _COUNTS] += 1
-        table[row, _DOCUMENTS] += last_seen_in[row] != document
-        last_seen_in[row] = document
+        table[row, _DOCUMENTS] += last_seen_in[row] != documents[i]
+        last_seen_in[row] = documents[i]
 
 
 @kernel
@@ -118,6 +131,7 @@ def _note_edges(
     table: np.ndarray,
 ) -> None:
     for i, position in enumerate(positions):
+        _prefetch_row(table, rows, i, _USES, _SKETCH)
         row, end, weight = rows[i], position + lengths[rows[i]], np.float64(weights[position])
         before = 1.0 if starts[position] else plainness[ids[position - 1]]
         after = 1.0 if starts[end] else plainness[ids[end]]
@@ -132,30 +146,37 @@ def _note_edges(
 
 
 @kernel
+def _votes_before(ids: np.ndarray) -> np.ndarray:
+    """The word pair at each position casts 16 votes from 0 to 15, in the bytes of two numbers.
+
+    These are their running sums. They overflow, but the difference over a few positions is exact.
+    """
+    sums = np.zeros((len(ids) + 1, 2), np.uint64)
+    for pair in range(len(ids) - 1):
+        votes = mixed(mixed(np.uint64(0), ids[pair]), ids[pair + 1])
+        sums[pair + 1, 0] = sums[pair, 0] + (votes & _LOW_HALVES)
+        sums[pair + 1, 1] = sums[pair, 1] + (votes >> np.uint64(4) & _LOW_HALVES)
+    return sums
+
+
+@kernel
 def _note_surroundings(
     positions: np.ndarray,
     lengths: np.ndarray,
     rows: np.ndarray,
     sentence_starts: np.ndarray,
     sentence_ends: np.ndarray,
-    ids: np.ndarray,
+    votes: np.ndarray,
     weights: np.ndarray,
     table: np.ndarray,
 ) -> None:
     for i, position in enumerate(positions):
-        # Each pair casts 16 votes from 0 to 15. They are added up in the bytes of two numbers.
-        even, odd, pairs = np.uint64(0), np.uint64(0), 0
-        length = lengths[rows[i]]
-        first, end = (
-            max(position - _REACH, sentence_starts[i]),
-            min(position + length + _REACH, sentence_ends[i]),
-        )
-        for pair in range(first, end - 1):
-            if pair + 1 < position or pair >= position + length:
-                votes = mixed(mixed(np.uint64(0), ids[pair]), ids[pair + 1])
-                even += votes & _LOW_HALVES
-                odd += votes >> np.uint64(4) & _LOW_HALVES
-                pairs += 1
-        for sign in range(_SIGNS):
-            total = np.int64((odd if sign & 1 else even) >> np.uint64(sign // 2 * 8)) & 255
-            table[rows[i], _SKETCH + sign] += weights[position] * np.sign(2 * total - 15 * pairs)
+        _prefetch_row(table, rows, i, _SKETCH, _SKETCH + _SIGNS)
+        first, after = max(position - _REACH, sentence_starts[i]), position + lengths[rows[i]]
+        before, last = max(first, position - 1), max(after, min(after + _REACH, sentence_ends[i]) - 1)
+        pairs, weight, sketch = before - first + last - after, weights[position], table[rows[i], _SKETCH:]
+        for half in range(2):
+            sums = votes[before, half] - votes[first, half] + votes[last, half] - votes[after, half]
+            for byte in range(_SIGNS // 2):
+                lead = 2 * (np.int64(sums >> np.uint64(8 * byte)) & 255) - 15 * pairs
+                sketch[2 * byte + half] += weight * min(max(lead, -1), 1)
