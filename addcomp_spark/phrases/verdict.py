@@ -22,6 +22,9 @@ HEADLINES = {
 }
 MIN_COUNT = 5
 _MAX_IDIOMATIC, _MIN_LITERAL = 0.38, 0.52
+# A small corpus shows too few of a word's contexts, which makes many literal phrases look idiomatic. So an
+# idiom must also lie this far below the reliability of those contexts, or else be under the second value.
+_BELOW_RELIABILITY, _SURELY_IDIOMATIC = 0.25, 0.1
 # A part has clearly lost its sense, or kept it, beyond these values of its literalness.
 _MAX_LOST, _MIN_KEPT = 0.15, 0.8
 # That matters only if it has this weight in the pooled figure, as "the" seldom has.
@@ -39,6 +42,7 @@ def verdicts(counts: np.ndarray, measured: Compositionality, outside: np.ndarray
     figure, margin = measured.pooled, _STANDARD_ERRORS * measured.standard_error
     is_high = (figure >= _MIN_LITERAL) & (figure - margin > _MAX_IDIOMATIC)
     is_low = (figure <= _MAX_IDIOMATIC) & (figure + margin < _MIN_LITERAL)
+    is_surely_low = figure <= max(measured.reliability - _BELOW_RELIABILITY, _SURELY_IDIOMATIC)
     is_between = (figure > _MAX_IDIOMATIC) & (figure < _MIN_LITERAL)
     parts = np.where(measured.weights > _MIN_WEIGHT, measured.of_parts, np.nan)
     has_lost_part, has_kept_part = (parts < _MAX_LOST).any(axis=0), (parts > _MIN_KEPT).any(axis=0)
@@ -50,7 +54,7 @@ def verdicts(counts: np.ndarray, measured: Compositionality, outside: np.ndarray
         (is_high & has_lost_part, PARTLY),
         (is_low & has_kept_part, PARTLY),
         (is_high, LITERAL),
-        (is_low, IDIOMATIC),
+        (is_low & is_surely_low, IDIOMATIC),
         (is_between & (measured.standard_error <= _MAX_ERROR_OF_PARTLY), PARTLY),
     ]
     return np.select([holds for holds, _ in rules], [verdict for _, verdict in rules], UNKNOWN)
