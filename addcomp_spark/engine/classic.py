@@ -58,12 +58,15 @@ class ClassicEngine:
             results = rdd.collect()
         # Spark would keep the files until both Python and Java have collected their garbage.
         rdd.cleanShuffleDependencies()
-        if machine.is_memory_tight() and is_local(master := self._context.master or ""):
-            self._end_workers(local_cores(master))
+        if machine.is_memory_tight():
+            self.end_local_workers()
         return results
 
-    def _end_workers(self, workers: int) -> None:
+    def end_local_workers(self) -> None:
         """Each keeps half a GiB for an idle minute. Spark ends one whose task leaves its input unread."""
+        if not is_local(master := self._context.master or ""):
+            return
+        workers = local_cores(master)
         with described(self._context, "addcomp: Ending idle workers"):
             self._context.parallelize([0] * workers, workers).mapPartitions(lambda _: []).collect()
 

@@ -22,7 +22,7 @@ _requested: dict[str, str] = {}
 @contextmanager
 def configured(settings: Mapping[str, str]) -> Iterator[None]:
     """Give these settings to a session that starts within the block, and stop it at the end."""
-    was_running = _active() is not None
+    was_running = active_session() is not None
     with _requesting(settings):
         try:
             # YARN fails an application whose driver does not soon start a session, needed or not.
@@ -30,7 +30,7 @@ def configured(settings: Mapping[str, str]) -> Iterator[None]:
                 get_session()
             yield
         finally:
-            if not was_running and (spark := _active()):
+            if not was_running and (spark := active_session()):
                 with suppress(
                     Exception
                 ):  # After Ctrl-C the JVM may be gone; the first error is the one to report.
@@ -53,7 +53,7 @@ def provisional(settings: Mapping[str, str]) -> Iterator[None]:
 
 def get_session(spark: SparkSession | None = None) -> SparkSession:
     """The given session, else the one that is running, else a new one."""
-    if spark := spark or _active():
+    if spark := spark or active_session():
         return spark
     if url := _remote_url():
         from addcomp_spark.engine.connect_client import connect
@@ -68,7 +68,7 @@ def get_session(spark: SparkSession | None = None) -> SparkSession:
 
 def hadoop_configuration(spark: SparkSession | None = None) -> Any:
     """What Spark's own readers would use. With no session it takes a JVM, but nothing of the cluster."""
-    if spark := spark or _active():
+    if spark := spark or active_session():
         return spark._jsparkSession.sessionState().newHadoopConf()
     settings = _jvm_settings()
     jvm: Any = sys.modules["pyspark"].SparkContext._jvm
@@ -77,21 +77,21 @@ def hadoop_configuration(spark: SparkSession | None = None) -> Any:
 
 def uses_connect(spark: SparkSession | None = None) -> bool:
     """Whether the session is, or will be, a client of Spark Connect."""
-    if spark := spark or _active():
+    if spark := spark or active_session():
         return type(spark).__module__.startswith("pyspark.sql.connect")
     return _remote_url() is not None
 
 
 def master_url(spark: SparkSession | None = None) -> str:
     """That of a classic session. None is started."""
-    spark = spark or _active()
+    spark = spark or active_session()
     # The session's own settings take a second to load.
     return (spark.sparkContext.master if spark else setting("spark.master")) or "local[*]"
 
 
 def setting(key: str, spark: SparkSession | None = None) -> str | None:
     """What the session has, or will have. None is started."""
-    if spark := spark or _active():
+    if spark := spark or active_session():
         return spark.conf.get(key, None)
     return (_jvm_settings() if is_submitted() else _requested).get(key)
 
@@ -119,7 +119,7 @@ def _remote_url() -> str | None:
     return _requested.get("spark.remote") or os.environ.get("SPARK_REMOTE") or None
 
 
-def _active() -> SparkSession | None:
+def active_session() -> SparkSession | None:
     if (connect := sys.modules.get("pyspark.sql.connect.session")) is not None:
         spark = connect.SparkSession.getActiveSession() or connect.SparkSession._default_session
         if spark is not None and not spark.is_stopped:

@@ -13,7 +13,7 @@ from addcomp_spark import progress
 from addcomp_spark.engine.base import Engine, Gather, Item, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
 from addcomp_spark.engine.masters import is_local, local_cores
-from addcomp_spark.engine.session import get_session, master_url, setting, uses_connect
+from addcomp_spark.engine.session import active_session, get_session, master_url, setting, uses_connect
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError, ReplacedError
@@ -66,6 +66,11 @@ class SparkEngine:
         backend = self._backend()
         with _task_errors():
             return backend.map_shuffle(items, scatter, buckets, gather, regroup)
+
+    def make_room(self) -> None:
+        """Before the driver takes much memory. It starts no session."""
+        if not self.is_cluster and (spark := self._given or active_session()):
+            ClassicEngine(spark.sparkContext).end_local_workers()
 
     def _backend(self) -> Engine:
         spark = self.session

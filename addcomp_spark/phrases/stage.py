@@ -31,6 +31,8 @@ from addcomp_spark.vectors.transforms import parse_transform
 _TITLE = "Measuring phrases"
 # Parquet readers pass over names that start with an underscore.
 _CONTEXTS = "_contexts"
+# Measuring so many is the job's peak of memory.
+_MANY_PHRASES = 100_000
 _COLUMNS = ["phrase", "s", "t", "count", "count_s", "count_t"]
 
 
@@ -85,6 +87,8 @@ def _build(counts: Counts, name: str, folder: Location) -> Stats:
         return {"phrases": 0, "within_bound": []}
     stats = count_contexts(counts, phrases, folder / _CONTEXTS)
     contexts = read_contexts(counts, folder / _CONTEXTS, stats)
+    if len(phrases) > _MANY_PHRASES:
+        counts.store.engine.make_room()
     figures = measure_phrases(counts, contexts, phrases)
     write_table(folder / layout.part(0), figures)
     shares = shares_within_bound(counts, contexts, terms) if name == FOUND else []

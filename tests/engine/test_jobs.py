@@ -82,7 +82,7 @@ def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, 
 )
 def test_the_driver_stands_in_with_the_masters_threads(monkeypatch, master, threads):
     monkeypatch.setattr(machine, "cores", lambda: 8)
-    monkeypatch.setattr(session, "_active", lambda: None)
+    monkeypatch.setattr(session, "active_session", lambda: None)
     monkeypatch.setattr(session, "_requested", {"spark.master": master} if master else {})
     assert SparkEngine().driver().cores == threads
 
