@@ -27,7 +27,7 @@ from addcomp_spark.phrases.verdict import VERDICTS
 from addcomp_spark.run import Run
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike, Session
-from addcomp_spark.storage.store import RunStore
+from addcomp_spark.storage.store import ReadOnlyStore, RunStore
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.vectors.transforms import parse_transform
 
@@ -59,7 +59,7 @@ def explain_phrase(
     if not (store.has(layout.WORD_HALF) and store.has(layout.TERMS)) and _is_writable(store):
         store_prerequisites(Counts(store))
         store_terms(store)
-    return explanation(Phrase.occurring(Counts(store), words), top, model)
+    return explanation(Phrase.occurring(Counts(ReadOnlyStore.of(store)), words), top, model)
 
 
 def explain_term(

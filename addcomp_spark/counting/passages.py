@@ -45,9 +45,11 @@ def passages(block: TokenBlock, lexicon: Lexicon, longest: int, parts: int) -> t
     """The first token of each passage, and which of so many parts of the corpus it belongs to."""
     sentence_ends = np.cumsum(block.sentence_lengths, dtype=np.int64)
     documents = np.concatenate([[0], sentence_ends[np.cumsum(block.document_lengths) - 1]])
-    keys = np.random.PCG64(_SEED).random_raw(len(lexicon) + 1)
-    hashes = np.add.reduceat(keys[lexicon.lookup(block.words)][block.tokens], documents[:-1])
+    assert 256 % parts == 0  # So the lowest byte of a hash decides, which is quicker to add up.
+    keys = np.random.PCG64(_SEED).random_raw(len(lexicon) + 1).astype(np.uint8)
+    of_tokens = keys[lexicon.lookup(block.words)].take(block.tokens)
+    hashes = np.add.reduceat(of_tokens, documents[:-1], dtype=np.uint8).astype(int)
     counts = -(-np.diff(documents) // longest)
     turns = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
     starts = np.repeat(documents[:-1], counts) + turns * longest
-    return starts, (np.repeat((hashes % np.uint64(parts)).astype(int), counts) + turns) % parts
+    return starts, (np.repeat(hashes, counts) + turns) % parts

@@ -52,18 +52,18 @@ class BlockIndex:
 
         A word is given as its index in ``words``.
         """
-        indices = indices_in(self.words, words)
-        word_ids = np.flatnonzero(indices >= 0)
-        if self.tokens[sections].sum() < self.lengths[word_ids].sum():  # Start from the fewer postings.
+        if len(words) > _FEW_WORDS and self.tokens[sections].sum() < len(self.words):  # Little text.
             found = np.flatnonzero(sections.take(self.sections))
-            own = indices[np.searchsorted(np.cumsum(self.lengths, dtype=np.int64), found, side="right")]
-            is_wanted = own >= 0
+            word_ids = np.searchsorted(np.cumsum(self.lengths, dtype=np.int64), found, side="right")
+            distinct, repeats = np.unique(word_ids, return_inverse=True)
+            indices = indices_in(self.words.take(distinct), words)[repeats]
         else:
-            found = self._postings_of(word_ids)
-            own = np.repeat(indices[word_ids], self.lengths[word_ids])
-            is_wanted = sections.take(self.sections[found])
+            indices = indices_in(self.words, words)
+            word_ids = np.flatnonzero(indices >= 0)
+            found, indices = self._postings_of(word_ids), np.repeat(indices[word_ids], self.lengths[word_ids])
+        is_wanted = (indices >= 0) & sections.take(self.sections[found])
         found = found[is_wanted]
-        return own[is_wanted], self.sections[found], self.counts[found]
+        return indices[is_wanted], self.sections[found], self.counts[found]
 
     def _postings_of(self, word_ids: np.ndarray) -> np.ndarray:
         """The indices of these words' postings, word by word."""

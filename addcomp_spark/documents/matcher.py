@@ -73,16 +73,19 @@ class Matcher:
 
     def find(self, block: TokenBlock) -> Matches:
         """Nested and overlapping occurrences all count."""
+        if len(block.tokens) < len(block.words) and (self.wildcards or len(self._slots) > _FEW_WORDS):
+            block = block.without_unused_words()
         slots = self._slots_of(block.words)
         starts = self._possible_starts(block.tokens, slots)
-        is_cut = np.append(block.breaks & (not self.crosses_breaks), True)
+        is_cut = np.append(np.zeros_like(block.breaks) if self.crosses_breaks else block.breaks, True)
         is_cut[block.sentence_starts] = True
         nodes, found = np.zeros(len(starts), np.int64), [np.empty((2, 0), np.int64)]
         for depth, (keys, ends) in enumerate(self._levels):
             filled = slots[:, block.tokens[starts + depth]]
             layers, alive = np.nonzero(filled >= 0)
             starts, wanted = starts[alive], self._keys(nodes[alive], filled[layers, alive])
-            nodes = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            wanted_once, repeats = np.unique(wanted, return_inverse=True)  # Sorted, they are found sooner.
+            nodes = np.searchsorted(keys, wanted_once).clip(max=len(keys) - 1)[repeats]
             is_node = keys[nodes] == wanted
             found.append(np.stack([ends[nodes], starts])[:, is_node & (ends[nodes] >= 0)])
             goes_on = is_node & ~is_cut[starts + depth + 1]

@@ -19,7 +19,7 @@ from addcomp_spark.model.ranking import DEFAULT_TOP, OBJECTIVES, Neighbours
 from addcomp_spark.model.requests import read_queries, require_text, require_texts
 from addcomp_spark.model.segmenter import Segmenter
 from addcomp_spark.model.sums import WeightedSums
-from addcomp_spark.model.vocabulary import Vocabulary
+from addcomp_spark.model.vocabulary import LazyRows, Vocabulary
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame
@@ -67,7 +67,7 @@ class Model:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.data.rows, self.data.rules.words)
+        return Vocabulary(LazyRows(self.data), self.data.rules.words)
 
     def tokenize(self, text: str) -> list[str]:
         """The text's words, as the run would have counted them."""
@@ -80,7 +80,7 @@ class Model:
     def guessed(self, text: str) -> list[str]:
         """The text's words that have no vector of their own, and are guessed from their spelling."""
         words = self.vocabulary.words(text) if self.data.spelling else []
-        return [word for word in dict.fromkeys(words) if word not in self.data.rows]
+        return [word for word in dict.fromkeys(words) if word not in self.vocabulary.ids]
 
     def encode(self, texts: str | Iterable[str], *, composed: bool = False) -> np.ndarray:
         """A float32 row of length 1 for each text, or zeros if it has no word. A string gives one vector.

@@ -23,7 +23,7 @@ class WeightedSums:
         self._tokenizer: Tokenizer | None = None
 
     def of_units(self, units: Sequence[str]) -> np.ndarray:
-        rows = self._data.rows
+        rows = self._vocabulary.ids
         total = self._data.vectors.sum([rows[unit] for unit in units if unit in rows], self._factors)
         unknown = [unit for unit in units if unit not in rows]
         return sum(map(self._oov.vectors(unknown).__getitem__, unknown), total)

@@ -3,21 +3,40 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from addcomp_spark.errors import InputError
+from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.oov import looks_like_id
 from addcomp_spark.model.requests import require_text
 from addcomp_spark.text.identifiers import is_identifier
 
 # A word or a phrase, as the ids of its words.
 WordIds = tuple[int, ...]
+_COMMON_WORDS = 50_000
+
+
+class LazyRows(Mapping[str, int]):
+    """``ModelData.rows``, which is slow to make. A query of common words is answered without it."""
+
+    def __init__(self, data: ModelData) -> None:
+        self._data = data
+        self._common = {word: row for row, word in enumerate(data.words[:_COMMON_WORDS])}
+
+    def __getitem__(self, entry: str) -> int:
+        return self._common[entry] if entry in self._common else self._data.rows[entry]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._data.rows)
+
+    def __len__(self) -> int:
+        return len(self._data.rows)
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    ids: dict[str, int]
+    ids: Mapping[str, int]
     normalize: Callable[[str], list[str]]
 
     @staticmethod

@@ -94,10 +94,11 @@ def warm_up(run: WarmRun) -> None:
         is_cut = np.append(block.breaks, True)
         is_cut[block.sentence_starts] = True
         start = np.argmin(np.append(is_cut[1:-1] | is_cut[2:], True))  # The first three words in a row.
-        words = " ".join(block.words.take(block.tokens[start : start + 3]).to_pylist())
-        for name in "phrase", "variants", "collocates", "documents", "document":
+        words = block.words.take(block.tokens[start : start + 3]).to_pylist()
+        views = "phrase", "variants", "collocates", "documents", "document"
+        for name, text in ("phrase", words[0]), *((name, " ".join(words)) for name in views):
             with suppress(InputError):  # The run may lack what one of them needs.
-                _VIEWS[name](Query(run, {"q": words, "number": "0"}))
+                _VIEWS[name](Query(run, {"q": text, "number": "0"}))
 
 
 def _refuse_other_sites() -> None:

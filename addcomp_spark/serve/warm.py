@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
-
-import pyarrow as pa
 
 from addcomp_spark import progress
 from addcomp_spark.api.terms import segmenter_of
@@ -21,7 +17,7 @@ from addcomp_spark.serve.cached_parts import cache_parts
 from addcomp_spark.serve.fields import Field, fields_of
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import PathLike
-from addcomp_spark.storage.store import Loaded, ReadOnlyStore, RunStore
+from addcomp_spark.storage.store import ReadOnlyStore, RunStore
 from addcomp_spark.terms.stored import read_terms
 
 _SCOPE = (
@@ -30,30 +26,18 @@ _SCOPE = (
 
 
 class WarmRun(ReadOnlyStore):
-    """The library's functions take it in place of a run's path, and then read each table only once."""
+    """The library's functions take it in place of a run's path."""
 
     def __init__(self, run: PathLike) -> None:
         store = RunStore.open(run)
         store.require(layout.LEXICON, "Run `addcomp count` to its end first.")
-        super().__init__(store.root, store.manifest, store.engine)
-        self._tables: dict[str, pa.Table] = {}
-        self._loaded: dict[Callable[..., Any], Any] = {}
+        super().__init__(store)
         self.documents = self.load(Documents)
         cache_parts(self.documents)
 
     def refreshed(self) -> WarmRun:
         """Itself, unless another command has changed the run."""
         return self if RunStore.open(self.root).manifest == self.manifest else WarmRun(self.root)
-
-    def table(self, folder: str, stages: Sequence[str] | None = None) -> pa.Table:
-        if (key := repr((folder, stages))) not in self._tables:
-            self._tables[key] = super().table(folder, stages)
-        return self._tables[key]
-
-    def load(self, loader: Callable[[RunStore], Loaded]) -> Loaded:
-        if loader not in self._loaded:
-            self._loaded[loader] = loader(self)
-        return self._loaded[loader]
 
     @cached_property
     def fields(self) -> list[Field]:

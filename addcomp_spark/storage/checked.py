@@ -112,7 +112,14 @@ class _CheckedStream(io.RawIOBase):
         return len(data)
 
     def readall(self) -> bytes:
-        return b"".join(iter(lambda: self._next(PIECE_BYTES), b""))
+        """In one read, since joining the pieces would take as long again."""
+        self._stream.seek(0)
+        content = self._stream.read()
+        for number, start in enumerate(range(0, self._checksum.size, PIECE_BYTES)):
+            if not self._checksum.matches(number, memoryview(content)[start : start + PIECE_BYTES]):
+                raise self._file.damage()
+        start, self._position = self._position, self._checksum.size
+        return content[start : self._checksum.size]
 
     def close(self) -> None:
         super().close()

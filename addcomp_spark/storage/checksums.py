@@ -20,7 +20,7 @@ class Checksum:
     size: int
     xxh3: str  # XXH3-64 of each piece in turn, in hexadecimal
 
-    def matches(self, number: int, piece: bytes) -> bool:
+    def matches(self, number: int, piece: bytes | memoryview) -> bool:
         return xxhash.xxh3_64_hexdigest(piece) == self.xxh3[number * _DIGITS : (number + 1) * _DIGITS]
 
 

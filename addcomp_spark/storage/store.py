@@ -5,7 +5,9 @@ from __future__ import annotations
 import errno
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import pyarrow as pa
 
 from addcomp_spark import progress
 from addcomp_spark.engine.spark import SparkEngine
@@ -61,7 +63,7 @@ class RunStore(RunContents):
                     root.delete()
 
     def load(self, loader: Callable[[RunStore], Loaded]) -> Loaded:
-        """What the loader makes of this run. A server's run makes it once, and keeps it."""
+        """What the loader makes of this run. A ``ReadOnlyStore`` makes it once, and keeps it."""
         return loader(self)
 
     @contextmanager
@@ -174,7 +176,29 @@ class RunStore(RunContents):
 
 
 class ReadOnlyStore(RunStore):
-    """A run that is never locked or written. Pass it in place of a run's path, and it stays that way."""
+    """A run that is never locked or written. Pass it in place of a run's path, and it stays that way.
+
+    As it cannot change, it keeps each table that it has read, and whatever it has loaded.
+    """
+
+    def __init__(self, store: RunStore) -> None:
+        super().__init__(store.root, store.manifest, store.engine)
+        self._tables: dict[str, pa.Table] = {}
+        self._loaded: dict[Callable[..., Any], Any] = {}
+
+    @staticmethod
+    def of(store: RunStore) -> ReadOnlyStore:
+        return store if isinstance(store, ReadOnlyStore) else ReadOnlyStore(store)
+
+    def table(self, folder: str, stages: Sequence[str] | None = None) -> pa.Table:
+        if (key := repr((folder, stages))) not in self._tables:
+            self._tables[key] = super().table(folder, stages)
+        return self._tables[key]
+
+    def load(self, loader: Callable[[RunStore], Loaded]) -> Loaded:
+        if loader not in self._loaded:
+            self._loaded[loader] = loader(self)
+        return self._loaded[loader]
 
     def __fspath__(self) -> str:
         return str(self.root)
