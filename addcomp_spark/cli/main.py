@@ -1,6 +1,8 @@
 """Parsing, the options that all commands share, and exit statuses."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -74,6 +76,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None, execute: Execute | None = None) -> int:
     """A program in jobs/ gives its own ``execute``, which stands in for that of the command."""
+    atexit.register(gc.freeze)  # Collecting garbage at the exit would take a tenth of a query's time.
     showed_flags, InputError.shows_flags = InputError.shows_flags, True
     try:
         with separate_stderr():

@@ -113,13 +113,15 @@ class _CheckedStream(io.RawIOBase):
 
     def readall(self) -> bytes:
         """In one read, since joining the pieces would take as long again."""
-        self._stream.seek(0)
+        first, skipped = divmod(self._position, PIECE_BYTES)
+        self._stream.seek(first * PIECE_BYTES)
         content = self._stream.read()
-        for number, start in enumerate(range(0, self._checksum.size, PIECE_BYTES)):
+        for number in range(first, -(-self._checksum.size // PIECE_BYTES)):
+            start = (number - first) * PIECE_BYTES
             if not self._checksum.matches(number, memoryview(content)[start : start + PIECE_BYTES]):
                 raise self._file.damage()
-        start, self._position = self._position, self._checksum.size
-        return content[start : self._checksum.size]
+        self._position = max(self._position, self._checksum.size)
+        return content[skipped : self._checksum.size - first * PIECE_BYTES]
 
     def close(self) -> None:
         super().close()
