@@ -7,7 +7,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from addcomp_spark.errors import InputError
@@ -57,7 +57,7 @@ class Segmenter:
         """The text's words, with those of each term as one string that holds spaces."""
         units = []
         for _, paragraph in self._paragraphs(text):
-            forms, matches = self._matcher.match(self._matcher.pieces(self.rules.plain(paragraph)))
+            forms, matches = self._matcher.match(self.rules.plain(paragraph).split())
             for start, end, term in matches:
                 inner = "".join(forms[start : end - 1]).replace(WORD_END, " ")
                 forms[start : end - 1] = [""] * (end - 1 - start)
@@ -109,17 +109,17 @@ class Segmenter:
         """Each term, with the span of each of its parts."""
         for offset, paragraph in self._paragraphs(text):
             plain = self.rules.traced(paragraph)
-            pieces = self._matcher.pieces(plain.text)
+            pieces = plain.text.split()
             forms, matches = self._matcher.match(pieces)
             if not matches:
                 continue
             starts = array("q", map(re.Match.start, _PIECE.finditer(plain.text)))
-            first_parts = array("q", accumulate((len(piece.keys) for piece in pieces), initial=0))
+            first_parts = array("q", self._matcher.first_parts(pieces))
             for first, last, term in matches:
                 spans = []
                 for part in range(first, last):
                     piece = bisect_right(first_parts, part) - 1
-                    start, end = pieces[piece].spans[part - first_parts[piece]]
+                    _, _, start, end = self._matcher.parts.located[pieces[piece]][part - first_parts[piece]]
                     end -= part == last - 1 and forms[part].endswith("-")  # New York-based
                     start, end = plain.origin(starts[piece] + start, starts[piece] + end)
                     spans.append((offset + start, offset + end))

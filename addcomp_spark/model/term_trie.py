@@ -1,8 +1,8 @@
 """Finding a model's terms, exactly as they are spelt, in an array of word ids."""
 
-from collections.abc import Sequence
-
 import numpy as np
+
+from addcomp_spark.model.overlaps import best_together
 
 # No term crosses it, and every array of ids ends with one.
 BREAK = -1
@@ -30,7 +30,8 @@ class TermTrie:
         """A copy in which each term's id stands for its first word, and a break for each other word."""
         starts, terms = self._all_matches(ids)
         ends = starts + self._lengths[terms]
-        chosen = _best_together(np.searchsorted(starts, ends).tolist(), self._gains[terms].tolist())
+        next_free = np.searchsorted(starts, ends).tolist()
+        chosen = np.array(best_together(next_free, self._gains[terms].tolist()), int)
         starts, ends, terms = starts[chosen], ends[chosen], terms[chosen]
         edges = np.zeros(len(ids), np.int8)
         edges[starts + 1], edges[ends] = 1, -1
@@ -59,18 +60,3 @@ class TermTrie:
 
 def _keys(nodes: np.ndarray, words: np.ndarray) -> np.ndarray:
     return nodes.astype(np.int64) << 32 | words
-
-
-def _best_together(next_free: Sequence[int], gains: Sequence[float]) -> np.ndarray:
-    """The matches that gain the most without overlapping. ``next_free`` is the first match after each one."""
-    best = [0.0] * (len(gains) + 1)  # The highest gain of the matches from each one on.
-    for match in reversed(range(len(gains))):
-        best[match] = max(gains[match] + best[next_free[match]], best[match + 1])
-    chosen, match = [], 0
-    while match < len(gains):
-        if gains[match] + best[next_free[match]] >= best[match + 1]:
-            chosen.append(match)
-            match = next_free[match]
-        else:
-            match += 1
-    return np.array(chosen, int)

@@ -1,8 +1,8 @@
 """From a batch of texts to the ids of their words and terms."""
 
 import re
-from array import array
 from collections.abc import Sequence
+from struct import Struct
 from threading import Lock
 
 import numpy as np
@@ -10,11 +10,13 @@ import numpy as np
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.term_trie import BREAK, TermTrie
 from addcomp_spark.model.vocabulary import Vocabulary
+from addcomp_spark.text.boundaries import PLAIN_PIECE, is_abbreviation
 from addcomp_spark.text.rules import PieceCache, Tokenization
 
 # In tokenised text each line is a sentence. Raw text may be wrapped.
 _LINE_END, _BLANK_LINE = re.compile(r"\n"), re.compile(r"\n\s*?\n")
-_PACKED_BREAK = array("i", [BREAK]).tobytes()
+_pack = Struct("i").pack
+_PACKED_BREAK = _pack(BREAK)
 _MAX_UNKNOWN_CHARACTERS = 4_000_000
 
 
@@ -29,6 +31,7 @@ class Tokenizer:
         self._data, self._vocabulary = data, vocabulary
         self._pieces = PieceCache(self._read_piece)
         self._paragraph_end = _LINE_END if data.rules.tokenization is Tokenization.VERBATIM else _BLANK_LINE
+        self._has_short_cuts = data.rules.tokenization is Tokenization.RAW and data.rules.version > 1
         term_words = [self._id(word) for term in data.terms for word in term.split(" ")]
         lengths = np.array([term.count(" ") + 1 for term in data.terms], int)
         self._terms = TermTrie(np.array(term_words, np.int32), lengths, data.gains)
@@ -55,14 +58,17 @@ class Tokenizer:
 
     def _read_piece(self, piece: str) -> bytes:
         rules = self._data.rules
-        if piece.isascii() and piece.isalnum():  # Only a short cut, as is the next.
-            return array("i", [self._id(rules.word(piece))]).tobytes()
-        if rules.tokenization is Tokenization.RAW and piece[-1] in ",;)" and piece[:-1].isalpha():
-            return self._pieces[piece[:-1]] + _PACKED_BREAK
-        ids = array("i")
+        if self._has_short_cuts and (plain := PLAIN_PIECE.fullmatch(piece)):
+            before, written, after = plain.groups()
+            if not (before or after):
+                return _pack(self._id(rules.word(written)))
+            if after == "." and is_abbreviation(written, rules.language):
+                after = ""
+            return _PACKED_BREAK * len(before) + self._pieces[written] + _PACKED_BREAK * len(after)
+        ids: list[int] = []
         for word in rules.words_and_breaks(piece):
-            ids.extend([BREAK] if word is None else map(self._id, self._vocabulary.parts(word)))
-        return ids.tobytes()
+            ids += [BREAK] if word is None else map(self._id, self._vocabulary.parts(word))
+        return b"".join(map(_pack, ids))
 
     def _id(self, word: str) -> int:
         if (row := self._data.rows.get(word)) is not None:

@@ -66,6 +66,8 @@ CLITICS = {
     "el": "[θμνστ]|απ|αφ|γι|δι|επ|εφ|καθ|κατ|μετ|παρ|υπ",
 }
 
+# Most pieces of raw text are a word of ASCII with some of these signs round it.
+PLAIN_PIECE = re.compile(r'([("“]*)([a-zA-Z0-9]+(?:-[a-zA-Z0-9]+)*)([.,;:!?)"”]*)')
 _TOKEN = re.compile(r"(\S+)")
 _TOKEN_WITH_LETTER = regex.compile(
     rf"(?<![^{_SPACE}{BREAK}])([^{_SPACE}{BREAK}\p{{L}}\p{{N}}]*+[\p{{L}}\p{{N}}][^{_SPACE}{BREAK}]*)"

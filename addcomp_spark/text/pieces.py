@@ -3,56 +3,78 @@
 Its *parts* are the stretches between a word's hyphens, a possessive ending, and each sign of punctuation.
 """
 
-import re
+from sys import intern
 from typing import NamedTuple
 
 import regex
 
-from addcomp_spark.text.boundaries import is_break
+from addcomp_spark.text.boundaries import PLAIN_PIECE, is_break
 from addcomp_spark.text.plurals import without_plural
-from addcomp_spark.text.rules import Rules, Tokenization
+from addcomp_spark.text.rules import PieceCache, Rules, Tokenization
 
 WORD_END = "\n"
-_PLAIN_PIECE = re.compile(r"([a-zA-Z0-9]+)([,.;:!?)]?)")
 _AFTER_HYPHEN = r"(?<=\w[\-\u2010\u2011])(?=\w)"
 _BEFORE_POSSESSIVE = r"(?<=[\w.])(?=['’][sS]\W*+$)"
 _INSIDE_RAW_WORD = regex.compile(f"{_AFTER_HYPHEN}|{_BEFORE_POSSESSIVE}")
 # A corpus of tokens has its punctuation apart, but the text to be segmented may not.
 _TOKEN_AND_PUNCTUATION = regex.compile(r"(\p{P}*+)(.*[^\p{P}])(\p{P}*)")
 
-
-class Piece(NamedTuple):
-    """Each field has an item for each part."""
-
-    keys: tuple[str, ...]  # What is matched: no hyphen and no plural ending.
-    forms: tuple[str, ...]  # Joined, they give the words, each followed by WORD_END.
-    spans: tuple[tuple[int, int], ...]
+# The keys, which are matched, have no hyphen and no plural ending. The forms give the words when they are
+# joined, each followed by WORD_END. Both have an item for each part.
+KeysAndForms = tuple[tuple[str, ...], tuple[str, ...]]
 
 
-def read_piece(rules: Rules, piece: str, *, stops_are_parts: bool = True) -> Piece:
+class Part(NamedTuple):
+    key: str
+    form: str
+    start: int
+    end: int
+
+
+class PartReader:
     """Without ``stops_are_parts``, the stop of an abbreviation belongs to its word."""
-    plain = rules.tokenization is Tokenization.RAW and _PLAIN_PIECE.fullmatch(piece)
-    if plain and (word := rules.word(plain[1])).isalnum():  # Only a short cut.
-        key, form, end = without_plural(word, rules.language), word + WORD_END, plain.end(1)
-        if not plain[2]:
-            return Piece((key,), (form,), ((0, end),))
-        if plain[2] != "." or stops_are_parts:
-            return Piece((key, plain[2]), (form, ""), ((0, end), (end, end + 1)))
-    parts: list[tuple[str, str, tuple[int, int]]] = []
-    start = 0
-    for index, written in enumerate(rules.cut(piece)):
-        signs = written
-        if index % 2:
-            word = rules.word(written)
-            has_stop = stops_are_parts and written.endswith(".") and not word.endswith(".")
-            signs = "." if has_stop else ""
-            for part, form in _word_parts(rules, written.removesuffix(signs), word):
-                key = without_plural(form.rstrip(WORD_END).removesuffix("-") or "-", rules.language)
-                parts.append((key, form, (start, start + len(part))))
-                start += len(part)
-        parts += [(sign, "", (at, at + 1)) for at, sign in enumerate(signs, start) if is_break(sign)]
-        start += len(signs)
-    return Piece(*zip(*parts, strict=True)) if parts else Piece((), (), ())
+
+    def __init__(self, rules: Rules, *, stops_are_parts: bool) -> None:
+        self._rules, self._stops_are_parts = rules, stops_are_parts
+        self._has_short_cuts = rules.tokenization is Tokenization.RAW and stops_are_parts
+        self.of_piece = PieceCache(self._keys_and_forms)
+        self.located = PieceCache(self._parts)
+
+    def keys_of_word(self, word: str) -> tuple[str, ...]:
+        """For a word of a term, which has its counted spelling already."""
+        if word.isascii() and word.isalnum() and not self._rules.lemmatize:  # Only a short cut.
+            return (intern(without_plural(word, self._rules.language)),)
+        return self._keys_and_forms(word)[0]
+
+    def _keys_and_forms(self, piece: str) -> KeysAndForms:
+        """The same as those of ``_parts``, but with short cuts for plain words."""
+        if self._has_short_cuts and (plain := PLAIN_PIECE.fullmatch(piece)):
+            before, written, after = plain.groups()
+            if before or after:
+                keys, forms = self.of_piece[written]
+                return (*before, *keys, *after), ("",) * len(before) + forms + ("",) * len(after)
+            if (word := self._rules.word(written)).isalnum():
+                return (intern(without_plural(word, self._rules.language)),), (word + WORD_END,)
+        parts = self._parts(piece)
+        return tuple([intern(part.key) for part in parts]), tuple([part.form for part in parts])
+
+    def _parts(self, piece: str) -> list[Part]:
+        rules, parts, start = self._rules, [], 0
+        for index, written in enumerate(rules.cut(piece)):
+            signs = written
+            if index % 2:
+                word = rules.word(written)
+                has_stop = self._stops_are_parts and written.endswith(".") and not word.endswith(".")
+                signs = "." if has_stop else ""
+                for part, form in _word_parts(rules, written.removesuffix(signs), word):
+                    key = without_plural(form.rstrip(WORD_END).removesuffix("-") or "-", rules.language)
+                    parts.append(Part(key, form, start, start + len(part)))
+                    start += len(part)
+            for sign in signs:
+                if is_break(sign):
+                    parts.append(Part(sign, "", start, start + 1))
+                start += 1
+        return parts
 
 
 def _word_parts(rules: Rules, written: str, word: str) -> list[tuple[str, str]]:

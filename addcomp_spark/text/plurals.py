@@ -20,6 +20,8 @@ _MAX_ENDING = 5
 
 def without_plural(word: str, language: str) -> str:
     """What a word and its plural share. It need not be a word: box and boxes give `box`, but size `siz`."""
+    if language == "en" and not word.endswith(("e", "s")):  # Only a short cut.
+        return word
     if len(word) >= _MIN_LENGTH:
         for ending, replacement in _PATTERNS.get(language, ()):
             if found := ending.search(word, len(word) - _MAX_ENDING):

@@ -54,9 +54,9 @@ class Rules:
     def words(self, text: str) -> list[str]:
         return list(chain.from_iterable(map(self._words.__getitem__, self.plain(text).split())))
 
-    def words_and_breaks(self, text: str) -> list[str | None]:
-        """The words, with one None or more wherever there is a break, be it at either end."""
-        return [word for piece in self.plain(text).split() for word, _, _ in self._spans[piece]]
+    def words_and_breaks(self, piece: str) -> list[str | None]:
+        """Those of one piece without markup, with None for each break."""
+        return [word for word, _, _ in self._read(piece)]
 
     def has_inner_break(self, text: str) -> bool:
         return any(after_break for *_, after_break in self.tokens(text))

@@ -47,7 +47,9 @@ _MAX_INFLECTED_LENGTH = 60
 def spell_raw(written: str, language: str, keep_case: bool) -> str:
     """St. and St are `st`, and U.S. and U.S are `u.s.`."""
     word = _in_case(written, language, keep_case)
-    if _IS_PLAIN(written) and unicodedata.is_normalized("NFKC", word):  # Only a short cut.
+    if written.isascii() and written.isalnum():  # Only a short cut, as is the next.
+        return word
+    if _IS_PLAIN(written) and unicodedata.is_normalized("NFKC", word):
         return word
     written = written.removesuffix(".").replace("´", "'").replace("`", "'")
     word = spell(written, language, keep_case)

@@ -54,3 +54,13 @@ def test_a_term_is_found_without_its_words_and_after_unknown_words_are_forgotten
     for unknown in ("a long unheard-of saying", "another"):
         expected = unit(model.sum([*unknown.split(), "think thonk"]))
         np.testing.assert_allclose(model.encode(f"{unknown} think thonk"), expected, atol=1e-6)
+
+
+def test_the_short_cuts_for_plain_words_give_the_same_words_and_breaks():
+    rng = np.random.default_rng(0)
+    signs = [*'aI1-("“.,;:!?)”   ', " think", " tank", "St"]
+    texts = ["".join(rng.choice(signs, 8)) for _ in range(2000)]
+    model = Model(replace(made_contents(), terms=["think tank", "st tank", "a think"]))
+    quick, plain = (tokenizer.Tokenizer(model.data, model.vocabulary) for _ in range(2))
+    plain._has_short_cuts = False
+    np.testing.assert_array_equal(quick.ids(texts, with_terms=True), plain.ids(texts, with_terms=True))

@@ -6,6 +6,7 @@ import json
 import pickle
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from addcomp_spark import InputError, Segmenter, count_corpus, embed, find_terms
 from addcomp_spark.engine.text_columns import with_column_from_text
 from addcomp_spark.model.term_matcher import written_forms
 from addcomp_spark.text import boundaries
+from addcomp_spark.text.pieces import PartReader
 from addcomp_spark.text.rules import Rules, Tokenization
 
 RAW = Rules(Tokenization.RAW)
@@ -97,6 +99,47 @@ def test_a_term_crosses_only_its_own_punctuation_whatever_the_splitter_knows(mon
         segmenter.joined("Reg. Z, St. Louis, Marsh &amp; Sons' TCP/IP stack in Washington, D.C. today")
         == "Reg._Z, St._Louis, Marsh_&amp;_Sons' TCP/IP_stack in Washington,_D.C. today"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "is_merged"),
+    [
+        ("He moved to the U.S. Open land was cheap there.", False),
+        ("The family settled in the U.S. Army officers greeted the children.", False),
+        ("Later, we flew to Washington, D.C. United fans had come too.", False),
+        ("She won the U.S. Open twice.", True),
+        ("The U.S. Open final was close.", True),
+        ("He said the U.S. Army band was loud.", True),
+        ("Members of the U.S. Army band were there.", True),
+        ("The men who served in the U.S. Army were paid.", True),
+        ("He served in the U.S. Army and was paid.", True),
+        ("A church dedicated to St. Mary was built.", True),
+    ],
+)
+def test_the_stop_of_a_term_may_end_a_sentence(text, is_merged):
+    segmenter = segmenter_of("U.S. Open", "U.S. Army", "D.C. United", "St. Mary")
+    assert bool(segmenter.spans(text)) == ("_" in merged(segmenter, text)) == is_merged
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_case": True}, {"language": "tr"}, {"version": 1}])
+def test_the_short_cuts_for_plain_words_give_the_same_parts(options):
+    rules = Rules(Tokenization.RAW, **options)
+    reader, rng = PartReader(rules, stops_are_parts=True), np.random.default_rng(0)
+    for _ in range(2000):
+        piece = "".join(rng.choice([*'aI1-("“.,;:!?)”', "St", "cats"], rng.integers(1, 6)))
+        parts = [part[:2] for part in reader.located[piece]]
+        assert list(zip(*reader.of_piece[piece], strict=True)) == parts, piece
+
+
+def test_joining_a_long_line_takes_about_the_memory_of_segmenting_it():
+    line, peaks = "The New York Times, &amp; its <i>old</i> office. " * 3000, []
+    for merge in CITY.segment, CITY.joined:
+        merge(line[:100])
+        tracemalloc.start()
+        merge(line)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 2 * peaks[0]
 
 
 def test_terms_of_a_tokenised_corpus_are_found_in_raw_text():

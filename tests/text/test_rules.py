@@ -174,7 +174,8 @@ def test_all_three_views_of_a_text_agree():
     for language, text in random_texts(1000):
         rules = Rules(RAW, language=language)
         assert rules.words(text) == [word for word, *_ in rules.tokens(text)]
-        marked = " ".join(word or "|" for word in rules.words_and_breaks(text))
+        pieces = rules.plain(text).split()
+        marked = " ".join(word or "|" for piece in pieces for word in rules.words_and_breaks(piece))
         assert regex.sub(r"\|( \|)+", "|", marked).strip("| ") == shown(text, language=language)
 
 
