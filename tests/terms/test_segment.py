@@ -106,7 +106,7 @@ def test_a_term_crosses_only_its_own_punctuation_whatever_the_splitter_knows(mon
     [
         ("He moved to the U.S. Open land was cheap there.", False),
         ("The family settled in the U.S. Army officers greeted the children.", False),
-        ("Later, we flew to Washington, D.C. United fans had come too.", False),
+        ("Later, we flew to D.C. United fans had come too.", False),
         ("She won the U.S. Open twice.", True),
         ("The U.S. Open final was close.", True),
         ("He said the U.S. Army band was loud.", True),
