@@ -15,14 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_run_options(parser)
     add = parser.add_argument
     add("--kinds", metavar="KIND,...", default=",".join(KINDS), help="what to count (default: %(default)s)")
-    add("--phrases", metavar="FILE", help="two-word phrases, one a line, to count however rare they are")
+    add("--phrases", metavar="FILE", help="phrases, one a line, to count however rare they are")
     add("--update", action="store_true", help="bring the run up to date with a corpus that has changed")
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="RUN", required=True, help="the run's folder, on any file system that Spark reaches")
-    add("--min-count", metavar="N", type=int, help="the least count of a target (default: 0.02·√tokens)")
+    add("--min-count", metavar="N", type=int, help="the minimum count of a target (default: 0.02·√tokens)")
     add(
         "--window",
         metavar="W",

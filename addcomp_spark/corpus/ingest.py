@@ -11,7 +11,7 @@ from addcomp_spark.corpus import frames, identity
 from addcomp_spark.corpus.folders import id_folder
 from addcomp_spark.corpus.listing import FileListing, list_files
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.reading import Check, read_corpus
+from addcomp_spark.corpus.reading import BlockCheck, read_corpus
 from addcomp_spark.corpus.reuse import Reuse
 from addcomp_spark.corpus.row_changes import RowChanges, write_hashes
 from addcomp_spark.corpus.sources import Source, examine
@@ -37,7 +37,7 @@ _FRAME, _ROW_HASHES = "DataFrame", "rows"
 class _Replacing:
     overwrite: bool
     update: bool
-    check: Check
+    check: BlockCheck
 
     def require_overlap(self, store: RunStore, has_overlap: bool) -> None:
         """Someone who names only the new text does not mean to lose the old."""
@@ -56,7 +56,7 @@ def store_corpus(
     spark: SparkSession | None = None,
     overwrite: bool = False,
     update: bool = False,
-    check: Check = lambda blocks: None,
+    check: BlockCheck = lambda blocks: None,
 ) -> None:
     """Ensure the stage ``tokens``. For local files, Spark starts only if there is much to read.
 

@@ -20,7 +20,7 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import Stats
 from addcomp_spark.text import spacing
 
-Check = Callable[[list[StoredBlock]], None]
+BlockCheck = Callable[[list[StoredBlock]], None]
 
 
 def read_corpus(
@@ -28,7 +28,7 @@ def read_corpus(
     options: CorpusOptions,
     folder: Location,
     spark: SparkEngine,
-    check: Check,
+    check: BlockCheck,
     name: str | None = None,
     reuse: Reuse | None = None,
 ) -> Stats:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from addcomp_spark import progress
 from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.errors import InputError, some_of
-from addcomp_spark.tabular.rows import Row, choose_delimiter
+from addcomp_spark.tabular.rows import NumberedRow, choose_delimiter
 from addcomp_spark.tabular.sheet import NUMBER, Sheet, column_name, filled_rows, make_sheet, mostly
 
 # A file of phrases, or the phrases themselves.
@@ -89,23 +89,25 @@ def phrase_columns(sheet: Sheet) -> list[int]:
     return _named_columns(sheet) or texts[: 1 if mostly(_is_phrase, sheet.texts(texts[0])) else 2]
 
 
-def _is_only_header(rows: list[Row]) -> bool:
+def _is_only_header(rows: list[NumberedRow]) -> bool:
     names = [column_name(cell) for cell in rows[0].cells]
     return len(rows) == 1 and bool(_named_columns(Sheet("", names, [], 1)))
 
 
-def _lines(rows: list[Row], source: str) -> Sheet:
+def _lines(rows: list[NumberedRow], source: str) -> Sheet:
     """Each line is a phrase. Only a single word can be a header, so "phrase book" is none."""
     texts = [" ".join(row.cells) for row in rows]
     if len(texts) > 1 and mostly(_WITH_FIGURES.fullmatch, texts):
         progress.log.info("%s: the numbers that end the lines are no part of the phrases", source)
         texts = [match[1] if (match := _WITH_FIGURES.fullmatch(text)) else text for text in texts]
-    sheet = Sheet(source, [], [Row(row.line, [text]) for row, text in zip(rows, texts, strict=True)], 1)
+    sheet = Sheet(
+        source, [], [NumberedRow(row.line, [text]) for row, text in zip(rows, texts, strict=True)], 1
+    )
     headed = Sheet(source, [texts[0].lower()], sheet.rows[1:], 1)
     return headed if texts[0].isalpha() and _named_columns(headed) else sheet
 
 
-def _table(rows: list[Row], source: str) -> Sheet:
+def _table(rows: list[NumberedRow], source: str) -> Sheet:
     if len(rows) == 1 and sum(map(_is_phrase, rows[0].cells)) > 1:
         raise InputError(f"{source} has several phrases in its only line. Put one on each line.")
     sheet = make_sheet(rows, source, is_header=_named_columns)

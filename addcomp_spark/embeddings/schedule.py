@@ -13,12 +13,12 @@ import numpy as np
 from addcomp_spark import machine, progress
 
 # Takes the round's number, a row band and a column band.
-Step = Callable[[int, int, int], None]
+TileUpdate = Callable[[int, int, int], None]
 # Larger than the blocks into which BLAS cuts a product.
 _WARM_UP_SIDE = 600
 
 
-def run_rounds(step: Step, bands: int, rounds: int, rng: np.random.Generator) -> None:
+def run_rounds(step: TileUpdate, bands: int, rounds: int, rng: np.random.Generator) -> None:
     threads = min(bands, machine.cores())
     with ThreadPoolExecutor(threads) as pool:
         for number in range(rounds):
@@ -39,6 +39,6 @@ def _warm_up_blas(_: int) -> None:
     np.matmul(square, square)
 
 
-def _take_steps(step: Step, number: int, tiles: np.ndarray) -> None:
+def _take_steps(step: TileUpdate, number: int, tiles: np.ndarray) -> None:
     for row_band, column_band in tiles.tolist():
         step(number, row_band, column_band)

@@ -18,10 +18,10 @@ from addcomp_spark.vectors.stacking import row_blocks
 _PHRASES_AT_ONCE = 1 << 15
 
 # A table's name, and some of its rows.
-Piece = tuple[str, pa.Table]
+TablePiece = tuple[str, pa.Table]
 
 
-def tabulate(task: Task, factors: Factors) -> Iterator[Piece]:
+def tabulate(task: Task, factors: Factors) -> Iterator[TablePiece]:
     """The phrases come in several pieces, since a low threshold gives millions of them."""
     yield WORDS, _words(task, factors)
     yield CONTEXTS, _contexts(task, factors)
@@ -55,7 +55,7 @@ def _contexts(task: Task, factors: Factors) -> pa.Table:
     return pa.table(columns | factors.context_columns)
 
 
-def _phrases(task: Task, factors: Factors) -> Iterator[Piece]:
+def _phrases(task: Task, factors: Factors) -> Iterator[TablePiece]:
     """Their vectors, and then ‖v^{st} − ½(v^s + v^t)‖ for vectors of length 1, against the bound (§5.5)."""
     scheme, lexicon = task.scheme, task.counts.lexicon
     phrases = task.counts.targets(scheme.phrase)

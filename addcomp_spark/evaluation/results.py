@@ -22,15 +22,6 @@ NDCG = "ndcg@10"
 
 Scores = list[dict[str, Any]]
 
-_SCHEMA = pa.schema(
-    [
-        *((name, pa.string()) for name in ("dataset", "task", "section", "system", "measure")),
-        *((name, pa.float64()) for name in ("score", "low", "high")),
-        *((name, pa.int64()) for name in ("covered", "total", "covered_alone", "seeds")),
-        *((name, pa.float64()) for name in ("sd", "score_all", "low_all", "high_all")),
-    ]
-)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
@@ -55,6 +46,16 @@ class Result:
 
     def row(self) -> dict[str, Any]:
         return asdict(self) | {"covered_alone": self.covered_alone or self.covered}
+
+
+_SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in ("dataset", "task", "section", "system", "measure")),
+        *((name, pa.float64()) for name in ("score", "low", "high")),
+        *((name, pa.int64()) for name in ("covered", "total", "covered_alone", "seeds")),
+        *((name, pa.float64()) for name in ("sd", "score_all", "low_all", "high_all")),
+    ]
+)
 
 
 def comparison_stage(

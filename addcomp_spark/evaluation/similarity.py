@@ -23,12 +23,12 @@ _PAIRS_PER_BATCH = 128
 
 
 def score_pairs(pairs: RatedPairs, coverage: Coverage, system: System) -> Iterator[Result]:
-    return _results(pairs, coverage, system.name, pair_cosines(system, pairs.items))
+    return _results(pairs, coverage, system.name, _pair_cosines(system, pairs.items))
 
 
 def score_tensor(pairs: RatedPairs, coverage: Coverage, system: System) -> Iterator[Result]:
     """In the sections where each covered pair is two phrases of one length."""
-    cosines = tensor_product_cosines(system, pairs.items)
+    cosines = _tensor_product_cosines(system, pairs.items)
     for section, members in _sections(pairs, coverage).items():
         scored = members & coverage.shared
         if scored.any() and not np.isnan(cosines[scored]).any():
@@ -75,7 +75,7 @@ def score_choices(coverage: Coverage, system: System) -> Iterator[Result]:
     """
     questions = coverage.dataset.items
     pairs = [(phrase, choice) for phrase, *choices in questions for choice in choices]
-    cosines = pair_cosines(system, pairs).reshape(len(questions), -1)
+    cosines = _pair_cosines(system, pairs).reshape(len(questions), -1)
     is_nearest = cosines == cosines.max(axis=1, keepdims=True)
     points = is_nearest[:, 0] / is_nearest.sum(axis=1)
     for section, members in coverage.sections().items():
@@ -83,7 +83,7 @@ def score_choices(coverage: Coverage, system: System) -> Iterator[Result]:
         yield coverage.result(system.name, section, members, ACCURACY, covered, every)
 
 
-def pair_cosines(system: System, pairs: Pairs) -> np.ndarray:
+def _pair_cosines(system: System, pairs: Pairs) -> np.ndarray:
     """A pair that the system cannot encode gets a neutral cosine: the median of the others."""
     encodable = set(filter(system.can_encode, {text for pair in pairs for text in pair}))
     indices = [index for index, pair in enumerate(pairs) if encodable.issuperset(pair)]
@@ -99,7 +99,7 @@ def pair_cosines(system: System, pairs: Pairs) -> np.ndarray:
     return every
 
 
-def tensor_product_cosines(system: System, pairs: Pairs) -> np.ndarray:
+def _tensor_product_cosines(system: System, pairs: Pairs) -> np.ndarray:
     """NaN unless a pair is two covered phrases of one length."""
     terms = [[system.vocabulary.find(text) or () for text in pair] for pair in pairs]
     by_length = defaultdict(list)

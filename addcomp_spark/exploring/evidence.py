@@ -13,7 +13,7 @@ from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.exploring.examples import short_examples
 
 # For a word or a term: its examples in each corpus.
-Examples = dict[str, list[list[dict[str, Any]]]]
+ExamplesByText = dict[str, list[list[dict[str, Any]]]]
 
 # The rows of each list that get examples.
 _ILLUSTRATED = 200
@@ -46,10 +46,10 @@ class Leading(NamedTuple):
         )
 
 
-def leading_examples(sides: Sequence[Subcorpus], table: pa.Table) -> Examples:
+def leading_examples(sides: Sequence[Subcorpus], table: pa.Table) -> ExamplesByText:
     """Sentences that hold a text's telling contexts come first."""
     rows = {row["text"]: row for rows in Leading.of(table) for row in rows[:_ILLUSTRATED].to_pylist()}
-    examples: Examples = {text: [] for text in rows}
+    examples: ExamplesByText = {text: [] for text in rows}
     for side, contexts in zip(sides, ("contexts_a", "contexts_b"), strict=True):
         split = normalizer(side.store)
         for text, found in zip(rows, short_examples(side, list(rows), _SAMPLED), strict=True):
@@ -57,7 +57,7 @@ def leading_examples(sides: Sequence[Subcorpus], table: pa.Table) -> Examples:
     return examples
 
 
-def with_examples(table: pa.Table, examples: Examples) -> pa.Table:
+def with_examples(table: pa.Table, examples: ExamplesByText) -> pa.Table:
     """With the columns ``example_a`` and ``example_b``, which are null for rows that do not lead."""
     for side, name in enumerate(("example_a", "example_b")):
         best = {text: found[side][0]["sentence"] for text, found in examples.items() if found[side]}

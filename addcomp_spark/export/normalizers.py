@@ -11,7 +11,7 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.text.boundaries import CLITICS, DOTTED, is_abbreviation
 from addcomp_spark.text.rules import Rules, Tokenization
 
-Step = dict[str, Any]
+Normalizer = dict[str, Any]
 
 _BREAK = " \x00 "
 _LETTER = r"[\p{L}\p{M}\p{N}]"
@@ -38,7 +38,7 @@ _RAW_WORD_VERSION_1 = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _RESPELT = "Iİ’‘ʼ´`״׳œŒşţŞŢيىك\u0640\u00ad\u200c\u200d\u2010\u2011\u058a\u05be"
 
 
-def normalizers(data: ModelData) -> list[Step]:
+def normalizers(data: ModelData) -> list[Normalizer]:
     rules = data.rules
     if rules.lemmatize or rules.segmenter:
         what = "lemmatise" if rules.lemmatize else "split a script without spaces into words"
@@ -54,7 +54,7 @@ def normalizers(data: ModelData) -> list[Step]:
     ]
 
 
-def _cutting(data: ModelData) -> list[Step]:
+def _cutting(data: ModelData) -> list[Normalizer]:
     """A space goes after each word, and then the punctuation that follows a space is set apart."""
     if data.rules.version == 1:
         return [
@@ -80,16 +80,16 @@ def _abbreviations(data: ModelData) -> list[str]:
     return [r"[\p{Lu}\p{Ll}]", *sorted(form for form in forms if is_abbreviation(form, data.rules.language))]
 
 
-def _respelling(rules: Rules) -> list[Step]:
+def _respelling(rules: Rules) -> list[Normalizer]:
     spellings = {sign: rules.word(f"a{sign}a")[1:-1] for sign in _RESPELT}
     steps = [_replace(sign, spelt) for sign, spelt in spellings.items() if spelt not in (sign, sign.lower())]
     return [*steps, {"type": "NFC" if rules.version == 1 else "NFKC"}]
 
 
-def _lowering() -> list[Step]:
+def _lowering() -> list[Normalizer]:
     return [_replace(r"(?<=\p{L})Σ(?!\p{L})", "ς"), {"type": "Lowercase"}]
 
 
-def _replace(pattern: str, content: str) -> Step:
+def _replace(pattern: str, content: str) -> Normalizer:
     """In a pattern, what stands before \\K must be there but is not replaced."""
     return {"type": "Replace", "pattern": {"Regex": pattern}, "content": content}

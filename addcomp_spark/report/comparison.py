@@ -6,7 +6,7 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.exploring.evidence import Examples, Leading
+from addcomp_spark.exploring.evidence import ExamplesByText, Leading
 from addcomp_spark.report.content import Column, Listing, Page, Panel, Row, Section, Table
 
 _EXPORT = "`addcomp compare RUN_A RUN_B --to FILE.csv` exports every word and term."
@@ -24,7 +24,7 @@ _CONTEXTS_SHOWN = 4
 
 
 def comparison_document(
-    names: Sequence[str], tokens: Sequence[int], table: pa.Table, examples: Examples
+    names: Sequence[str], tokens: Sequence[int], table: pa.Table, examples: ExamplesByText
 ) -> Page:
     shifted = table.filter(table["shifted"]).to_pylist()
     near = {row["text"]: (row["contexts_a"], row["contexts_b"]) for row in shifted}

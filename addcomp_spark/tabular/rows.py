@@ -15,7 +15,7 @@ _SAMPLE_LINES = 200
 _NOT_DELIMITING = re.compile(r'"[^"]*"|(?<=\d),(?=\d)|^\S+ [,;|]\s*$|^[,;|] \S+\s*$')
 
 
-class Row(NamedTuple):
+class NumberedRow(NamedTuple):
     line: int  # The number of its first line, from 1.
     cells: list[str]
 
@@ -35,7 +35,7 @@ def choose_delimiter(lines: Sequence[str]) -> str | None:
 
 def read_rows(
     lines: Iterable[str], delimiter: str, *, escape: str | None = None, strict: bool = True
-) -> Iterator[Row]:
+) -> Iterator[NumberedRow]:
     """The rows of lines that keep their line feeds. ``escape`` may stand before a quote, as Spark writes it.
 
     Spreadsheets quote the cells of TSV, but to most other tools a quote is just text. So unless ``strict``,
@@ -66,7 +66,7 @@ def read_rows(
                 cells = quoted
                 list(islice(numbered, len(taken) - 1))
         width = max(width, len(cells))
-        yield Row(number, cells)
+        yield NumberedRow(number, cells)
 
 
 def _split(line: str, delimiter: str) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from addcomp_spark import progress
 from addcomp_spark.errors import InputError, some_of
-from addcomp_spark.tabular.rows import Row, read_rows
+from addcomp_spark.tabular.rows import NumberedRow, read_rows
 
 NUMBER = re.compile(r"[+−-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _MAX_TITLE_ROWS = 10
@@ -25,7 +25,7 @@ _REMARK = re.compile(r'"?#+ +[^\W\d]\S* +\S|#+\s*$|"?sep=.?"?\s*$|```')
 class Sheet:
     source: str  # What messages call it.
     names: list[str]  # As `column_name` spells them. Empty if there is no header.
-    rows: list[Row]  # There is at least one.
+    rows: list[NumberedRow]  # There is at least one.
     width: int  # That of the header, or of most rows.
 
     def find(self, pattern: str) -> list[int]:
@@ -64,11 +64,11 @@ class Sheet:
                     "terms hold spaces or commas, separate the columns by tabs",
                 )
 
-    def fault(self, row: Row, problem: str) -> InputError:
+    def fault(self, row: NumberedRow, problem: str) -> InputError:
         return InputError(f"{self.source}, line {row.line}: {problem}.")
 
 
-def filled_rows(text: str, source: str, delimiter: str) -> list[Row]:
+def filled_rows(text: str, source: str, delimiter: str) -> list[NumberedRow]:
     """Without remarks, empty rows, and the empty last cells that spreadsheets add or drop at will."""
     lines = text.split("\n")
     if remarks := [number for number, line in enumerate(lines, 1) if _REMARK.match(line)]:
@@ -82,11 +82,11 @@ def filled_rows(text: str, source: str, delimiter: str) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(Row(number, cells))
+            rows.append(NumberedRow(number, cells))
     return rows
 
 
-def make_sheet(rows: list[Row], source: str, is_header: Callable[[Sheet], object]) -> Sheet:
+def make_sheet(rows: list[NumberedRow], source: str, is_header: Callable[[Sheet], object]) -> Sheet:
     """A header has words above a column of numbers, or else ``is_header`` accepts the sheet that it gives."""
     if not rows:
         raise InputError(f"{source} is empty.")

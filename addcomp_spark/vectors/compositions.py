@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-Parameters = tuple[np.ndarray, ...]
+Coefficients = tuple[np.ndarray, ...]
 Compose = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 _RIDGE = 1.0
@@ -21,7 +21,7 @@ class Composition:
     # Takes first, second, and whatever ``fit`` returns.
     compose: Callable[..., np.ndarray]
     # Takes first, second, and the phrases' own vectors. None if there is nothing to learn.
-    fit: Callable[[np.ndarray, np.ndarray, np.ndarray], Parameters] | None = None
+    fit: Callable[[np.ndarray, np.ndarray, np.ndarray], Coefficients] | None = None
 
     def fitted(self, first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Compose:
         parameters = self.fit(first, second, natural) if self.fit else ()
@@ -36,7 +36,7 @@ def _weighted(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> np.
     return weights[0] * first + weights[1] * second
 
 
-def _fit_weighted(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Parameters:
+def _fit_weighted(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Coefficients:
     return (np.linalg.lstsq(np.column_stack([first.ravel(), second.ravel()]), natural.ravel())[0],)
 
 
@@ -49,7 +49,7 @@ def _dilated(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> np.n
     return _weighted(_along(first, second), second, weights)
 
 
-def _fit_dilated(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Parameters:
+def _fit_dilated(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Coefficients:
     return _fit_weighted(_along(first, second), second, natural)
 
 
@@ -58,7 +58,7 @@ def _mapped(first: np.ndarray, second: np.ndarray, matrices: np.ndarray) -> np.n
     return _average(first, second) + np.hstack([first, second]) @ matrices
 
 
-def _fit_mapped(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Parameters:
+def _fit_mapped(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Coefficients:
     parts, missed = np.hstack([first, second]), natural - _average(first, second)
     ridge = _RIDGE * np.eye(parts.shape[1], dtype=np.float32)
     return (np.linalg.solve(parts.T @ parts + ridge, parts.T @ missed),)
@@ -71,7 +71,7 @@ def _network(
     return _mapped(first, second, matrices) + np.maximum(np.hstack([first, second]) @ inner, 0) @ outer
 
 
-def _fit_network(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Parameters:
+def _fit_network(first: np.ndarray, second: np.ndarray, natural: np.ndarray) -> Coefficients:
     """Least squares by RMSProp, from the best two matrices and with a step that falls to 0."""
     rng, parts = np.random.default_rng(0), np.hstack([first, second])
     (matrices,) = _fit_mapped(first, second, natural)

@@ -15,7 +15,7 @@ from addcomp_spark.corpus.formats.cells import TableFormat, refuse_printed_lists
 from addcomp_spark.corpus.formats.columns import choose_columns, find_column
 from addcomp_spark.corpus.formats.headers import from_header, is_numbered_text
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.tabular.rows import Row, UnclosedQuote, read_rows
+from addcomp_spark.tabular.rows import NumberedRow, UnclosedQuote, read_rows
 
 _SAMPLE_ROWS = 50
 _ROWS_A_PIECE = 256
@@ -76,7 +76,7 @@ class Csv(TableFormat):
         return best, samples[best]
 
     @classmethod
-    def _rows(cls, lines: Iterator[str], delimiter: str) -> Iterator[Row]:
+    def _rows(cls, lines: Iterator[str], delimiter: str) -> Iterator[NumberedRow]:
         try:
             yield from read_rows(lines, delimiter, escape=cls.escape, strict=delimiter != "\t")
         except UnclosedQuote as error:

@@ -8,20 +8,10 @@ import pyarrow as pa
 
 from addcomp_spark import progress
 from addcomp_spark.papers.explain import summary
-from addcomp_spark.papers.explain.error_terms import (
-    Events,
-    paraphrase_error,
-    rms,
-)
+from addcomp_spark.papers.explain.error_terms import Events, paraphrase_error, rms
 from addcomp_spark.papers.explain.linear import LinearEmbedding
 from addcomp_spark.papers.explain.picks import WordSet
-from addcomp_spark.papers.explain.questions import (
-    EXPLAINED,
-    REPEATED_WORD,
-    UNKNOWN_WORD,
-    Question,
-    Questions,
-)
+from addcomp_spark.papers.explain.questions import EXPLAINED, REPEATED_WORD, UNKNOWN_WORD, Question, Questions
 from addcomp_spark.papers.explain.set_counts import SetCounts
 from addcomp_spark.storage.layout import schema
 from addcomp_spark.storage.store import Stats

@@ -6,18 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from addcomp_spark import progress
-from addcomp_spark.papers.explain.error_terms import (
-    Events,
-    divergence,
-    expected,
-)
+from addcomp_spark.papers.explain.error_terms import Events, divergence, expected
 from addcomp_spark.papers.explain.picks import WordSet
-from addcomp_spark.papers.explain.questions import (
-    EXPLAINED,
-    UNKNOWN_WORD,
-    Question,
-    Questions,
-)
+from addcomp_spark.papers.explain.questions import EXPLAINED, UNKNOWN_WORD, Question, Questions
 from addcomp_spark.papers.explain.set_counts import SetCounts
 from addcomp_spark.storage.layout import schema
 from addcomp_spark.storage.store import Stats
