@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.glossary.forms import concepts
+from addcomp_spark.glossary.tallies import grouped
 
 SCHEMA = pa.schema(
     {
@@ -26,9 +26,10 @@ SCHEMA = pa.schema(
 Entry = dict[str, Any]
 
 
-def entries_by_hash(forms: pa.Table) -> dict[int, Entry]:
+def entries_by_hash(concepts: pa.Table, forms: pa.Table) -> dict[int, Entry]:
     """Each has its ``forms``, the usual one first. Its ``example`` is still a sentence's rank."""
-    entries = {entry["hash"]: entry | {"acronyms": []} for entry in concepts(forms).to_pylist()}
+    examples = grouped(forms.select(["hash", "example"]), ["hash"], example="min")
+    entries = {row["hash"]: row | {"acronyms": []} for row in concepts.join(examples, "hash").to_pylist()}
     # Inside a sentence, and outside a heading, capitals are the word's own.
     is_heading = pc.and_(pc.utf8_is_upper(forms["form"]), pc.match_substring_regex(forms["form"], r"\pL{7}"))
     forms = forms.append_column("is_ordinary", pc.invert(is_heading))
@@ -49,7 +50,8 @@ def entries_by_hash(forms: pa.Table) -> dict[int, Entry]:
 def attach_acronyms(entries: dict[int, Entry], pairs: pa.Table, hash_of: Callable[[str], int]) -> None:
     """An acronym joins its long forms. The commonest comes first, and takes the acronym's place."""
     absorbed, defined = set(), set()
-    for pair in pairs.to_pylist():
+    order = [("count", "descending"), ("acronym", "ascending"), ("long_form", "ascending")]
+    for pair in pairs.sort_by(order).to_pylist():
         acronym, long_form = pair["acronym"], pair["long_form"]
         if not (entry := entries.get(hash_of(long_form))):
             continue

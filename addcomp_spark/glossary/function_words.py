@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.glossary.frequencies import GeneralFrequencies
+from addcomp_spark.glossary.written import matches
 
 # In general text, about a hundred words are this common.
 _COMMON = 1e-3
@@ -55,16 +55,6 @@ class FunctionWords:
         links, conjunctions = map(str.split, _OF_AND.get(language, ("", "")))
         found = words.filter(is_function).to_pylist()
         return FunctionWords([*found, *links], words.filter(is_determiner).to_pylist(), links, conjunctions)
-
-
-def are_among(block: TokenBlock, words: list[str]) -> np.ndarray:
-    """For each token."""
-    found = pc.is_in(pc.utf8_lower(block.words), pa.array(words, block.words.type))
-    return found.to_numpy(zero_copy_only=False)[block.tokens]
-
-
-def matches(strings: pa.Array, pattern: str) -> np.ndarray:
-    return pc.match_substring_regex(strings, pattern).to_numpy(zero_copy_only=False)
 
 
 def clause_starts(block: TokenBlock) -> np.ndarray:

@@ -5,7 +5,7 @@ The weights are those of a logistic regression on the ACTER corpora, rounded (do
 
 import numpy as np
 
-_OF_WORD = {
+OF_WORD = {
     "keyness": 0.35,  # It is commoner here than elsewhere,
     "commonness": -0.15,  # where it is rare.
     "holds_main_word": 1.0,
@@ -20,7 +20,7 @@ _OF_WORD = {
     "symbol": -2.4,
     "outside_prose": -0.7,
 }
-_OF_PHRASE = {
+OF_PHRASE = {
     "least_keyness": 0.25,
     "commonness": -0.2,
     "name": 2.6,
@@ -37,7 +37,7 @@ _OF_PHRASE = {
     "unknown": -1.5,
     "outside_prose": -0.6,
 }
-_BASE_OF_WORD, _BASE_OF_PHRASE = -3.5, -3.2
+BASE_OF_WORD, BASE_OF_PHRASE = -3.5, -3.2
 # The weights of the logarithms of the count and of the documents. A word's keyness has its count already.
 _COUNT_OF_PHRASE, _DOCUMENTS_OF_WORD, _DOCUMENTS_OF_PHRASE = 1.1, 0.6, 0.4
 # More uses say nothing new, and would let any common phrase of a large corpus in.
@@ -46,17 +46,16 @@ _MAX_COUNT, _MAX_DOCUMENTS = 30, 10
 MIN_PROBABILITY = 0.22
 
 
-def evidence(features: dict[str, np.ndarray], is_phrase: bool) -> np.ndarray:
-    """Of each use."""
-    weights, base = (_OF_PHRASE, _BASE_OF_PHRASE) if is_phrase else (_OF_WORD, _BASE_OF_WORD)
-    return base + np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
+def evidence(features: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
+    """The weighted sum of those of the features that have a weight."""
+    terms = (np.float32(weights[name]) * values for name, values in features.items() if name in weights)
+    return sum(terms, np.zeros(1, np.float32))
 
 
 def probability(
     mean_evidence: np.ndarray, counts: np.ndarray, documents: np.ndarray, is_phrase: np.ndarray
 ) -> np.ndarray:
     uses, spread = np.log(counts.clip(1, _MAX_COUNT)), np.log(documents.clip(1, _MAX_DOCUMENTS))
-    of_use = np.where(
-        is_phrase, _COUNT_OF_PHRASE * uses + _DOCUMENTS_OF_PHRASE * spread, _DOCUMENTS_OF_WORD * spread
-    )
-    return 1 / (1 + np.exp(-(mean_evidence + of_use)))
+    of_phrase = _COUNT_OF_PHRASE * uses + _DOCUMENTS_OF_PHRASE * spread
+    of_word = _DOCUMENTS_OF_WORD * spread
+    return 1 / (1 + np.exp(-(mean_evidence + np.where(is_phrase, of_phrase, of_word))))

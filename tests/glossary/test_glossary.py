@@ -6,8 +6,11 @@ import pytest
 from addcomp_spark import InputError, build_glossary, count_corpus, find_terms
 from addcomp_spark.corpus import splits
 from addcomp_spark.engine.placement import COUNTING, SEARCHING
+from addcomp_spark.glossary import tallies
 from addcomp_spark.glossary.acronyms import definitions
+from addcomp_spark.glossary.concepts import ConceptTally
 from addcomp_spark.glossary.variants import key_hash, word_key
+from addcomp_spark.glossary.words import WordTally
 
 TEXTS = [
     "The rotor of a wind turbine sits on the nacelle. The tip-speed ratio (TSR) is the most useful figure.",
@@ -68,10 +71,31 @@ def test_an_acronym_is_kept_or_dropped_by_itself(tmp_path):
     assert "DNP" not in found and found["2,4-dinitrophenyl"]["acronyms"] == []
 
 
-def test_a_run_past_the_limit_is_refused(run, monkeypatch):
-    monkeypatch.setattr("addcomp_spark.glossary.build.MAX_TOKENS", 50)
-    with pytest.raises(InputError, match="serves up to 50"):
-        build_glossary(run)
+def test_past_the_limits_the_rarest_words_and_the_lowest_scores_go_but_no_kept_term(tmp_path, monkeypatch):
+    run = run_of(tmp_path)
+    find_terms(run, keep=["gearbox"])
+    whole = entries(run)
+    with monkeypatch.context() as patch:
+        patch.setattr(tallies, "_BUCKETS_PER_SHARD", 1)
+        patch.setattr(ConceptTally, "max_rows", 3)
+        best = entries(run)
+        assert list(best)[:2] == list(whole)[:2] and "anemometer" not in best and "gearbox" in best
+        patch.undo()
+        patch.setattr(tallies, "_BUCKETS_PER_SHARD", 1)
+        patch.setattr(WordTally, "max_rows", 30)
+        counts = {word: entry["count"] for word, entry in entries(run).items()}
+    assert (counts["nacelle"], counts["gearbox"]) == (2, 1) and "anemometer" not in counts
+
+
+def test_a_document_in_several_blocks_counts_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(splits, "CHUNK_BYTES", 6000)
+    (tmp_path / "in").mkdir()
+    for name in "a.txt", "b.txt":
+        (tmp_path / "in" / name).write_text("\n".join([name, *TEXTS * 40]))
+    count_corpus(tmp_path / "in", tmp_path / "run", min_count=1, kinds="word")
+    assert len(list((tmp_path / "run/tokens").iterdir())) > 2
+    ratio = entries(tmp_path / "run")["tip-speed ratio"]
+    assert (ratio["count"], ratio["documents"]) == (240, 2)
 
 
 def test_an_acronym_that_is_a_common_word_is_no_synonym(addcomp, tmp_path):
@@ -171,9 +195,11 @@ def test_other_words_have_other_keys(words):
         ("We use AC (alternating current) here.", [("AC", "alternating current")]),
         ("It rose (relative risk [RR], 0.6).", [("RR", "relative risk")]),
         ("It is rare (myotonic dystrophy, DM).", [("DM", "myotonic dystrophy")]),
+        ("The Organization of American States (OAS) met.", [("OAS", "Organization of American States")]),
+        ("We used in situ hybridization (ISH).", [("ISH", "in situ hybridization")]),
         ("A three-dimensional (3D) view", [("3D", "three-dimensional")]),
         ("It was high (P < 0.05) in cells (see above) of mice (n = 4).", []),
     ],
 )
 def test_definitions_of_acronyms(sentence, pairs):
-    assert list(definitions(sentence, {"the", "of", "in", "a"})) == pairs
+    assert list(definitions(sentence)) == pairs
