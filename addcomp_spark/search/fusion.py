@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from addcomp_spark.search.bm25 import WordScores
 from addcomp_spark.search.index import SearchIndex
-from addcomp_spark.search.scoring import WordScores, best_passages, cosines, highest
+from addcomp_spark.search.scoring import best_passages, cosines, highest
 
 # The best documents are added to the query. One that is so many standard deviations behind weighs 1/e.
 _FEEDBACK_DOCUMENTS, _FEEDBACK_DECAY, _FEEDBACK_WEIGHT = 10, 2.0, 2.0

@@ -28,6 +28,10 @@ STRETCHES = 16
 FOLDERS = VECTORS, PASSAGES, CODES, WORDS, POSTINGS = "vectors", "_passages", "_codes", "_words", "_postings"
 # A copy of the model's, so that a search does not load the rest of the model.
 _TABLE = "_table.arrow"
+ACRONYMS = "_acronyms.arrow"
+# A row for each acronym and long form: its first stem, all its stems with spaces between, what it stands for,
+# and the spelling that a query must have if that matters.
+ACRONYM_COLUMNS = "first_stem", "stems", "equivalent", "spelling"
 _PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
 
 
@@ -57,6 +61,12 @@ def read_retrieval_table(store: RunStore) -> RetrievalTable:
     return RetrievalTable(own["forms"].to_pylist(), own["rows"], vectors)
 
 
+def read_acronyms(store: RunStore) -> pa.Table:
+    if f"{layout.SEARCH}/{ACRONYMS}" not in store.record(layout.SEARCH).files:  # TEMPORARY
+        return pa.table(dict.fromkeys(ACRONYM_COLUMNS, pa.array([], pa.string())))
+    return pa.table(_read(store.stored(layout.SEARCH), ACRONYMS, *ACRONYM_COLUMNS))
+
+
 class SearchIndex:
     """Passages are numbered through the blocks, and stems through the buckets."""
 
@@ -74,7 +84,10 @@ class SearchIndex:
         self.passages = {name: np.concatenate([part[name] for part in parts]) for name in _PASSAGE_COLUMNS}
         self.passages["blocks"] = np.repeat(self._blocks, [len(part["starts"]) for part in parts])
         # The numbers of the documents that have any text, and for each passage an index into those.
-        self.documents, self.owners = np.unique(self.passages["documents"], return_inverse=True)
+        self.documents, self.first_passages, self.owners = np.unique(
+            self.passages["documents"], return_index=True, return_inverse=True
+        )
+        self.later_passages = np.delete(np.arange(len(self.owners)), self.first_passages)
         self.forms, self.stems, self._first_stems = self._read_words()
 
     @cached_property

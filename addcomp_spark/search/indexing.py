@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from addcomp_spark.corpus.blocks import TokenBlock
-from addcomp_spark.counting.stemmed import StemmedWords, bags, damped, merged, numbered, passage_bounds
+from addcomp_spark.corpus.blocks import TextBlock, TokenBlock
+from addcomp_spark.counting.stemmed import StemmedWords, numbered, passage_bounds
 from addcomp_spark.documents.matcher import ranges_at
+from addcomp_spark.jit import kernel
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.search.index import MAX_COUNT, STRETCHES
 from addcomp_spark.text.rules import Rules
 
 _MIN_STRETCH_TOKENS = 10
+# So many vectors of unknown forms are made at once, which keeps them in the processor's cache.
+_VECTORS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,8 @@ class BlockPassages:
     starts: np.ndarray  # in its section
     stops: np.ndarray
     words: StemmedWords
-    form_counts: csr_array  # a row for each passage
-    stretches: csr_array  # for each passage and stem, a bit for each stretch of the passage that holds it
+    tokens: np.ndarray  # indices of ``words``: those of each passage's text, and then of its title
+    bounds: np.ndarray  # of the passages in ``tokens``
 
     @staticmethod
     def of(block: TokenBlock, titles: Sequence[str | None], rules: Rules) -> BlockPassages:
@@ -43,36 +46,107 @@ class BlockPassages:
             beginning = [own[token] for token in block.tokens[start : start + len(title)].tolist()]
             added.append([] if beginning == title else title)
         title_words, title_tokens = numbered(chain.from_iterable(added))
-        words, width = StemmedWords.of(own + title_words, rules.language), len(own) + len(title_words)
-        counts = bags(block.tokens, np.diff(bounds), width) @ words.word_forms
-        counts += bags(len(own) + title_tokens, list(map(len, added)), width) @ words.word_forms
+        words = StemmedWords.of(own + title_words, rules.language)
+        sizes = np.array(list(map(len, added)), np.int64)
+        tokens = np.insert(block.tokens, bounds[1:].repeat(sizes), len(own) + title_tokens)
         firsts = block.section_starts[sections]
-        stretches = _stretches(block.tokens, np.diff(bounds), words)
-        return BlockPassages(sections, bounds[:-1] - firsts, bounds[1:] - firsts, words, counts, stretches)
+        with_titles = bounds + np.append(0, np.cumsum(sizes))
+        return BlockPassages(sections, bounds[:-1] - firsts, bounds[1:] - firsts, words, tokens, with_titles)
 
-    def postings(self) -> csr_array:
-        """For each passage and stem: the count in the low bits, and the ``stretches`` above them."""
-        counts = merged(self.form_counts, self.words.form_stems, len(self.words.stems))
-        counts.data = np.minimum(counts.data, MAX_COUNT)
-        return counts.astype(np.uint32) + self.stretches * np.uint32(MAX_COUNT + 1)
+    def lengths(self) -> np.ndarray:
+        """In forms."""
+        return np.add.reduceat(np.diff(self.words.word_forms.indptr)[self.tokens], self.bounds[:-1])
 
-    def forms(self) -> pa.Table:
-        stems = pa.array(self.words.stems, pa.string()).take(self.words.form_stems)
-        counts = self.form_counts.sum(axis=0, dtype=np.int64)
-        return pa.table({"form": pa.array(self.words.forms, pa.string()), "stem": stems, "count": counts})
+    def postings(self, groups: np.ndarray, width: int) -> csr_array:
+        """For each passage and each group of forms: the count, and above it a bit for each stretch."""
+        word_forms, lengths = self.words.word_forms, self.stops - self.starts
+        of_words = word_forms.indptr, groups[word_forms.indices].astype(np.int32)
+        return csr_array(
+            _postings(self.tokens, self.bounds, lengths, *of_words, width), shape=(len(lengths), width)
+        )
+
+    def form_table(self, block: TextBlock, has_capitals: np.ndarray) -> pa.Table:
+        """``capitals`` is how many more of a form's uses have one of the marked spellings than do not."""
+        word_forms = self.words.word_forms
+        counts = np.bincount(self.tokens, minlength=word_forms.shape[0])
+        capitals = np.bincount(block.tokens[has_capitals.take(block.spelling_ids)], minlength=len(counts))
+        others = np.bincount(block.tokens, minlength=len(counts)) - capitals
+        columns = {
+            "form": pa.array(self.words.forms, pa.string()),
+            "stem": pa.array(self.words.stems, pa.string()).take(self.words.form_stems),
+            "count": (counts @ word_forms).astype(np.int64),
+            "capitals": ((capitals - others) @ word_forms).astype(np.int64),
+        }
+        return pa.table(columns)
 
     def vectors(self, table: RetrievalTable) -> np.ndarray:
         """What ``RetrievalTable.encode`` gives each passage."""
-        keys, groups = numbered(map(table.key, self.words.forms))
-        return unit(damped(merged(self.form_counts, groups, len(keys))) @ table.vectors_of(keys))
+        known, forms = table.vectors, self.words.forms
+        rows = np.array([table.rows.get(form, -1) for form in forms], np.int32)
+        unknown = list(compress(forms, rows < 0))
+        rows[rows < 0] = len(known) + np.arange(len(unknown))
+        others = np.empty((len(unknown), known.dim), np.float32)
+        for start in range(0, len(unknown), _VECTORS_AT_ONCE):
+            some = slice(start, start + _VECTORS_AT_ONCE)
+            others[some] = table.vectors_of(unknown[some])
+        counts = self.postings(rows, len(known) + len(unknown))
+        weights = 1 + np.log((counts.data & MAX_COUNT).astype(np.float32))
+        return unit(_sums(counts.indptr, counts.indices, weights, known.codes, known.scales, others))
 
 
-def _stretches(tokens: np.ndarray, lengths: np.ndarray, words: StemmedWords) -> csr_array:
-    """Each passage is cut into ``STRETCHES`` of equal length. The last ones of a short passage are empty."""
-    sizes = np.maximum(-(-lengths // STRETCHES), _MIN_STRETCH_TOKENS)[:, None]
-    own_lengths = np.clip(lengths[:, None] - sizes * np.arange(STRETCHES), 0, sizes).ravel()
-    word_stems = merged(words.word_forms, words.form_stems, len(words.stems))
-    held = (bags(tokens, own_lengths, word_stems.shape[0]) @ word_stems).astype(bool)
-    bits = bags(np.arange(len(own_lengths)), np.full(len(lengths), STRETCHES), len(own_lengths))
-    bits.data = np.tile(1 << np.arange(STRETCHES, dtype=np.uint32), len(lengths))
-    return bits @ held
+@kernel
+def _postings(
+    tokens: np.ndarray,
+    bounds: np.ndarray,
+    lengths: np.ndarray,
+    starts: np.ndarray,
+    groups: np.ndarray,
+    width: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The arrays of a sparse matrix. A word has the ``groups`` from its start to the next word's.
+
+    A passage's text is cut into ``STRETCHES`` of equal length, or fewer if it is short. Its title is in none.
+    """
+    size = 0
+    for word in tokens:
+        size += starts[word + 1] - starts[word]
+    values, columns = np.zeros(size, np.uint32), np.empty(size, np.int32)
+    rows, latest_cell, cells = np.zeros(len(bounds), np.int32), np.full(width, -1, np.int32), 0
+    for passage in range(len(lengths)):
+        stretch = max(-(-lengths[passage] // STRETCHES), _MIN_STRETCH_TOKENS)
+        for offset, word in enumerate(tokens[bounds[passage] : bounds[passage + 1]]):
+            bit = (MAX_COUNT + 1) << (offset // stretch) if offset < lengths[passage] else 0
+            for index in range(starts[word], starts[word + 1]):
+                group = groups[index]
+                if latest_cell[group] < rows[passage]:
+                    latest_cell[group], columns[cells] = cells, group
+                    cells += 1
+                value = values[latest_cell[group]]
+                values[latest_cell[group]] = (value + (value & MAX_COUNT < MAX_COUNT)) | bit
+        rows[passage + 1] = cells
+    return values[:cells], columns[:cells], rows
+
+
+@kernel
+def _sums(
+    starts: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    codes: np.ndarray,
+    scales: np.ndarray,
+    others: np.ndarray,
+) -> np.ndarray:
+    """A sparse matrix times the quantized vectors with the ``others`` below them."""
+    sums = np.zeros((len(starts) - 1, others.shape[1]), np.float32)
+    for passage in range(len(sums)):
+        for cell in range(starts[passage], starts[passage + 1]):
+            row = rows[cell]
+            if row < len(codes):
+                weight = weights[cell] * scales[row]
+                for axis in range(sums.shape[1]):
+                    sums[passage, axis] += weight * np.float32(codes[row, axis])
+            else:
+                weight = weights[cell]
+                for axis in range(sums.shape[1]):
+                    sums[passage, axis] += weight * others[row - len(codes), axis]
+    return sums

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -11,12 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, alphabet_of, corrections
+from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.index import SearchIndex
 from addcomp_spark.text.rules import Rules
 from addcomp_spark.text.stems import forms_of, stems_of
 
 # Of each part of a compound.
 _MIN_PART_LENGTH = 3
+# An acronym or a long form that is a smaller share of the query's words is not expanded.
+_MIN_EXPANDED_SHARE = 0.2
 
 
 class Form(NamedTuple):
@@ -25,26 +29,65 @@ class Form(NamedTuple):
     stem: int
 
 
+class Term(NamedTuple):
+    """A stem of a query. If it is in an acronym or a long form, it has the stems of what that stands for."""
+
+    stem: int
+    equivalents: tuple[tuple[int, ...], ...] = ()
+    # What a use of an equivalent counts for: the share of the query's words that it replaces.
+    # A longer query has other words to find its documents by, and is led astray more often than helped.
+    share: float = 0
+
+    def also(self, phrase: tuple[int, ...], share: float) -> Term:
+        return Term(self.stem, tuple(sorted({*self.equivalents, phrase})), max(self.share, share))
+
+
 class ParsedQuery(NamedTuple):
     forms: list[Form]
+    terms: list[Term]  # for each form
     # The words that the corpus lacks in any inflection, each with what was taken for it, if anything.
     unknown: dict[str, str]
+    # What its acronyms and long forms stand for, each with its share of the query's words.
+    expansions: dict[str, float]
 
 
-def parse_queries(texts: Sequence[str], rules: Rules, index: SearchIndex) -> list[ParsedQuery]:
+def parse_queries(
+    texts: Sequence[str], rules: Rules, index: SearchIndex, acronyms: Acronyms
+) -> list[ParsedQuery]:
     """Two words also stand for their compound if the corpus has it, as "wind farm" does for "windfarm"."""
-    typed = [[form for word in rules.words(text) for form in forms_of(word)] for text in texts]
-    compounds = [[a + b for a, b in pairwise(forms) if _may_compound(a, b)] for forms in typed]
-    words = set(chain.from_iterable(typed))
-    known = _inflections(words.union(*compounds), rules.language, index)
-    guesses = _guesses(words - known.keys(), index)
-    queries = []
-    for forms, joined in zip(typed, compounds, strict=True):
-        found = [known[form] for form in [*forms, *joined] if form in known]
-        unknown = {form: guesses[form] for form in forms if form not in known}
-        found += chain.from_iterable(unknown.values())
-        queries.append(ParsedQuery(found, {a: " ".join(each.form for each in b) for a, b in unknown.items()}))
-    return queries
+    cut = cache(forms_of)
+
+    @cache
+    def forms_in(text: str) -> list[str]:
+        return list(chain.from_iterable(map(cut, rules.words(text))))
+
+    compounds = {text: [a + b for a, b in pairwise(forms_in(text)) if _may_compound(a, b)] for text in texts}
+    words = list(set(chain.from_iterable(map(forms_in, texts))))
+    stems = dict(zip(words, stems_of(words, rules.language), strict=True))
+    matches = acronyms.find({text: [stems[form] for form in forms_in(text)] for text in texts})
+    others = [forms_in(other) for own in matches.values() for _, other in own]
+    known = _inflections({*words}.union(*compounds.values(), *others), rules.language, index)
+    guesses = _guesses(stems.keys() - known.keys(), index)
+
+    plain = {form: Term(form.stem) for form in chain(known.values(), *guesses.values())}
+
+    def parse(text: str) -> ParsedQuery:
+        typed = forms_in(text)
+        unknown = {form: guesses[form] for form in typed if form not in known}
+        forms = [known[form] for form in [*typed, *compounds[text]] if form in known]
+        forms += chain.from_iterable(unknown.values())
+        terms, expansions = [plain[form] for form in forms], {}
+        for span, other in matches[text]:
+            phrase = tuple(known[form].stem for form in forms_in(other) if form in known)
+            share = len(span) / len(typed)
+            if share >= _MIN_EXPANDED_SHARE and not {form.stem for form in forms}.issuperset(phrase):
+                expansions[other] = share
+                replaced = {known[form].stem for form in typed[span.start : span.stop] if form in known}
+                terms = [term.also(phrase, share) if term.stem in replaced else term for term in terms]
+        meant = {word: " ".join(each.form for each in guess) for word, guess in unknown.items()}
+        return ParsedQuery(forms, terms, meant, expansions)
+
+    return list(map(parse, texts))
 
 
 def _may_compound(first: str, second: str) -> bool:

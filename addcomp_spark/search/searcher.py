@@ -14,11 +14,14 @@ from addcomp_spark import progress
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.documents.table import Documents, Where
 from addcomp_spark.errors import InputError, some_of
+from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.requests import require_text
+from addcomp_spark.search.acronyms import Acronyms
+from addcomp_spark.search.bm25 import QueryTerms, WordScores
 from addcomp_spark.search.fusion import best_passage_of, fuse, z_scores
 from addcomp_spark.search.index import SearchIndex
-from addcomp_spark.search.queries import ParsedQuery, parse_queries
-from addcomp_spark.search.scoring import WordScores, best_passages, cosines, highest
+from addcomp_spark.search.queries import ParsedQuery, Term, parse_queries
+from addcomp_spark.search.scoring import best_passages, cosines, highest
 from addcomp_spark.search.snippets import snippet
 from addcomp_spark.storage.store import RunStore
 
@@ -26,8 +29,9 @@ RANKINGS = "both", "words", "vectors"
 # Plain BM25 on whole documents, which ``evaluate`` shows beside those.
 BASELINE = "BM25"
 DEFAULT_TOP = 10
-# So many scores of a batch of queries are held at once.
-_CELLS_AT_ONCE = 1 << 23
+# In pairs of a query and a passage: how many share their postings, and how many are scored at once.
+# Scores by words should fit the processor's cache, but vectors are read once for all the queries.
+_GROUP_CELLS, _WORD_CELLS, _VECTOR_CELLS = 1 << 27, 1 << 19, 1 << 23
 
 
 class Ranking(NamedTuple):
@@ -39,8 +43,8 @@ class Searcher:
     """It only reads the run, and keeps what it has read for the next query."""
 
     def __init__(self, store: RunStore) -> None:
-        self.documents, self._index = Documents(store), SearchIndex(store)
-        self._rules = run_rules(store).rules
+        self.documents, self._index = store.load(Documents), SearchIndex(store)
+        self._rules, self._acronyms = run_rules(store).rules, store.load(Acronyms)
 
     def search(
         self, query: str, *, top: int = DEFAULT_TOP, by: str = "both", where: Where = None
@@ -48,11 +52,13 @@ class Searcher:
         """Rows of ``document``, ``id``, ``title``, ``score``, ``passage`` and its ``matches``."""
         if not self._rules.words(require_text(query)):
             raise InputError(f"{query!r} holds no word. Give a word, a phrase or a question.")
-        [parsed] = parse_queries([query], self._rules, self._index)
+        [parsed] = self._parse([query])
         if taken := [f"{meant!r} in place of {word!r}" for word, meant in parsed.unknown.items() if meant]:
             progress.log.warning("Searching for %s", some_of(taken))
         if missing := [f"{word!r:.60}" for word, meant in parsed.unknown.items() if not meant]:
             progress.log.warning("No document has %s", some_of(missing))
+        if parsed.expansions and by != "vectors":
+            progress.log.info("Also searching for %s", some_of(list(map(repr, parsed.expansions))))
         return self._rows(parsed, top, by, self.documents.select(where))
 
     def like(
@@ -63,41 +69,59 @@ class Searcher:
         if not is_named.any():
             raise InputError(f"No document has the id {document_id!r}. Every search shows the ids.")
         sentences = self.documents.sentences(int(is_named.argmax()))
-        [parsed] = parse_queries(["\n".join(each.text for each in sentences)], self._rules, self._index)
+        [parsed] = self._parse(["\n".join(each.text for each in sentences)])
         return self._rows(parsed, top, by, self.documents.select(where) & ~is_named)
 
     def rank(self, texts: Sequence[str], *, top: int, by: str, where: Where = None) -> Iterator[Ranking]:
         """For each of many queries. ``by`` may be the ``BASELINE`` too."""
-        queries, allowed = parse_queries(texts, self._rules, self._index), self.documents.select(where)
-        step = max(1, _CELLS_AT_ONCE // len(self._index.owners))
-        for start in range(0, len(queries), step):
-            for scores in self._scores(queries[start : start + step], by, allowed)[0]:
-                best = highest(scores, int(top))
-                yield Ranking(self._index.documents[best], scores[best])
+        index = self._index
+        queries, allowed = self._parse(texts), self.documents.select(where)[index.documents]
+        if by == BASELINE:
+            queries = [query._replace(terms=[Term(form.stem) for form in query.forms]) for query in queries]
+        cells = _WORD_CELLS if by in ("words", BASELINE) else _VECTOR_CELLS
+        for group in _slices(len(queries), _GROUP_CELLS // len(index.owners)):
+            terms = QueryTerms(queries[group], index)
+            for chosen in _slices(len(queries[group]), cells // len(index.owners)):
+                for scores in self._scores(queries[group][chosen], WordScores(terms, chosen), by, allowed)[0]:
+                    best = highest(scores, int(top))
+                    yield Ranking(index.documents[best], scores[best])
 
-    def _scores(self, queries: Sequence[ParsedQuery], by: str, allowed: np.ndarray) -> tuple[np.ndarray, Any]:
+    def _parse(self, texts: Sequence[str]) -> list[ParsedQuery]:
+        return parse_queries(texts, self._rules, self._index, self._acronyms)
+
+    def _scores(
+        self, queries: Sequence[ParsedQuery], words: WordScores, by: str, allowed: np.ndarray
+    ) -> tuple[np.ndarray, Any]:
         """Those of the documents, with -inf for one that is not found, and those of the passages."""
-        index, allowed = self._index, allowed[self._index.documents]
+        index = self._index
         if by in ("words", BASELINE) or not allowed.any():
-            words = WordScores(queries, index)
             scores = words.of_whole_documents(plain=True) if by == BASELINE else words.of_documents()
             return np.where(allowed & (scores > 0), scores, -np.inf), words.of_passages
-        vectors = np.array([index.table.encode([form.form for form in query.forms]) for query in queries])
+        vectors = np.array([self._vector(query, is_expanded=by == "both") for query in queries])
         of_passages = cosines(vectors, index)
         if by == "vectors":
             scores = best_passages(of_passages, index)
         else:
-            words = WordScores(queries, index)
             scores = fuse(words, vectors, of_passages, index, allowed)
             of_passages = z_scores(of_passages) + z_scores(words.of_passages)
         has_words = np.array([bool(query.forms) for query in queries])
         return np.where(allowed & has_words[:, None], scores, -np.inf), of_passages
 
+    def _vector(self, query: ParsedQuery, *, is_expanded: bool) -> np.ndarray:
+        encode = self._index.table.encode
+        vector = encode([form.form for form in query.forms])
+        for phrase, share in query.expansions.items() if is_expanded else ():
+            vector = unit(vector + share * encode(self._rules.words(phrase)))
+        return vector
+
     def _rows(self, query: ParsedQuery, top: int, by: str, allowed: np.ndarray) -> list[dict[str, Any]]:
         index = self._index
-        [scores], [of_passages] = self._scores([query], by, allowed)
+        terms = QueryTerms([query], index)
+        [scores], [of_passages] = self._scores(
+            [query], WordScores(terms, slice(1)), by, allowed[index.documents]
+        )
         best = highest(scores, int(top))
-        weights = WordScores([query], index).weights()
+        weights = terms.stem_weights()
         numbers = index.documents[best].tolist()
         fields = self.documents.take(numbers).select(["id", "title"]).to_pylist()
         passages = best_passage_of(best, of_passages, index)
@@ -115,3 +139,8 @@ class Searcher:
         )
         start, stop = int(passages["starts"][passage]), int(passages["stops"][passage])
         return snippet(stored, start, stop, weights, self._rules.language)
+
+
+def _slices(length: int, step: int) -> list[slice]:
+    step = max(1, step)
+    return [slice(start, start + step) for start in range(0, length, step)]

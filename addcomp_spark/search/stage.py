@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from addcomp_spark.corpus.block_files import write_columns
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.scan import scan
-from addcomp_spark.counting.stemmed import hashes_of
+from addcomp_spark.counting.stemmed import hashes_of, ranges
 from addcomp_spark.documents.parts import IndexPart
 from addcomp_spark.documents.table import Documents
 from addcomp_spark.embeddings.loading import open_model
@@ -24,9 +24,13 @@ from addcomp_spark.embeddings.passage_sample import PassageSampler
 from addcomp_spark.embeddings.retrieval import train_retrieval
 from addcomp_spark.embeddings.stored import DEFAULT_NAME, to_column
 from addcomp_spark.engine.placement import INDEXING, choose_engine
+from addcomp_spark.glossary.acronyms import block_definitions
+from addcomp_spark.glossary.tallies import grouped, split
+from addcomp_spark.glossary.written import matches
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.search import index
+from addcomp_spark.search.acronyms import CAPITALS, usual_meanings
 from addcomp_spark.search.indexing import BlockPassages
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
@@ -74,9 +78,12 @@ def _build(store: RunStore, earlier: RunStore | None, folder: Location) -> Stats
     results = engine.map_shuffle(blocks, indexer.scatter, buckets, indexer.gather)
     for name in index.FOLDERS:
         (folder / name).make_folder()
-    indexer.output.commit(chain.from_iterable(renames for renames, _ in results))
+    indexer.output.commit(chain.from_iterable(result.written for result in results))
     index.write_retrieval_table(folder, table)
-    return {"passages": results[0][1], "dim": table.vectors.dim, "buckets": buckets}
+    definitions = pa.concat_tables(result.definitions for result in results)
+    in_capitals = set(chain.from_iterable(result.in_capitals for result in results))
+    write_columns(folder / index.ACRONYMS, usual_meanings(definitions, in_capitals, rules))
+    return {"passages": results[0].passages, "dim": table.vectors.dim, "buckets": buckets}
 
 
 class _Piece(NamedTuple):
@@ -85,11 +92,18 @@ class _Piece(NamedTuple):
     block: int
     passages: int
     forms: pa.Table
-    stems: pa.Array
-    lengths: np.ndarray  # for each stem, the number of its postings
+    stems: pa.Table  # each ``stem``, with the number of its ``postings``
     holders: np.ndarray  # for each posting, a passage of the block
     values: np.ndarray  # for each posting
+    definitions: pa.Table
     written: Renames
+
+
+class _Bucket(NamedTuple):
+    written: Renames
+    passages: int  # of all blocks
+    definitions: pa.Table
+    in_capitals: list[str]  # the stems that are mostly written like acronyms
 
 
 @dataclass(frozen=True)
@@ -105,37 +119,61 @@ class _Indexer:
         fields = pa.concat_tables([continued, part.table(["id", "title"])])
         numbers = pa.array([*part.continued, *part.documents], pa.int64())
         fields = fields.take(pc.index_in(owners, numbers))
-        passages = BlockPassages.of(part.block.read(), fields["title"].to_pylist(), self.rules)
+        block = part.block.read_text()
+        passages = BlockPassages.of(block, fields["title"].to_pylist(), self.rules)
         written = self._write_block(number, passages, owners, fields["id"])
-        by_stem, forms = passages.postings().tocsc(), passages.forms()
         stems = pa.array(passages.words.stems, pa.string())
-        of_stems = hashes_of(stems) % self.buckets
-        for bucket in range(self.buckets):
-            is_own = of_stems == bucket
-            own = by_stem[:, is_own]
-            postings = np.diff(own.indptr), own.indices, own.data
-            words = forms.filter(is_own[passages.words.form_stems]), stems.filter(is_own)
-            yield bucket, _Piece(number, own.shape[0], *words, *postings, [] if bucket else written)
+        homes = hashes_of(stems) % self.buckets
+        # The columns of each bucket's stems follow one another.
+        columns = np.argsort(np.argsort(homes, kind="stable"))
+        postings = passages.postings(columns[passages.words.form_stems], len(stems)).tocsc()
+        sized = pa.table({"stem": stems, "postings": np.diff(postings.indptr)[columns]})
+        has_capitals = matches(block.spellings, CAPITALS)
+        forms = split(
+            passages.form_table(block, has_capitals), homes[passages.words.form_stems], self.buckets
+        )
+        pairs = block_definitions(block, has_capitals)
+        pairs = pairs.filter(matches(pairs["acronym"], CAPITALS))
+        definitions = split(pairs, pairs["hash"].to_numpy() % self.buckets, self.buckets)
+        stop = 0
+        for bucket, own_stems in enumerate(split(sized, homes, self.buckets)):
+            start, stop = stop, stop + own_stems["postings"].to_numpy().sum()
+            words, cells = (
+                (forms[bucket], own_stems),
+                (postings.indices[start:stop], postings.data[start:stop]),
+            )
+            own_written = [] if bucket else written
+            yield bucket, _Piece(number, postings.shape[0], *words, *cells, definitions[bucket], own_written)
 
-    def gather(self, bucket: int, received: Iterator[_Piece]) -> tuple[Renames, int]:
-        """Passages are numbered through all the blocks. The result has their number."""
+    def gather(self, bucket: int, received: Iterator[_Piece]) -> _Bucket:
+        """Passages are numbered through all the blocks."""
         pieces = sorted(received, key=lambda piece: piece.block)
         firsts = np.cumsum([0, *(piece.passages for piece in pieces)])
-        stems = pa.concat_arrays([piece.stems for piece in pieces]).dictionary_encode()
-        rows = np.repeat(stems.indices.to_numpy(), np.concatenate([piece.lengths for piece in pieces]))
-        holders = np.concatenate([piece.holders + firsts[n] for n, piece in enumerate(pieces)])
-        order = np.argsort(rows, kind="stable")
+        sized = pa.concat_tables(piece.stems for piece in pieces)
+        stems, lengths = sized["stem"].combine_chunks().dictionary_encode(), sized["postings"].to_numpy()
+        by_stem = np.argsort(stems.indices.to_numpy(), kind="stable")
+        order = ranges((np.cumsum(lengths) - lengths)[by_stem], lengths[by_stem])
+        holders = np.concatenate([piece.holders + int(firsts[n]) for n, piece in enumerate(pieces)])
         postings = {
-            "lengths": np.bincount(rows, minlength=len(stems.dictionary)),
-            "passages": holders[order].astype(np.min_scalar_type(firsts[-1])),
+            "lengths": np.bincount(stems.indices.to_numpy(), lengths).astype(np.int64),
+            "passages": holders[order],
             "counts": np.concatenate([piece.values for piece in pieces])[order],
         }
         forms = pa.concat_tables(piece.forms for piece in pieces).filter(pc.field("count") > 0)
-        forms = forms.group_by(["form", "stem"], use_threads=False).aggregate([("count", "sum")])
-        words = {"forms": forms["form"].combine_chunks(), "counts": forms["count_sum"].to_numpy()}
-        words |= {"stems": stems.dictionary, "rows": pc.index_in(forms["stem"], stems.dictionary).to_numpy()}
+        forms = grouped(forms, ["form", "stem"])
+        rows = pc.index_in(forms["stem"], stems.dictionary).to_numpy()
+        words = {"forms": forms["form"].combine_chunks(), "counts": forms["count"].to_numpy()}
+        words |= {"stems": stems.dictionary, "rows": rows}
         written = [self._write(index.POSTINGS, bucket, postings), self._write(index.WORDS, bucket, words)]
-        return [*written, *chain.from_iterable(piece.written for piece in pieces)], int(firsts[-1])
+        in_capitals = np.flatnonzero(np.bincount(rows, forms["capitals"].to_numpy()) > 0)
+        return _Bucket(
+            [*written, *chain.from_iterable(piece.written for piece in pieces)],
+            int(firsts[-1]),
+            grouped(
+                pa.concat_tables(piece.definitions for piece in pieces), ["hash", "acronym", "long_form"]
+            ),
+            stems.dictionary.take(in_capitals).to_pylist(),
+        )
 
     def _write_block(
         self, number: int, passages: BlockPassages, owners: np.ndarray, ids: pa.ChunkedArray
@@ -146,7 +184,10 @@ class _Indexer:
         write_table(file := self.output.new_file(), public, use_dictionary=False, compression="none")
         narrow = QuantizedVectors.of(vectors)
         positions = {"sections": sections, "starts": passages.starts, "stops": passages.stops}
-        sizes = {"documents": owners[sections], "lengths": passages.form_counts.sum(axis=1, dtype=np.int64)}
+        sizes = {
+            "documents": owners[sections],
+            "lengths": passages.lengths(),
+        }
         return [
             (file.name, f"{index.VECTORS}/{layout.part(number)}"),
             self._write(index.PASSAGES, number, positions | sizes),

@@ -40,7 +40,9 @@ _MAX_RUN = 64  # No word in use is longer.
 
 def is_identifier(word: str) -> bool:
     """Whether a word is an address or a long id: a URL, e-mail or IP address, path, hash, key or number."""
-    if len(word) < _MIN_LENGTH or (len(word) < _LONG_RUN and word.isalpha()):
+    if len(word) < _MIN_LENGTH or (
+        len(word) < _LONG_RUN and word.replace("-", "").replace("'", "").isalpha()
+    ):
         return False
     word = word.lower()
     return bool(

@@ -27,7 +27,7 @@ _AMERICAN = {"our": "or", "is": "iz", "ys": "yz", "ae": "e", "oe": "e", "re": "e
 def forms_of(word: str) -> list[str]:
     """In lower case, and cut at hyphens, slashes and apostrophes. An address or an id stays whole."""
     word = word.lower()
-    if not _JOINERS.search(word) or is_identifier(word):
+    if word.isalnum() or not _JOINERS.search(word) or is_identifier(word):
         return [word]
     return [form for form in _JOINERS.split(_POSSESSIVE.sub("", word)) if form]
 

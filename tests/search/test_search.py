@@ -10,6 +10,7 @@ import pytest
 from addcomp_spark import InputError, count_corpus, embed, load_model, search_documents
 from addcomp_spark.corpus.run_rules import normalizer
 from addcomp_spark.engine.placement import INDEXING
+from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.searcher import BASELINE, RANKINGS, Searcher
 from addcomp_spark.search.stage import store_search
 from addcomp_spark.storage.store import RunStore
@@ -106,6 +107,47 @@ def test_each_spelling_finds_the_others(tmp_path):
     for query in "color", "coloured", "New York", "New York-based":
         assert sorted(search_documents(run, query, by="words")["id"].to_pylist()) == [0, 1]
     assert search_documents(run, "pets", by="words")["id"].to_pylist() == [3]
+
+
+DEFINING = [
+    "The left ventricular ejection fraction (LVEF) was measured by the World Health Organization (WHO).",
+    "Her LVEF fell.",
+    "Left ventricular ejection fractions rose.",
+    "He who left paid a fraction.",
+    "The World Health Organization met.",
+    "Ask those who know who did it.",
+    "Multiple sclerosis (MS), multiple sclerosis (MS) and mass spectrometry (MS).",
+]
+
+
+@pytest.fixture(scope="module")
+def defining(tmp_path_factory):
+    store = RunStore.open(counted(tmp_path_factory.mktemp("acronyms"), DEFINING))
+    store_search(store)
+    return store
+
+
+@pytest.mark.parametrize("by", ["both", "words"])
+@pytest.mark.parametrize("query", ["LVEF", "lvef", "left ventricular ejection fraction"])
+def test_an_acronym_and_its_long_form_find_each_other(defining, query, by):
+    rows = {row["id"]: row for row in Searcher(defining).search(query, by=by, top=3)}
+    assert sorted(rows) == [0, 1, 2]
+    assert (marked(rows[1]), marked(rows[2])) == (["LVEF"], ["Left", "ventricular", "ejection", "fractions"])
+
+
+@pytest.mark.parametrize(
+    "query, found",
+    [("WHO", True), ("a WHO report", True), ("who", False), ("WHO DID IT", False)],
+)
+def test_an_acronym_that_is_also_a_word_must_be_typed_as_one(defining, query, found):
+    assert (4 in ids(Searcher(defining).search(query, by="words"))) == found
+
+
+def test_only_the_usual_meaning_of_an_acronym_is_its_equivalent(defining):
+    equivalents = Acronyms(defining).equivalents
+    assert (equivalents("multiple sclerosis"), equivalents("mass spectrometry")) == (["MS"], [])
+    assert [long_form.lower() for long_form in equivalents("MS")] == ["multiple sclerosis"]
+    assert equivalents("World Health Organization") == equivalents("low LVEF") == []
 
 
 @pytest.mark.parametrize(
