@@ -67,11 +67,8 @@ def examples_in(corpus: Subcorpus, pattern: Pattern, top: int | None, literal: b
     return _most_and_least_literal(corpus, pattern, examples, limit) if literal else examples
 
 
-def short_examples(
-    source: RunStore | Subcorpus, phrases: Sequence[str], limit: int
-) -> list[list[dict[str, Any]]]:
+def short_examples(corpus: Subcorpus, phrases: Sequence[str], limit: int) -> list[list[dict[str, Any]]]:
     """For each of many distinct phrases, a few rows for a page. They have neither paths nor fields."""
-    corpus = source if isinstance(source, Subcorpus) else Subcorpus.of(source)
     occurrences = sample_occurrences(corpus, Matcher(phrases), limit)
     table = quote(corpus.documents, occurrences, _SHORT_REACH)
     rows = table.select([name for name in table.column_names if name not in ("file", "fields")]).to_pylist()

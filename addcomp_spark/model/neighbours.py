@@ -30,7 +30,7 @@ class NeighbourSearch:
         if among == "pairs":
             return [self._pairs(vector, own, top) for vector, own in zip(vectors, words, strict=True)]
         rows = self._candidates(among)
-        is_left_out = _is_part if among == "words" else _is_part_or_holds
+        is_left_out = _is_part if among == "words" else is_part_or_holds
         return [
             ranked(cosines, self._entry(rows), partial(is_left_out, own), top, "cosine")
             for cosines, own in zip(self._cosines(vectors, rows), words, strict=True)
@@ -43,7 +43,7 @@ class NeighbourSearch:
         scores = analogy_scores(vectors, objective, partial(self.data.vectors.products, rows=rows))
 
         def is_left_out(entry: str) -> bool:
-            return _is_part_or_holds(a, entry) or _is_part_or_holds(b, entry) or _is_part(c, entry)
+            return is_part_or_holds(a, entry) or is_part_or_holds(b, entry) or _is_part(c, entry)
 
         return ranked(scores, self._entry(rows), is_left_out, top, "score")
 
@@ -87,6 +87,6 @@ def _is_part(query: Words, entry: str) -> bool:
     return f" {entry} " in f" {' '.join(query)} "
 
 
-def _is_part_or_holds(query: Words, entry: str) -> bool:
+def is_part_or_holds(query: Words, entry: str) -> bool:
     """Either is near the query by construction."""
     return _is_part(query, entry) or f" {' '.join(query)} " in f" {entry} "

@@ -11,6 +11,7 @@ from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.stored import load_embedding
 from addcomp_spark.embeddings.term_weights import main_model
 from addcomp_spark.model.model import Model
+from addcomp_spark.model.neighbours import is_part_or_holds
 from addcomp_spark.phrases.single import Phrase
 from addcomp_spark.phrases.stored import TRANSFORM
 from addcomp_spark.phrases.verdict import reason
@@ -21,7 +22,7 @@ from addcomp_spark.vectors.transforms import parse_transform
 
 Rows = list[dict[str, Any]]
 
-_NEIGHBOURS = 8
+NEIGHBOURS = 8
 # Some of the nearest entries are parts of the phrase, or hold it.
 _NEIGHBOURS_FETCHED = 60
 
@@ -69,14 +70,9 @@ def _nearest(model: Model, vectors: np.ndarray, phrases: Sequence[str]) -> list[
     known = np.flatnonzero(vectors.any(axis=1))
     nearest: list[Rows] = [[] for _ in phrases]
     for index, found in zip(known, model.similar(list(vectors[known]), _NEIGHBOURS_FETCHED), strict=True):
-        phrase = phrases[int(index)]
-        others = [row for row in found if not (_holds(phrase, row["text"]) or _holds(row["text"], phrase))]
-        nearest[index] = others[:_NEIGHBOURS]
+        words = phrases[int(index)].split(" ")
+        nearest[index] = [row for row in found if not is_part_or_holds(words, row["text"])][:NEIGHBOURS]
     return nearest
-
-
-def _holds(phrase: str, part: str) -> bool:
-    return f" {part} " in f" {phrase} "
 
 
 def _mispredicted(phrase: Phrase, top: int | None) -> dict[str, Rows]:

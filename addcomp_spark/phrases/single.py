@@ -16,6 +16,7 @@ from addcomp_spark.counting.halves import word_halves
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.documents.frequencies import count_texts
 from addcomp_spark.documents.subcorpus import Subcorpus
+from addcomp_spark.documents.unseen import unseen_word
 from addcomp_spark.errors import InputError
 from addcomp_spark.phrases.contexts import SCHEME, PhraseContexts, UnitCounts
 from addcomp_spark.phrases.lookup import LookedUp, look_up
@@ -135,10 +136,9 @@ class Phrase:
         return (stored and stored.unit(text)) or self._looked_up[text].unit
 
     def _absence(self) -> str:
-        whole, lexicon = Subcorpus.of(self.counts.store), self.counts.lexicon
-        for word in self.text.split(" "):
-            if lexicon.index(word) < 0 and not count_texts(whole, pa.array([word])).counts[0]:
-                return f"never occurs in the corpus, nor does {word!r}.{lexicon.near_spellings(word)}"
+        whole = Subcorpus.of(self.counts.store)
+        if unseen := unseen_word(whole, self.text.split(" ")):
+            return f"never occurs in the corpus{unseen}"
         if count_texts(whole, pa.array([self.text]), crosses_breaks=True).counts[0]:
             return "occurs only across punctuation, and a phrase with a verdict crosses none."
         return "never occurs in the corpus."

@@ -10,14 +10,13 @@ from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.term_weights import main_model
 from addcomp_spark.model.model import Model
-from addcomp_spark.phrases.explanation import neighbours_of
+from addcomp_spark.phrases.explanation import NEIGHBOURS, neighbours_of
 from addcomp_spark.phrases.stage import stored_contexts
 from addcomp_spark.phrases.stored import STAGES
 from addcomp_spark.report.content import Panel
 from addcomp_spark.report.panels import neighbour_panels
 from addcomp_spark.storage.store import RunStore
 
-_NEIGHBOURS = 8
 _PERPLEXITY = 15
 
 
@@ -30,7 +29,7 @@ def run_model(store: RunStore) -> Model | None:
 def word_neighbours(model: Model, words: Sequence[str]) -> dict[str, list[Panel]]:
     """As `addcomp similar` gives them."""
     known = [word for word, vector in zip(words, model.encode(words), strict=True) if vector.any()]
-    return dict(zip(known, map(neighbour_panels, model.similar(known, _NEIGHBOURS)), strict=True))
+    return dict(zip(known, map(neighbour_panels, model.similar(known, NEIGHBOURS)), strict=True))
 
 
 def phrase_neighbours(store: RunStore, model: Model, phrases: Sequence[str]) -> dict[str, list[Panel]]:

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from logging import LogRecord
-from typing import Any
 
 import numpy as np
 
@@ -29,7 +28,7 @@ from addcomp_spark.serve.sampling import sampled
 from addcomp_spark.storage import layout
 
 _MAX_FOUND, _MAX_LISTED = 30, 1000
-_MAX_FIELDS_LISTED = 4
+_MAX_FIELDS_LISTED = 3
 _SENTENCES_PER_PAGE = 200
 _MAX_SENTENCE_LENGTH = 50_000
 _MAX_DOCUMENT_TOKENS = 2_000_000
@@ -49,45 +48,47 @@ def documents(query: Query) -> Answer:
 
 def _first_documents(query: Query) -> Panel:
     numbers = np.flatnonzero(query.corpus.chosen)
-    rows = _linked_rows(query, numbers[:_MAX_LISTED])
-    fields = [(field.name, field.name, "") for field in query.run.fields[:_MAX_FIELDS_LISTED]]
-    note = f"The first {len(rows):,} of {len(numbers):,}. Search or filter for the others."
-    return _document_panel(
-        note if len(rows) < len(numbers) else "", [*fields, ("tokens", "tokens", ",")], rows
-    )
+    found = [
+        {"document": n, "tokens": int(query.run.documents.tokens[n])} for n in numbers[:_MAX_LISTED].tolist()
+    ]
+    note = f"The first {len(found):,} of {len(numbers):,}. Search or filter for the others."
+    return _document_panel(query, note if len(found) < len(numbers) else "", found, ("tokens", "tokens", ","))
 
 
 def _ranked_documents(query: Query) -> Panel:
     with _warnings() as notes:  # They tell of words that were respelled or not found.
-        rows = query.run.searcher.search(query.text, top=_MAX_FOUND, where=query.where())
-    for row in rows:
-        row["link"] = _document_link(row, row["document"], row["passage"])
+        found = query.run.searcher.search(query.text, top=_MAX_FOUND, where=query.where())
+    for row in found:
+        row["at"] = " ".join(row["passage"].removeprefix("… ").split(" ")[:5])[:MAX_LENGTH]
         row["passage"] = _pieces(row["passage"], [], row["matches"])
-    notes.append("The best come first" if rows else "No document that passes the filter matches")
-    columns = [("passage", "passage", ""), ("score", "score", ".2f")]
-    return _document_panel("".join(f"{note}. " for note in notes), columns, rows)
+    notes.append("The best come first" if found else "No document that passes the filter matches")
+    text = "".join(f"{note}. " for note in notes)
+    return _document_panel(query, text, found, ("passage", "passage", ""), ("score", "score", ".2f"))
 
 
 def _documents_with_words(query: Query) -> Panel:
-    """Without the stage `search`: the documents that have each word, from the index of words."""
-    words = dict.fromkeys(query.pattern.words or [])
-    patterns = [Pattern(word, [word]) for word in words] or [query.pattern]
+    """For a run without the stage `search`: the documents that have each word, by the index of words."""
+    patterns = [Pattern(word, [word]) for word in set(query.pattern.words or [])] or [query.pattern]
     uses = reduce(np.minimum, (counts_by_document(query.corpus, pattern) for pattern in patterns))
-    best = np.argsort(-uses, kind="stable")[: min(_MAX_FOUND, np.count_nonzero(uses))]
-    rows = [row | {"uses": int(n)} for row, n in zip(_linked_rows(query, best), uses[best], strict=True)]
-    found = "These have all its words, most often first." if rows else "No document has all its words."
+    best = np.argsort(-uses, kind="stable")[:_MAX_FOUND].tolist()
+    found = [{"document": number, "uses": int(uses[number])} for number in best if uses[number]]
+    result = "These have all its words, most often first." if found else "No document has all its words."
     command = shlex.join(["addcomp", "search", str(query.run.root), "any"])
     remedy = f"To search by meaning and by word stems too, run `{command}` once, and reload this page."
-    return _document_panel(f"{found} {remedy}", [("uses of each word, at least", "uses", ",")], rows)
+    return _document_panel(query, f"{result} {remedy}", found, ("uses of each word, at least", "uses", ","))
 
 
-def _linked_rows(query: Query, numbers: np.ndarray) -> list[dict[str, Any]]:
-    rows = zip(numbers.tolist(), query.run.documents.rows(numbers), strict=True)
-    return [row | {"link": _document_link(row, number)} for number, row in rows]
-
-
-def _document_panel(text: str, columns: list[Column], rows: Sequence[Row]) -> Panel:
-    table = Listing("", [("document", "link", ""), *columns], rows, name="documents", opens_phrases=False)
+def _document_panel(query: Query, text: str, found: Sequence[Row], *columns: Column) -> Panel:
+    """Each row names a ``document`` by its number, and may say ``at`` which text to open it."""
+    names = [field.name for field in query.run.fields[:_MAX_FIELDS_LISTED]]
+    rows = []
+    for row, stored in zip(found, query.run.documents.rows(row["document"] for row in found), strict=True):
+        parameters = {"number": row["document"], "at": row.get("at", "")}
+        link = Link(text=_name(stored), view="document", parameters=parameters)
+        rows.append({**row, "document": link, **{f"field.{name}": stored[name] for name in names}})
+    fields = [(name, f"field.{name}", "") for name in names]
+    every = [("document", "document", ""), *fields, *columns]
+    table = Listing("", every, rows, name="documents", opens_phrases=False)
     return Panel("top", text=text, table=table if rows else None)
 
 
@@ -177,11 +178,6 @@ def _warnings() -> Iterator[list[str]]:
 
 def _name(row: Row) -> str:
     return row["title"] or str(row["id"])
-
-
-def _document_link(row: Row, number: int, passage: str = "") -> Link:
-    start = " ".join(passage.removeprefix("… ").split(" ")[:5])[:MAX_LENGTH]
-    return Link(text=_name(row), view="document", parameters={"number": number, "at": start})
 
 
 def _sentence(query: Query, text: str, sought: str | None) -> list[Piece]:

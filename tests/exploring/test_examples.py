@@ -80,6 +80,7 @@ def test_what_does_not_occur_is_said_and_what_is_no_word_is_refused(addcomp, run
     printed = addcomp("examples", run, "shipps", "--json")
     assert json.loads(printed.out) == []
     assert "'shipps' does not occur in the corpus. Near spellings: ships" in printed.err
+    assert "nor does 'shipps'. Near spellings: ships" in addcomp("examples", run, "ships shipps").err
     assert "holds no word" in addcomp("examples", run, "?!", status=2).err
     assert "at least 0" in addcomp("examples", run, "ships", "--top", -1, status=2).err
     with pytest.raises(InputError, match="two words or more"):

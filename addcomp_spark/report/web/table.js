@@ -86,6 +86,7 @@ function tableOf(table) {
     const cells = columns.map((column, index) => {
       const cell = make("td", { className: headings[index].className }, content(row[index], index));
       cell.dataset.heading = column.heading;
+      cell.classList.toggle("missing", row[index] === null);
       return cell;
     });
     return make("tr", {}, cells);
