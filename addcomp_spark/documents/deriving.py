@@ -1,7 +1,5 @@
 """Deriving each block's part of the table of documents and of the index from the block itself."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

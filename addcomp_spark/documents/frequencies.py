@@ -1,7 +1,5 @@
 """How often words and phrases occur in some documents, and how evenly they are spread over them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One block's part of the table of documents and of the index."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import pyarrow as pa

@@ -1,7 +1,5 @@
 """The stage `documents`, which tasks write while they have each block in memory for another count."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain

@@ -1,7 +1,5 @@
 """A run's documents, by their numbers: their fields and their text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property

@@ -1,9 +1,5 @@
 """The words and terms that go with a word or a phrase."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,12 +17,9 @@ from addcomp_spark.exploring.absence import explain_absence
 from addcomp_spark.exploring.cooccurrences import count_cooccurrences
 from addcomp_spark.exploring.patterns import Pattern
 from addcomp_spark.storage import layout
-from addcomp_spark.storage.locate import PathLike
+from addcomp_spark.storage.locate import PathLike, Session
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stored import read_terms
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
 
 DEFAULT_COLLOCATES = 20
 MEASURES = {"logdice": "log_dice", "llr": "llr"}
@@ -48,7 +41,7 @@ def find_collocates(
     by: str = "logdice",
     side: str = "both",
     window: int | None = None,
-    spark: SparkSession | None = None,
+    spark: Session = None,
 ) -> pa.Table:
     """The words and terms that stand near a word, a phrase or a pattern more often than by chance.
 

@@ -1,7 +1,5 @@
 """Finding terms and their variants among the parts of a text, without Numba."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping

@@ -15,8 +15,6 @@ denominator is therefore scaled by the share of it that a typical word keeps whe
 its own cue. Doing that for each part by itself is noisier, and agrees less with people's ratings.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

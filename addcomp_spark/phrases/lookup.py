@@ -3,8 +3,6 @@
 They equal those of ``count_contexts``. That works through every token, and this only round the occurrences.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The stages of ``verdicts/``: the figures of the terms, the frequent bigrams and the listed phrases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory

@@ -1,7 +1,5 @@
 """The web application: one page, one address for each kind of answer, and the guards round them."""
 
-from __future__ import annotations
-
 import errno
 from contextlib import suppress
 from typing import Any

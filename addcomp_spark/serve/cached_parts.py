@@ -1,7 +1,5 @@
 """The documents, the index and the text of a run, kept in memory. Decoding them takes most of a look-up."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from typing import Any

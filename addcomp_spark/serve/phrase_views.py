@@ -1,7 +1,5 @@
 """The server's answers about a word, a phrase or a pattern. Each is a title and its panels."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The usual spelling of each term: its capitals, and what stands between its words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
