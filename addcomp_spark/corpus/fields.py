@@ -12,7 +12,8 @@ MAX_VALUE_CHARACTERS = 1000  # A longer value is cut.
 
 Fields = Mapping[str, Any]
 
-_MISSING = pa.array(["", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "None"])
+# In a column of numbers, booleans or dates, these stand for no value.
+MISSING = {"", "-", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "#DIV/0!"}
 # A leading zero marks a code, such as 007, and not a number.
 _WHOLE_NUMBER = r"-?(0|[1-9]\d{0,17})"
 _WRITTEN_TYPES = {
@@ -68,7 +69,7 @@ def written_type(column: pa.ChunkedArray) -> pa.DataType:
     """The type of a column that a file could only write as text, such as one of CSV."""
     if column.type != pa.string():
         return column.type
-    values = column.filter(pc.invert(pc.is_in(column, _MISSING))).drop_null()
+    values = column.filter(pc.invert(_is_missing(column))).drop_null()
     if not len(values):
         return pa.null()
     for pattern, type_ in _WRITTEN_TYPES.items():
@@ -78,6 +79,10 @@ def written_type(column: pa.ChunkedArray) -> pa.DataType:
             except pa.ArrowInvalid:  # Such as the date 2020-00-00.
                 break
     return pa.string()
+
+
+def _is_missing(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.is_in(column, pa.array(MISSING))
 
 
 def _column(values: list[Any]) -> pa.Array:
@@ -104,5 +109,5 @@ def _common_type(types: set[pa.DataType]) -> pa.DataType:
 
 def _cast(column: pa.ChunkedArray, type_: pa.DataType) -> pa.ChunkedArray:
     if column.type == pa.string() != type_:
-        column = pc.if_else(pc.is_in(column, _MISSING), None, column)
+        column = pc.if_else(_is_missing(column), None, column)
     return column.cast(type_, safe=False)

@@ -14,15 +14,17 @@ import pyarrow.compute as pc
 from addcomp_spark.corpus.compression import ending_of
 from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.corpus.fields import conformed, fields_table, written_type
-from addcomp_spark.corpus.formats.columns import with_id_and_title
+from addcomp_spark.corpus.formats.columns import ID_NAMES, with_id_and_title
 from addcomp_spark.corpus.formats.jsonl import is_json, json_records
 from addcomp_spark.corpus.formats.office import WORKBOOK_ENDINGS, sheets
 from addcomp_spark.corpus.formats.parquet import read_fields
 from addcomp_spark.corpus.formats.records import scalars
 from addcomp_spark.corpus.sources import blaming
+from addcomp_spark.documents.local_values import standardized
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage.location import Location
 from addcomp_spark.tabular.rows import choose_delimiter, read_rows
+from addcomp_spark.text.normal_forms import normalized
 
 _MAX_TITLE_ROWS = 10
 
@@ -78,27 +80,36 @@ def _delimited(text: str, delimiter: str | None = None) -> pa.Table:
     rows = read_rows(lines, delimiter or choose_delimiter(lines) or ",", strict=False)
     filled = [[cell.strip() or None for cell in cells] for _, cells in rows if "".join(cells).strip()]
     widths = [sum(map(bool, cells)) for cells in filled[:_MAX_TITLE_ROWS]]
-    header = next((index for index, width in enumerate(widths) if width > 1), len(filled))
+    min_width = max(1, max(widths, default=0) // 2) + 1  # Titles and the names of groups fill fewer cells.
+    header = next((index for index, width in enumerate(widths) if width >= min_width), len(filled))
     records = [
         {name: cell for name, cell in zip(filled[header], cells, strict=False) if name}
         for cells in filled[header + 1 :]
     ]
     table = fields_table(records)
+    for index, name in enumerate(table.column_names):
+        if name.casefold() not in (*ID_NAMES, "file", "source"):
+            table = table.set_column(index, name, pa.array(standardized(name, table[name].to_pylist())))
     types = {name: written_type(table[name]) for name in table.column_names}
     return conformed(table, pa.schema(types | {"id": table["id"].type}))
 
 
 def _files_named(values: Sequence[str | None], files: Collection[str]) -> dict[str, int]:
     """For each file that a value names, that value's index. It may leave out folders, or the ending."""
-    indices = {PureWindowsPath(value).as_posix(): index for index, value in enumerate(values) if value}
+    indices = {_path(value).as_posix(): index for index, value in enumerate(values) if value}
     found = {}
     for file in files:
-        path = PureWindowsPath(file)  # It takes either slash for a separator.
+        path = _path(file)
         tails = ["/".join(path.parts[start:]) for start in range(1, len(path.parts))]
         names = [path.as_posix(), *tails, path.stem, PureWindowsPath(path.stem).stem]
         if name := next((name for name in names if name in indices), None):
             found[file] = indices[name]
     return found
+
+
+def _path(text: str) -> PureWindowsPath:
+    """It takes either slash for a separator. macOS stores an accent apart from its letter."""
+    return PureWindowsPath(normalized("NFC", text))
 
 
 def _refuse_repeats(keys: Sequence[str | None]) -> None:

@@ -14,6 +14,8 @@ from addcomp_spark.evaluation.results import NDCG, Result
 from addcomp_spark.search.batches import read_query_file
 from addcomp_spark.search.searcher import BASELINE, RANKINGS, Searcher
 from addcomp_spark.storage.location import Location
+from addcomp_spark.tabular.rows import choose_delimiter
+from addcomp_spark.tabular.sheet import filled_rows
 
 _HEADER = "query-id", "corpus-id", "score"
 _DEPTH = 10
@@ -87,10 +89,10 @@ def _file(folder: Location, *names: str) -> Location:
 
 def _read_grades(file: Location) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = {}
-    lines = [line for line in read_text(file).splitlines() if line.strip()]
+    text = read_text(file)
+    rows = filled_rows(text, str(file), choose_delimiter(text.split("\n")) or " ")
     columns = [0, -2, -1]  # TREC's own files have a fourth, in second place.
-    for number, line in enumerate(lines):
-        cells = [cell.strip().strip('"') for cell in line.strip().split("\t" if "\t" in line else None)]
+    for number, (line, cells) in enumerate(rows):
         if set(cells) >= set(_HEADER):
             columns = list(map(cells.index, _HEADER))
         elif len(cells) > max(2, *columns) and re.fullmatch(r"-?\d{1,9}(\.0*)?", cells[columns[2]]):
@@ -98,7 +100,7 @@ def _read_grades(file: Location) -> dict[str, dict[str, int]]:
             grades.setdefault(query, {})[document] = int(float(grade))
         elif number:  # The first line may be another header.
             raise InputError(
-                f"{file} has the line {line[:60]!r}. Each has a query's id, a document's id and a whole "
+                f"{file} has a fault in line {line:,}. Each has a query's id, a document's id and a whole "
                 "number as the grade, with tabs between them."
             )
     return grades

@@ -17,6 +17,7 @@ from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.stage import store_terms
 from addcomp_spark.terms.stored import TYPES
+from addcomp_spark.text.normal_forms import normalized
 
 _CUTS = 100, 1000, 2000, 5000, 10_000
 _CUTS_BY_TYPE = 100, 1000
@@ -26,7 +27,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:-[\p{L}\p{M}\p{N}]+)*")
 
 def comparable(terms: Iterable[str], min_words: int = 2) -> list[str]:
     """In their order, without repeats and those that are too short."""
-    spelled = (" ".join(_WORD.findall(term.lower())) for term in terms)
+    spelled = (" ".join(_WORD.findall(normalized("NFC", term.lower()))) for term in terms)
     return [term for term in dict.fromkeys(spelled) if len(term.split()) >= min_words]
 
 

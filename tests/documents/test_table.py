@@ -130,6 +130,27 @@ def test_metadata_is_joined_on_the_name_of_the_file(counted, tmp_path, caplog, k
     assert "no row for 1 of 2 documents" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["23/12/1815", "1/2/1853"], [datetime.date(1815, 12, 23), datetime.date(1853, 2, 1)]),
+        (["12/23/1815", "1/2/1853"], [datetime.date(1815, 12, 23), datetime.date(1853, 1, 2)]),
+        (["1.2.1853", "n/a"], [datetime.date(1853, 2, 1), None]),
+        (["1.250,50", "7,25"], [1250.5, 7.25]),
+        (["1,250.50", "#DIV/0!"], [1250.5, None]),
+        (["1.250", "7"], [1.25, 7]),
+        (["1,250", "7"], ["1,250", "7"]),
+        (["1/2/1853", "3/4/1853"], ["1/2/1853", "3/4/1853"]),
+    ],
+)
+def test_metadata_has_dates_and_numbers_in_any_countrys_form(counted, tmp_path, caplog, cells, expected):
+    rows = "Book;;Details;\nfile;author;year;value\nbrontë;A;1;{}\nb;B;2;{}\n".format(*cells)
+    (file := tmp_path / "books.csv").write_text(rows, encoding="utf-8")
+    documents = counted({"a/bronte\u0308.txt": "One.", "b.txt": "Two."}, metadata=file)
+    assert columns(documents, "value") == [(value,) for value in expected]
+    assert ("in two ways" in caplog.text) == (cells == expected)
+
+
 def test_metadata_may_be_a_workbook(counted, tmp_path):
     workbook, day = openpyxl.Workbook(), datetime.date(2020, 1, 31)
     workbook.active.append(["Notes", "none"])

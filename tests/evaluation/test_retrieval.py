@@ -64,6 +64,9 @@ def test_the_scores_are_those_of_trec_eval_on_the_batch(collection, tmp_path, ad
     [
         ("sea\tother\t1", "judges none of the run's documents"),
         ("corpus-id\tscore\tquery-id\nother\t1\tsea", "judges none of the run's documents"),
+        ("# Saved from a spreadsheet\nsea;other;1", "judges none of the run's documents"),
+        ("query-id,corpus-id,score\nsea,other,1", "judges none of the run's documents"),
+        ("sea 0 other 1", "judges none of the run's documents"),
         ("other\td1\t1", "judges none of the queries"),
         ("sea\td1\t1\nsea\td7\thigh", "whole number"),
     ],

@@ -121,6 +121,7 @@ def test_a_run_of_format_1_has_terms_and_says_what_it_lacks(tmp_path, addcomp):
 
 def test_terms_are_scored_against_a_list(shared_prose, tmp_path):
     assert comparable(["U.S. Army", "Word", "u s army", "NF-kappa B"]) == ["u s army", "nf-kappa b"]
+    assert comparable(["cafe\u0301 noir", "Café noir"]) == ["café noir"]
     assert hits(["t cells", "b cell", "t cell"], {"t cell", "b cells"}).tolist() == [True, False, True]
     (tmp_path / "right.txt").write_text("Black Hole\nMartin Luther King\nred herring\n")
     scores = {row["system"]: row["score"] for row in evaluate(shared_prose, terms=tmp_path / "right.txt")}
