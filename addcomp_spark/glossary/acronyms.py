@@ -35,6 +35,9 @@ _MAX_ACRONYM_LENGTH, _MAX_LONG_FORM_LENGTH = 12, 150
 # What each word adds to the fit of a long form, and the least fit that is accepted.
 _GIVES_INITIAL, _GIVES_INNER_LETTERS, _GIVES_NOTHING, _FUNCTION_WORD = 1, -0.3, -1.1, -0.1
 _MIN_FIT = -0.5
+# The longer a text, the likelier it holds the letters by chance. So each later word raises the least fit,
+# and by more if the acronym may be an ordinary word, as in Greece (Greek).
+_FIT_PER_WORD, _FIT_PER_WORD_IF_ORDINARY = 0.2, 0.8
 # So OAS is the Organization of American States, and not "of American States".
 _STARTS_WITH_FUNCTION_WORD = -0.2
 # In any language, the words that an acronym skips are mostly as short as "of", "and" and "des".
@@ -76,6 +79,10 @@ def definitions(sentence: str) -> Iterator[tuple[str, str]]:
                 yield acronym, inside
 
 
+def looks_like_word(acronym: str) -> bool:
+    return acronym.replace(".", "").isalpha() and acronym[1:].islower()
+
+
 def _may_be_acronym(text: str) -> bool:
     is_short = 2 <= len(text) <= _MAX_ACRONYM_LENGTH and text.count(" ") <= 1
     is_word = len(text) > 4 and text.islower() and text.replace(" ", "").isalpha()
@@ -93,8 +100,9 @@ def _long_form(acronym: str, text: str) -> str | None:
     if letters[0].isdigit():
         words = [_DIGITS.get(word, word) for word in words]
     initials = "".join([word[0] for word in words[-len(letters) :]])
+    per_word = _FIT_PER_WORD_IF_ORDINARY if looks_like_word(acronym) else _FIT_PER_WORD
     is_plain = initials == letters and not _is_function_word(words[-len(letters)])
-    start = None if is_plain else _best_start(letters, words)
+    start = None if is_plain else _best_start(letters, words, per_word)
     if start is None and sorted(letters) == sorted(initials):
         start = len(words) - len(letters)  # The order may differ, as in myotonic dystrophy (DM).
     if start is None:
@@ -105,11 +113,12 @@ def _long_form(acronym: str, text: str) -> str | None:
     prefix = _PREFIX.search(text, text.rfind(" ", 0, position) + 1, position)
     long_form = text[prefix.start() if prefix else position :]
     is_balanced = all(long_form.count(pair[0]) == long_form.count(pair[1]) for pair in ("()", "[]"))
+    is_balanced &= long_form.count('"') % 2 == 0
     is_longer = len(long_form) > len(acronym) + 1 and acronym not in long_form.split()
     return long_form if is_balanced and is_longer and long_form[-1] not in ",-" else None
 
 
-def _best_start(letters: str, words: list[str]) -> int | None:
+def _best_start(letters: str, words: list[str], per_word: float) -> int | None:
     firsts = [index for index, word in enumerate(words) if word[0] == letters[0]]
     if not firsts or not _stand_in_order(letters, "".join(words[firsts[0] :])):
         return None
@@ -135,7 +144,7 @@ def _best_start(letters: str, words: list[str]) -> int | None:
         (fit_using(first, 0) + _STARTS_WITH_FUNCTION_WORD * _is_function_word(words[first]), first)
         for first in firsts
     )
-    return start if best >= _MIN_FIT else None
+    return start if best >= _MIN_FIT + per_word * (len(words) - start - 1) else None
 
 
 def _is_function_word(word: str) -> bool:

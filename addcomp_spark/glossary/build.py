@@ -14,7 +14,7 @@ from addcomp_spark.corpus.blocks import stored_blocks
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.scan import scan
 from addcomp_spark.documents.table import Documents
-from addcomp_spark.glossary.acronyms import AcronymTally
+from addcomp_spark.glossary.acronyms import AcronymTally, looks_like_word
 from addcomp_spark.glossary.candidates import Listed
 from addcomp_spark.glossary.concepts import ConceptTally
 from addcomp_spark.glossary.entries import SCHEMA, Entry, attach_acronyms, entries_by_hash, unseen_entry
@@ -33,6 +33,8 @@ from addcomp_spark.text.rules import Rules
 
 # In prose of the right language, function words are a fifth to a half of all tokens.
 _MIN_FUNCTION_SHARE = 0.08
+# A word with this share of general text is an aside in brackets, and no acronym: "since then (see: ...)".
+_COMMON_WORD = 2e-5
 
 
 def glossary_of(store: RunStore, reference: RunStore | None = None) -> pa.Table:
@@ -83,6 +85,9 @@ def _words_and_acronyms(
         )
     kept_words = [word.lower() for term in kept for word in rules.words(term)]
     words, pairs = scan(store, [WordTally(function_words, kept_words), AcronymTally()])
+    acronyms = pairs["acronym"].to_pylist()
+    is_rare = [not looks_like_word(acronym) or general.of(acronym) < _COMMON_WORD for acronym in acronyms]
+    pairs = pairs.filter(pa.array(is_rare, pa.bool_()))
     tokens = sum(block.tokens for block in blocks)
     return WordTable.of(words, tokens, general, function_words, rules.language), pairs
 

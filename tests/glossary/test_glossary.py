@@ -105,6 +105,11 @@ def test_an_acronym_that_is_a_common_word_is_no_synonym(addcomp, tmp_path):
     assert "transaction" not in (tmp_path / "out.synonyms").read_text()
 
 
+def test_a_common_word_in_brackets_is_no_acronym(tmp_path):
+    found = entries(run_of(tmp_path, [*TEXTS, "It is a carrus (car) with few revolutions per minute (rpm)."]))
+    assert (found["carrus"]["acronyms"], found["revolutions per minute"]["acronyms"]) == ([], ["rpm"])
+
+
 def test_a_heading_is_no_headword_and_the_table_shows_few_variants(addcomp, tmp_path):
     forms = ["WIND-TURBINE NACELLES"] * 4 + ["wind turbine nacelle"] * 2
     forms += ["wind turbine nacelles", "windturbine nacelle"]
@@ -197,6 +202,7 @@ def test_other_words_have_other_keys(words):
         ("It is rare (myotonic dystrophy, DM).", [("DM", "myotonic dystrophy")]),
         ("The Organization of American States (OAS) met.", [("OAS", "Organization of American States")]),
         ("We used in situ hybridization (ISH).", [("ISH", "in situ hybridization")]),
+        ("In Greece the sport was called helkustinda (Greek: a game).", []),
         ("A three-dimensional (3D) view", [("3D", "three-dimensional")]),
         ("It was high (P < 0.05) in cells (see above) of mice (n = 4).", []),
     ],
