@@ -24,7 +24,7 @@ _TOKEN_AND_PUNCTUATION = regex.compile(r"(\p{P}*+)(.*[^\p{P}])(\p{P}*)")
 KeysAndForms = tuple[tuple[str, ...], tuple[str, ...]]
 
 
-class Part(NamedTuple):
+class PiecePart(NamedTuple):
     key: str
     form: str
     start: int
@@ -58,7 +58,7 @@ class PartReader:
         parts = self._parts(piece)
         return tuple([intern(part.key) for part in parts]), tuple([part.form for part in parts])
 
-    def _parts(self, piece: str) -> list[Part]:
+    def _parts(self, piece: str) -> list[PiecePart]:
         rules, parts, start = self._rules, [], 0
         for index, written in enumerate(rules.cut(piece)):
             signs = written
@@ -68,11 +68,11 @@ class PartReader:
                 signs = "." if has_stop else ""
                 for part, form in _word_parts(rules, written.removesuffix(signs), word):
                     key = without_plural(form.rstrip(WORD_END).removesuffix("-") or "-", rules.language)
-                    parts.append(Part(key, form, start, start + len(part)))
+                    parts.append(PiecePart(key, form, start, start + len(part)))
                     start += len(part)
             for sign in signs:
                 if is_break(sign):
-                    parts.append(Part(sign, "", start, start + 1))
+                    parts.append(PiecePart(sign, "", start, start + 1))
                 start += 1
         return parts
 
