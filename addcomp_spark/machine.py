@@ -14,6 +14,8 @@ GIB = 1 << 30
 BYTES_PER_TASK = GIB
 # The share of the memory that is for the partitions under way on the driver.
 WORKING_SHARE = 0.25
+# The least that a job takes on the driver alone, and with a local Spark.
+MIN_BYTES, MIN_BYTES_WITH_SPARK = 0.7 * GIB, 1.4 * GIB
 # What the libraries and an idle local Spark take.
 _IDLE_BYTES = 2 * GIB
 _MIN_HELD_SHARE = 0.15
@@ -32,7 +34,21 @@ def memory() -> int:
     """Bytes for the whole process tree: what the user allows, or else half of the machine or container."""
     if allowed := os.environ.get(MEMORY_VARIABLE):
         return parse_size(allowed)
-    return min([psutil.virtual_memory().total, *_cgroup_limits()]) // 2
+    return _installed_memory() // 2
+
+
+def require_memory(needed: float, what: str, remedy: str = "") -> None:
+    """Refuse work that would exceed --memory, or without that the whole machine."""
+    is_named = bool(os.environ.get(MEMORY_VARIABLE))
+    if needed > (limit := memory() if is_named else _installed_memory()):
+        owner, more = ("--memory is", "Raise it") if is_named else ("this machine has", "Use a larger one")
+        raise InputError(
+            f"{what} needs about {format_size(needed)}, and {owner} {format_size(limit)}. {more}{remedy}."
+        )
+
+
+def _installed_memory() -> int:
+    return min([psutil.virtual_memory().total, *_cgroup_limits()])
 
 
 def _cgroup_limits() -> Iterator[int]:

@@ -22,13 +22,15 @@ from addcomp_spark.counting.stages import check_replacement, store_contexts, sto
 from addcomp_spark.counting.vocabulary import vocabulary_stage
 from addcomp_spark.documents.metadata import read_metadata
 from addcomp_spark.documents.stage import documents_stage, store_metadata
+from addcomp_spark.embeddings.blended import require_memory
 from addcomp_spark.embeddings.recipes import default_settings
-from addcomp_spark.embeddings.stored import DEFAULT_NAME
+from addcomp_spark.embeddings.stored import DEFAULT_NAME, embedding_names
 from addcomp_spark.embeddings.train import store_embedding
 from addcomp_spark.errors import some_of
 from addcomp_spark.phrases.contexts import SCHEME
 from addcomp_spark.phrases.stage import store_prerequisites, store_verdicts
 from addcomp_spark.search.stage import store_search
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.locate import Session, locate
 from addcomp_spark.storage.store import RunStore
 from addcomp_spark.terms.corrections import read_corrections, record_corrections
@@ -94,7 +96,10 @@ def _read_corpus(store: RunStore, job: Job) -> None:
 def _count_words(store: RunStore, job: Job) -> None:
     if job.corpus is not None:
         also = [documents_stage(store), *([vocabulary_stage()] if "terms" in job.steps else [])]
-        store_lexicon(store, job.min_count, job.window, also=also, overwrite=job.overwrite)
+        counts = store_lexicon(store, job.min_count, job.window, also=also, overwrite=job.overwrite)
+        if "embedding" in job.steps and DEFAULT_NAME not in embedding_names(store):
+            # The words alone may be too many, which is best known before the long work.
+            require_memory(counts, store.stats(layout.VOCABULARY)["words"], job.embedding["dim"])
 
 
 def _count_contexts(store: RunStore, job: Job) -> None:

@@ -172,7 +172,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     shared.add_argument("--json-to", metavar="FILE", help="also write the result, or the error, to FILE")
     shared.add_argument("--quiet", action="store_true", help="show no progress")
     shared.add_argument(
-        "--memory", metavar="SIZE", help="memory to aim for, such as 6g (default: half the machine's)"
+        "--memory", metavar="SIZE", help="the most memory to take, such as 6g (default: half the machine's)"
     )
     shared.add_argument("--master", metavar="URL", help="the Spark master (default: local[*])")
     shared.add_argument("--remote", metavar="URL", help="a Spark Connect server, such as sc://HOST:15002")

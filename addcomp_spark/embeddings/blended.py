@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from addcomp_spark import machine, progress
+from addcomp_spark import machine
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.contexts import Contexts
 from addcomp_spark.counting.reader import Counts
@@ -26,7 +26,7 @@ from addcomp_spark.embeddings.retrieval import with_retrieval
 from addcomp_spark.embeddings.stored import TERMS, Embedding
 from addcomp_spark.embeddings.weighted import fit_words, word_vectors
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
-from addcomp_spark.engine.placement import MEASURING, choose_engine
+from addcomp_spark.engine.placement import COUNTING, MEASURING, choose_engine
 from addcomp_spark.storage.location import Location
 
 # What is rare needs every context that it can get, so its window is so many times the run's.
@@ -37,7 +37,7 @@ _BYTES_PER_NUMBER = 5
 
 def train_blended(task: Task) -> Factors:
     counts, entries = task.counts, Entries.of(task.counts, task.settings["dim"])
-    _warn_of_memory(len(entries.words) + len(entries.terms), task.settings["dim"])
+    require_memory(counts, len(entries.words) + len(entries.terms), task.settings["dim"])
     fitted, context_map, estimates, sample = _from_contexts(task, entries)
     model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
     del estimates
@@ -61,14 +61,12 @@ def project_blended(embedding: Embedding, counts: csr_array) -> np.ndarray:
     return ContextMap(embedding.contexts()).estimate(counts).vectors
 
 
-def _warn_of_memory(vectors: int, dim: int) -> None:
-    if (needed := vectors * dim * _BYTES_PER_NUMBER) > machine.memory_to_hold():
-        progress.log.warning(
-            "The vectors of %s words and terms take %s and cannot be streamed, so this stage may "
-            "exceed --memory. A lower --dim for addcomp embed makes them smaller.",
-            f"{vectors:,}",
-            machine.format_size(needed),
-        )
+def require_memory(counts: Counts, vectors: int, dim: int) -> None:
+    """All else can be streamed, but the vectors of the words and terms are held at once."""
+    uses_spark = counts.tokens > COUNTING.local_limit
+    rest = machine.MIN_BYTES_WITH_SPARK if uses_spark else machine.MIN_BYTES
+    what = f"An embedding of {vectors:,} words and terms"
+    machine.require_memory(rest + vectors * dim * _BYTES_PER_NUMBER, what, ", or embed with a lower --dim")
 
 
 def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap, Estimates, pa.Array]:

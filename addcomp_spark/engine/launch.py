@@ -80,6 +80,7 @@ def stop_jvm() -> None:
 
 
 def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]:
+    machine.require_memory(machine.MIN_BYTES_WITH_SPARK, "A job on a local Spark")
     memory = machine.memory()
     affordable = max(1, (memory - machine.GIB) // machine.BYTES_PER_TASK)
     if master == "local[*]" and affordable < machine.cores():

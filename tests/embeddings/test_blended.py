@@ -11,7 +11,7 @@ from chispa import assert_df_equality
 from gensim.models import KeyedVectors
 
 import addcomp_spark
-from addcomp_spark import InputError, embed, load_model, open_embedding
+from addcomp_spark import InputError, embed, load_model, open_embedding, run_pipeline
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.entries import Entries
 from addcomp_spark.model.lengths import unit
@@ -178,7 +178,16 @@ def test_compositions_are_scored_on_held_out_bigrams_and_on_rated_pairs(addcomp,
     assert rows[0]["scores"][0]["covered"] == 4 and rows[0]["scores"][0]["score"] > 0.5
 
 
-@pytest.mark.parametrize("memory, warns", [("0.02m", True), ("8g", False)])
-def test_vectors_that_outgrow_the_memory_get_a_warning(addcomp, run, memory, warns):
-    printed = addcomp("embed", run, "--dim", 12, "--epochs", 1, "--memory", memory)
-    assert ("may exceed --memory" in printed.err) == warns
+def test_vectors_that_outgrow_the_memory_are_refused_before_training(run, monkeypatch):
+    monkeypatch.setattr("addcomp_spark.embeddings.blended.fit_words", None)
+    monkeypatch.setenv("ADDCOMP_MEMORY", "0.7g")
+    with pytest.raises(InputError, match=r"words and terms needs about .* and --memory is 717 MiB"):
+        embed(run, dim=12)
+
+
+def test_the_whole_job_is_refused_before_its_contexts_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setenv("ADDCOMP_MEMORY", "0.7g")
+    (tmp_path / "text.txt").write_text("the cat saw the dog\n" * 9)
+    with pytest.raises(InputError, match="An embedding of 4 words"):
+        run_pipeline(tmp_path / "text.txt", tmp_path / "run", min_count=2)
+    assert not (tmp_path / "run" / "counts").exists()
