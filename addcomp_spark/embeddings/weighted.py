@@ -1,5 +1,6 @@
 """Training the core words: the expected SGNS loss on a weighted window, with frequent words scaled down."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,6 +18,9 @@ _OBJECTIVE = Objective(negatives=3, penalty=15, has_offsets=True)
 _RATE = 0.03
 # A word's vector as a context is added to its vector as a target, with this weight.
 _CONTEXT_WEIGHT = 0.4
+# From this size on, the most frequent quarter of the words is trained first. That costs about one epoch of all
+# the words, and takes the place of half of them.
+_LARGE_CORE = 16_000
 # From a checkpoint, the share of the epochs is so many times the share by which the counts have changed.
 _EPOCHS_PER_CHANGE, _MIN_EPOCHS = 2, 2
 
@@ -25,27 +29,46 @@ def fit_words(
     window: WeightedWindow, counts: StoredMatrix, settings: Settings, earlier: Checkpoint | None
 ) -> Checkpoint:
     """Train the words of the window's lexicon on the counts of that window."""
-    frequencies = window.lexicon.counts
-    axes = sgns_axes(frequencies, frequencies[window.column_words])
-    tiles = Tiles.cut(lambda: _subsampled(window, counts), *axes)
-    options = {name: settings[name] for name in ("dim", "epochs", "seed")}
+    words, epochs, rate = len(window.lexicon), settings["epochs"], _RATE
     if earlier:
-        needed = max(_MIN_EPOCHS, round(settings["epochs"] * _EPOCHS_PER_CHANGE * earlier.change(window)))
-        options |= {"start": earlier.start_for(window), "epochs": min(needed, settings["epochs"])}
-    targets, contexts = fit_sgns(tiles, _OBJECTIVE, rate=_RATE, **options)
-    return Checkpoint(window.lexicon.words.to_pylist(), frequencies, targets, contexts)
+        share = min(_EPOCHS_PER_CHANGE * earlier.change(window), 1)
+        epochs, rate = min(max(_MIN_EPOCHS, round(share * epochs)), epochs), _RATE
+    elif words >= _LARGE_CORE:
+        earlier = _fit(window, counts, words // 4, settings, _RATE, None)
+        epochs = math.ceil(epochs / 2)
+    start = earlier.start_for(window) if earlier else None
+    return _fit(window, counts, words, settings | {"epochs": epochs}, rate, start)
+
+
+def _fit(
+    window: WeightedWindow,
+    counts: StoredMatrix,
+    words: int,
+    settings: Settings,
+    rate: float,
+    start: tuple[np.ndarray, np.ndarray] | None,
+) -> Checkpoint:
+    """Only so many of the most frequent words, as targets and as contexts."""
+    frequencies, contexts = window.lexicon.counts[:words], window.column_words
+    axes = sgns_axes(frequencies, frequencies[contexts[contexts < words]])
+    tiles = Tiles.cut(lambda: _subsampled(window, counts, words), *axes)
+    options = {name: settings[name] for name in ("dim", "epochs", "seed")}
+    vectors = fit_sgns(tiles, _OBJECTIVE, rate=rate, start=start, **options)
+    return Checkpoint(window.lexicon.words[:words].to_pylist(), frequencies, *vectors)
 
 
 def word_vectors(fitted: Checkpoint, dim: int) -> np.ndarray:
     return (fitted.targets + _CONTEXT_WEIGHT * fitted.contexts[: len(fitted.targets)])[:, :dim]
 
 
-def _subsampled(window: WeightedWindow, counts: StoredMatrix) -> Iterator[csr_array]:
-    """Each count times the chance that word2vec keeps both of its words."""
+def _subsampled(window: WeightedWindow, counts: StoredMatrix, words: int) -> Iterator[csr_array]:
+    """Each count among the first ``words``, times the chance that word2vec keeps both of its words."""
     kept = keep_chances(window.lexicon.counts)
     of_columns = kept[window.column_words]
     of_columns[: len(kept)] /= window.reach
-    for ids, rows in counts.partitions():
-        of_rows = np.repeat(kept[ids], np.diff(rows.indptr))
+    for part in (part for part in counts.parts if part.first < words):
+        rows = counts.read(part)
+        of_rows = np.repeat(kept[part.first : part.stop], np.diff(rows.indptr))
         values = rows.data.astype(np.float32) * of_rows * of_columns[rows.indices]
-        yield csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
+        scaled = csr_array((values, rows.indices, rows.indptr), shape=rows.shape)
+        yield scaled if words == len(kept) else scaled[: words - part.first][:, window.column_words < words]
