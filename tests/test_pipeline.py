@@ -3,6 +3,8 @@ import json
 import pytest
 
 from addcomp_spark import InputError, run_pipeline
+from addcomp_spark.counting import scan
+from addcomp_spark.counting.shards import divide
 from tests.support import IDIOMS, MIN_COUNT, TOPICS, sentences_of
 
 
@@ -41,3 +43,11 @@ def test_options_of_later_stages_are_checked_before_any_work(shared_run, tmp_pat
     with pytest.raises(InputError):
         run_pipeline(shared_run.parent / "corpus.txt", tmp_path / "run", **options)
     assert not (tmp_path / "run").exists()
+
+
+def test_the_stages_share_their_scans(shared_run, tmp_path, monkeypatch):
+    """Search and the report's sentences read the tokens once more each."""
+    scans = []
+    monkeypatch.setattr(scan, "divide", lambda *arguments: scans.append(1) or divide(*arguments))
+    run_pipeline(shared_run.parent / "corpus.txt", tmp_path / "run", format="tokens", min_count=MIN_COUNT)
+    assert 0 < len(scans) <= 10

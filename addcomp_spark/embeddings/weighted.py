@@ -22,22 +22,22 @@ _CONTEXT_WEIGHT = 0.4
 # the words, and takes the place of half of them.
 _LARGE_CORE = 16_000
 # From a checkpoint, the share of the epochs is so many times the share by which the counts have changed.
-_EPOCHS_PER_CHANGE, _MIN_EPOCHS = 2, 2
+_EPOCHS_PER_CHANGE, _MIN_EPOCHS = 4, 2
 
 
 def fit_words(
     window: WeightedWindow, counts: StoredMatrix, settings: Settings, earlier: Checkpoint | None
 ) -> Checkpoint:
     """Train the words of the window's lexicon on the counts of that window."""
-    words, epochs, rate = len(window.lexicon), settings["epochs"], _RATE
+    words, epochs = len(window.lexicon), settings["epochs"]
     if earlier:
-        share = min(_EPOCHS_PER_CHANGE * earlier.change(window), 1)
-        epochs, rate = min(max(_MIN_EPOCHS, round(share * epochs)), epochs), _RATE
+        needed = round(epochs * _EPOCHS_PER_CHANGE * earlier.change(window))
+        epochs = min(max(_MIN_EPOCHS, needed), epochs)
     elif words >= _LARGE_CORE:
-        earlier = _fit(window, counts, words // 4, settings, _RATE, None)
+        earlier = _fit(window, counts, words // 4, settings, None)
         epochs = math.ceil(epochs / 2)
     start = earlier.start_for(window) if earlier else None
-    return _fit(window, counts, words, settings | {"epochs": epochs}, rate, start)
+    return _fit(window, counts, words, settings | {"epochs": epochs}, start)
 
 
 def _fit(
@@ -45,7 +45,6 @@ def _fit(
     counts: StoredMatrix,
     words: int,
     settings: Settings,
-    rate: float,
     start: tuple[np.ndarray, np.ndarray] | None,
 ) -> Checkpoint:
     """Only so many of the most frequent words, as targets and as contexts."""
@@ -53,7 +52,7 @@ def _fit(
     axes = sgns_axes(frequencies, frequencies[contexts[contexts < words]])
     tiles = Tiles.cut(lambda: _subsampled(window, counts, words), *axes)
     options = {name: settings[name] for name in ("dim", "epochs", "seed")}
-    vectors = fit_sgns(tiles, _OBJECTIVE, rate=rate, start=start, **options)
+    vectors = fit_sgns(tiles, _OBJECTIVE, rate=_RATE, start=start, **options)
     return Checkpoint(window.lexicon.words[:words].to_pylist(), frequencies, *vectors)
 
 

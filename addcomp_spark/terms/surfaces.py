@@ -67,7 +67,7 @@ class SurfaceCounter:
         is_plain = _is_plain(block, gaps, positions, lengths)
         plain[0] += np.bincount(rows[is_plain & is_inside], minlength=len(self.terms))
         plain[1] += np.bincount(rows[is_plain], minlength=len(self.terms))
-        for length in np.flatnonzero(np.bincount(lengths)):
+        for length in np.flatnonzero(np.bincount(lengths)).tolist():
             uses = np.flatnonzero((lengths == length) & ~is_plain)
             surfaces = _written(block, gaps, positions[uses], length)
             counts = is_inside[uses].astype(np.int64), np.ones(len(uses), np.int64)

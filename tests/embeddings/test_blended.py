@@ -13,7 +13,9 @@ from gensim.models import KeyedVectors
 import addcomp_spark
 from addcomp_spark import InputError, embed, load_model, open_embedding, run_pipeline
 from addcomp_spark.counting.reader import Counts
+from addcomp_spark.embeddings import weighted
 from addcomp_spark.embeddings.entries import Entries
+from addcomp_spark.embeddings.sgns_fit import fit_sgns
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.storage.store import RunStore
 from tests.support import IDIOMS, MIN_COUNT, TOPICS, topical_documents, write_corpus
@@ -49,6 +51,24 @@ def test_rare_words_and_idioms_lie_with_their_topics(blended):
     assert model.guessed("galleon galleons") == ["galleons"]
     assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
     assert model.encode("white house", composed=True) @ model.encode(TOPICS["home"]) > 0.8
+
+
+def test_a_large_core_starts_from_its_most_frequent_words(blended, tmp_path, monkeypatch):
+    fits = []
+
+    def fit(tiles, objective, **options):
+        vectors = fit_sgns(tiles, objective, **options)
+        fits.append((options, vectors))
+        return vectors
+
+    monkeypatch.setattr(weighted, "_LARGE_CORE", 20)
+    monkeypatch.setattr(weighted, "fit_sgns", fit)
+    embed(run := shutil.copytree(blended, tmp_path / "run"), "large", dim=12, epochs=4)
+    (first, (head, _)), (second, (core, _)) = fits
+    assert (first["epochs"], second["epochs"], len(head)) == (4, 2, len(core) // 4)
+    np.testing.assert_array_equal(second["start"][0][: len(head)], head)
+    model = load_model(run, "large")
+    assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
 
 
 def test_a_low_threshold_does_not_swell_the_core(spark, corpus, tmp_path):
