@@ -18,8 +18,8 @@ _OBJECTIVE = Objective(negatives=3, penalty=15, has_offsets=True)
 _RATE = 0.03
 # A word's vector as a context is added to its vector as a target, with this weight.
 _CONTEXT_WEIGHT = 0.4
-# From this size on, the most frequent quarter of the words is trained first. That costs about one epoch of all
-# the words, and takes the place of half of them.
+# From this size on, the most frequent quarter of the words is trained first. That costs about one epoch of
+# all the words, and takes the place of half of them.
 _LARGE_CORE = 16_000
 # From a checkpoint, the share of the epochs is so many times the share by which the counts have changed.
 _EPOCHS_PER_CHANGE, _MIN_EPOCHS = 4, 2

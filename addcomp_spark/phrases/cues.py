@@ -88,13 +88,13 @@ _PartSums = tuple[float, float, float, float]
 @kernel
 def _fourth_root(count: np.int64) -> float:
     """0 for a count under 0."""
-    return _FOURTH_ROOTS[np.maximum(count, 0)] if count < len(_FOURTH_ROOTS) else np.sqrt(np.sqrt(count))
+    return _FOURTH_ROOTS[max(count, np.int64(0))] if count < len(_FOURTH_ROOTS) else np.sqrt(np.sqrt(count))
 
 
 @kernel
 def _with_cell(sums: _PartSums, sign: float, count: np.int64, share: float, scale: float) -> _PartSums:
     """With one context of a part added, or taken out."""
-    weight, cue = sign * np.maximum(count, 0), _fourth_root(count) * scale
+    weight, cue = sign * max(count, np.int64(0)), _fourth_root(count) * scale
     return (
         sums[0] + weight,
         sums[1] + weight * cue,
