@@ -88,7 +88,8 @@ def _longest_matches(
     found = [
         (range(start, start + len(own)), equivalent)
         for start, stem in enumerate(stems)
-        for own, equivalent, spelling in phrases.get(stem, ())
+        if stem in phrases
+        for own, equivalent, spelling in phrases[stem]
         if stems[start : start + len(own)] == own and (not spelling or _is_typed_as(spelling, text))
     ]
     spans = {span for span, _ in found}

@@ -15,6 +15,7 @@ from addcomp_spark.embeddings.stored import DEFAULT_NAME, stage_name
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
+from addcomp_spark.model.spelling import alphabet_of
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.checked import Stored
 from addcomp_spark.storage.location import Location
@@ -93,6 +94,10 @@ class SearchIndex:
     @cached_property
     def table(self) -> RetrievalTable:
         return read_retrieval_table(self._store)
+
+    @cached_property
+    def alphabet(self) -> set[str]:
+        return alphabet_of(self.table.forms or self.forms["form"].to_pylist())
 
     @cached_property
     def vectors(self) -> QuantizedVectors:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, alphabet_of, corrections
+from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, corrections
 from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.index import SearchIndex
 from addcomp_spark.text.rules import Rules
@@ -61,14 +61,13 @@ def parse_queries(
     def forms_in(text: str) -> list[str]:
         return list(chain.from_iterable(map(cut, rules.words(text))))
 
-    compounds = {text: [a + b for a, b in pairwise(forms_in(text)) if _may_compound(a, b)] for text in texts}
+    compounds = {text: _compounds(pairwise(forms_in(text))) for text in texts}
     words = list(set(chain.from_iterable(map(forms_in, texts))))
     stems = dict(zip(words, stems_of(words, rules.language), strict=True))
     matches = acronyms.find({text: [stems[form] for form in forms_in(text)] for text in texts})
     others = [forms_in(other) for own in matches.values() for _, other in own]
     known = _inflections({*words}.union(*compounds.values(), *others), rules.language, index)
     guesses = _guesses(stems.keys() - known.keys(), index)
-
     plain = {form: Term(form.stem) for form in chain(known.values(), *guesses.values())}
 
     def parse(text: str) -> ParsedQuery:
@@ -78,9 +77,10 @@ def parse_queries(
         forms += chain.from_iterable(unknown.values())
         terms, expansions = [plain[form] for form in forms], {}
         for span, other in matches[text]:
+            if (share := len(span) / len(typed)) < _MIN_EXPANDED_SHARE:
+                continue
             phrase = tuple(known[form].stem for form in forms_in(other) if form in known)
-            share = len(span) / len(typed)
-            if share >= _MIN_EXPANDED_SHARE and not {form.stem for form in forms}.issuperset(phrase):
+            if not {form.stem for form in forms}.issuperset(phrase):
                 expansions[other] = share
                 replaced = {known[form].stem for form in typed[span.start : span.stop] if form in known}
                 terms = [term.also(phrase, share) if term.stem in replaced else term for term in terms]
@@ -90,8 +90,9 @@ def parse_queries(
     return list(map(parse, texts))
 
 
-def _may_compound(first: str, second: str) -> bool:
-    return min(len(first), len(second)) >= _MIN_PART_LENGTH and (first + second).isalpha()
+def _compounds(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    joined = [first + last for first, last in pairs if len(first) >= _MIN_PART_LENGTH <= len(last)]
+    return list(filter(str.isalpha, joined))
 
 
 def _inflections(words: Collection[str], language: str, index: SearchIndex) -> dict[str, Form]:
@@ -110,8 +111,7 @@ def _guesses(words: Collection[str], index: SearchIndex) -> dict[str, list[Form]
     """For each word, the commonest form that is one edit away, or else the two forms that it is made of."""
     if not words:
         return {}
-    alphabet = alphabet_of(index.table.forms or index.forms["form"].to_pylist())
-    edits = {word: corrections(word, alphabet) for word in words}
+    edits = {word: corrections(word, index.alphabet) for word in words}
     halves = [half for word in words for split in _splits(word) for half in split]
     known = _look_up([*chain.from_iterable(edits.values()), *halves], index)
 
@@ -125,8 +125,12 @@ def _guesses(words: Collection[str], index: SearchIndex) -> dict[str, list[Form]
 
 
 def _splits(word: str) -> list[list[str]]:
-    cuts = range(len(word)) if len(word) <= MAX_SPELT_LENGTH else []
-    return [[word[:cut], word[cut:]] for cut in cuts if _may_compound(word[:cut], word[cut:])]
+    cuts = (
+        range(_MIN_PART_LENGTH, len(word) - _MIN_PART_LENGTH + 1)
+        if word.isalpha() and len(word) <= MAX_SPELT_LENGTH
+        else []
+    )
+    return [[word[:cut], word[cut:]] for cut in cuts]
 
 
 def _look_up(words: Collection[str], index: SearchIndex) -> dict[str, Form]:

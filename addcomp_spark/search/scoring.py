@@ -4,6 +4,8 @@ import numpy as np
 
 from addcomp_spark.search.index import SearchIndex
 
+_GROUP_SIZE = 16
+
 
 def cosines(vectors: np.ndarray, index: SearchIndex) -> np.ndarray:
     """With each passage."""
@@ -21,6 +23,9 @@ def best_passages(scores: np.ndarray, index: SearchIndex) -> np.ndarray:
 
 def highest(scores: np.ndarray, top: int) -> np.ndarray:
     """The indices of the highest scores above -inf. Of equal scores, the earlier comes first."""
-    threshold = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
+    groups = len(scores) // _GROUP_SIZE
+    # The maxima of groups give a threshold that is a little too low, at a fraction of the cost.
+    some = scores[: groups * _GROUP_SIZE].reshape(-1, groups).max(axis=0) if groups > 2 * top else scores
+    threshold = np.partition(some, -top)[-top] if top < len(some) else -np.inf
     [found] = (scores >= threshold if threshold > -np.inf else scores > threshold).nonzero()
-    return found[np.argsort(-scores[found], kind="stable")[:top]]
+    return found[(-scores[found]).argsort(kind="stable")[:top]]

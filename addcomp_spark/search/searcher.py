@@ -96,7 +96,8 @@ class Searcher:
         index = self._index
         if by in ("words", BASELINE) or not allowed.any():
             scores = words.of_whole_documents(plain=True) if by == BASELINE else words.of_documents()
-            return np.where(allowed & (scores > 0), scores, -np.inf), words.of_passages
+            np.putmask(scores, (scores <= 0) | ~allowed, -np.inf)
+            return scores, words.of_passages
         vectors = np.array([self._vector(query, is_expanded=by == "both") for query in queries])
         of_passages = cosines(vectors, index)
         if by == "vectors":
