@@ -34,11 +34,13 @@ def main() -> None:
     args = parser.parse_args()
     sentences = list(dict.fromkeys(args.sentences.read_text(encoding="utf-8").splitlines()))
     encode, timed = encoder(args.model), sentences[_WARM_UP:]
+    words = sum(len(sentence.split()) for sentence in timed)
     encode(sentences[:_WARM_UP])
-    for which in ("first", "second"):
+    for which in ("first pass", "second pass"):
         started = time.process_time()
         encode(timed)
-        print(f"{which} pass: {len(timed) / (time.process_time() - started):,.0f} sentences a CPU second")
+        seconds = time.process_time() - started
+        print(f"{which}: {len(timed) / seconds:,.0f} lines and {words / seconds:,.0f} words a CPU second")
 
 
 if __name__ == "__main__":
