@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO, TextIO
 
+import pyarrow as pa
 from charset_normalizer.utils import identify_sig_or_bom
 
 from addcomp_spark.corpus.compression import Readable, open_unpacked, unpacked
@@ -96,9 +97,10 @@ def cleaned(lines: bytes) -> tuple[bytes, int]:
         lines = lines.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Files that were joined with `cat` have byte-order marks in the middle. DOS ends a file with 0x1A.
     lines = lines.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
-    text = lines.decode(UTF8, _MARK_FAULTS)
-    if UNDECODED not in text:
+    with suppress(pa.ArrowInvalid):  # Arrow checks UTF-8 several times as fast as Python decodes it.
+        pa.array([lines], pa.large_binary()).cast(pa.large_utf8())
         return lines, 0
+    text = lines.decode(UTF8, _MARK_FAULTS)
     return text.replace(UNDECODED, "\ufffd").encode(), sum(UNDECODED in line for line in text.split("\n"))
 
 

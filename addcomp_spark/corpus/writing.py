@@ -142,4 +142,8 @@ def _are_clauses(words: pa.Array) -> bool:
 
 
 def _has_upper_case(strings: pa.Array) -> bool:
-    return not pc.utf8_lower(strings).equals(strings)
+    """ASCII is tried first, since its case is far quicker to change."""
+    if not pc.ascii_lower(strings).equals(strings):
+        return True
+    others = strings.filter(pc.invert(pc.string_is_ascii(strings)))
+    return not pc.utf8_lower(others).equals(others)
