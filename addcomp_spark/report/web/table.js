@@ -87,6 +87,7 @@ function tableOf(table) {
       const cell = make("td", { className: headings[index].className }, content(row[index], index));
       cell.dataset.heading = column.heading;
       cell.classList.toggle("missing", row[index] === null);
+      cell.classList.toggle("sentence", Array.isArray(row[index]));
       return cell;
     });
     return make("tr", {}, cells);
