@@ -30,6 +30,7 @@ _RATIOS = (
 
 def tables(results: Results) -> Iterator[Table]:
     rows = [_row(name, figures) for name, figures in results.items() if "wall" in figures]
+    rows = [row for row in rows if not row["case"].startswith("query-")]
     case = ("case", "case", "")
     times = [
         ("wall s", "wall", ",.1f"),

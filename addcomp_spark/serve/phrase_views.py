@@ -18,10 +18,12 @@ from addcomp_spark.exploring.trends import Groups, trend_of
 from addcomp_spark.report.content import Column, Link, Listing, Panel, Row, Table
 from addcomp_spark.report.meanings import word_neighbours
 from addcomp_spark.report.panels import COUNTS, FIGURES, neighbour_panels, verdict_panel
+from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.serve.fields import Field
 from addcomp_spark.serve.inflections import Inflections
 from addcomp_spark.serve.query import Query
 from addcomp_spark.serve.sampling import sampled_if_frequent
+from addcomp_spark.storage import layout
 
 Answer = tuple[str, list[Panel]]
 
@@ -108,7 +110,7 @@ def trend(query: Query) -> Answer:
 
 
 def variants(query: Query) -> Answer:
-    """Its inflected, hyphenated and closed forms that occur."""
+    """Its inflected, hyphenated and closed forms that occur, and its acronyms or long forms."""
     words = re.split("[ -]", query.pattern.text)
     if query.pattern.words is None or not all(words):
         return "", []
@@ -119,6 +121,9 @@ def variants(query: Query) -> Answer:
     others = [text for text in dict.fromkeys(spellings) if text != query.pattern.text]
     counts = count_texts(Subcorpus.of(query.run), pa.array(others, pa.string())).counts
     found = [others[index] for index in np.argsort(-counts, kind="stable") if counts[index]]
+    if query.run.has(layout.SEARCH):
+        equivalents = query.run.load(Acronyms).equivalents(query.text)
+        found += [text for text in dict.fromkeys(equivalents) if text.lower() not in spellings]
     return "", [Panel("right", "Variants", phrases=found)] if found else []
 
 

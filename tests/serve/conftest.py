@@ -24,7 +24,8 @@ def records(documents):
         }
         for n, each in enumerate(documents[:120])
     ]
-    long = "".join(f"Line {n} is here. " for n in range(250)) + "Two hot dogs."
+    long = "".join(f"Line {n} is here. " for n in range(250))
+    long += "We use magnetic resonance imaging (MRI). An MRI is slow. Two hot dogs."
     return [*found, {"id": "long", "title": HOSTILE, "year": 2004, "topic": "o'clock", "text": long}]
 
 

@@ -65,6 +65,11 @@ def test_a_sentence_names_its_fields_and_opens_its_document_at_itself(app):
     assert marked == before + match + after
 
 
+def test_an_acronym_and_its_long_form_are_variants_of_each_other(app):
+    assert ask(app, "variants", q="magnetic resonance imaging")[0]["phrases"] == ["MRI"]
+    assert ask(app, "variants", q="mri")[0]["phrases"] == ["magnetic resonance imaging"]
+
+
 def test_the_trend_is_by_year_however_many_years_there_are(served_run, monkeypatch):
     monkeypatch.setattr(fields, "_MAX_CHOICES", 4)
     assert ask(create_app(WarmRun(served_run)), "trend", q="soup")[0]["title"] == "Trend by year"
