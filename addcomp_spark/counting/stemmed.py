@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 from scipy.sparse import csr_array
 
@@ -38,16 +39,25 @@ class StemmedWords:
     """The distinct forms and stems of a list of words."""
 
     forms: list[str]
-    stems: list[str]
+    stems: pa.Array
     word_forms: csr_array  # how often each word holds each form
     form_stems: np.ndarray  # for each form, an index into ``stems``
 
     @staticmethod
     def of(words: Sequence[str], language: str) -> StemmedWords:
-        cut = list(map(forms_of, words))
-        forms, form_ids = numbered(chain.from_iterable(cut))
-        stems, form_stems = numbered(stems_of(forms, language))
-        return StemmedWords(forms, stems, bags(form_ids, list(map(len, cut)), len(forms)), form_stems)
+        array = pa.array(words, pa.large_string())
+        # Most words are their own form, and Python need not look at those.
+        others = pc.indices_nonzero(pc.invert(pc.match_substring_regex(array, "^[a-z0-9]+$"))).to_numpy()
+        alone = pa.LargeListArray.from_arrays(np.arange(len(array) + 1), array)
+        in_parts = pa.array([forms_of(words[index]) for index in others.tolist()], alone.type)
+        rows = np.arange(len(array))
+        rows[others] = len(array) + np.arange(len(others))
+        cut = pa.concat_arrays([alone, in_parts]).take(rows)
+        encoded = cut.flatten().dictionary_encode()
+        forms = encoded.dictionary.to_pylist()
+        stems = pa.array(stems_of(forms, language), pa.string()).dictionary_encode()
+        word_forms = bags(encoded.indices.to_numpy(), cut.value_lengths().to_numpy(), len(forms))
+        return StemmedWords(forms, stems.dictionary, word_forms, stems.indices.to_numpy())
 
 
 def numbered(items: Iterable[Hashable]) -> tuple[list[Any], np.ndarray]:

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 import regex
-from scipy.stats import binom
 
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.phrase_lists import read_phrases
+from addcomp_spark.evaluation.bootstrap import accuracy
 from addcomp_spark.evaluation.results import ALL, Result
 from addcomp_spark.glossary.build import glossary_of
 from addcomp_spark.glossary.files import every_form
@@ -66,20 +66,13 @@ def score_glossary(store: RunStore, file: Location) -> list[Result]:
 def _precisions(dataset: str, system: str, found: np.ndarray, cuts: Iterable[int]) -> Iterator[Result]:
     sizes = {f"best {cut:,}": cut for cut in cuts if cut < len(found)} | {ALL: len(found)}
     for section, size in sizes.items():
-        score = low = high = None
-        if size:
-            score = float(found[:size].mean())
-            # Resampling the terms gives just this distribution.
-            low, high = (float(end) / size for end in binom.interval(0.95, size, score))
         yield Result(
             dataset=dataset,
             task="terms",
             section=section,
             system=system,
             measure="precision",
-            score=score,
-            low=low,
-            high=high,
             covered=size,
             total=len(found),
+            **accuracy(found[:size]),
         )

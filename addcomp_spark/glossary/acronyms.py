@@ -86,6 +86,7 @@ def looks_like_word(acronym: str) -> bool:
 def _may_be_acronym(text: str) -> bool:
     is_short = 2 <= len(text) <= _MAX_ACRONYM_LENGTH and text.count(" ") <= 1
     is_word = len(text) > 4 and text.islower() and text.replace(" ", "").isalpha()
+    is_word |= " " in text and all(map(looks_like_word, text.split()))
     has_letter = any(map(str.isalpha, text))
     return is_short and has_letter and text[0].isalnum() and not (is_word or re.search('[=<>%"]', text))
 

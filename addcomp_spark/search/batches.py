@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from itertools import islice
 from urllib.parse import quote
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from addcomp_spark.corpus.decoding import read_text
 from addcomp_spark.corpus.formats.jsonl import json_records
 from addcomp_spark.corpus.sources import blaming
+from addcomp_spark.counting.stemmed import ranges
 from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import InputError
 from addcomp_spark.search.searcher import Searcher
 from addcomp_spark.storage.location import Location
 
+_LINES_AT_ONCE = 500_000
 _EXAMPLE = 'Each line is a query, such as {"_id": "1", "text": "civil war"}.'
 
 
@@ -35,15 +41,23 @@ def read_query_file(file: Location) -> dict[str, str]:
 def trec_lines(
     searcher: Searcher, queries: Mapping[str, str], *, top: int, by: str, where: Where
 ) -> Iterator[str]:
-    """The lines of each query in turn, as one string."""
+    """The lines of some queries at a time, as one string."""
     rankings = searcher.rank(list(queries.values()), top=top, by=by, where=where)
-    ids = searcher.documents.table(["id"])["id"].to_pylist()
-    field = cache(_field)
-    for query_id, (documents, scores) in zip(map(_field, queries), rankings, strict=True):
-        hits = enumerate(zip(documents.tolist(), scores.tolist(), strict=True), 1)
-        yield "".join(
-            [f"{query_id} Q0 {field(ids[hit])} {rank} {score:.7g} {by}\n" for rank, (hit, score) in hits]
-        )
+    ids = searcher.documents.table(["id"])["id"]
+    remaining = zip(queries, rankings, strict=True)
+    while some := dict(islice(remaining, max(1, _LINES_AT_ONCE // top))):
+        documents, scores = map(np.concatenate, zip(*some.values(), strict=True))
+        sizes = np.array([len(ranking.documents) for ranking in some.values()])
+        distinct, order = np.unique(documents, return_inverse=True)
+        columns = [
+            pa.array(map(_field, some)).take(np.arange(len(some)).repeat(sizes)),
+            "Q0",
+            pa.array(map(_field, ids.take(distinct).to_pylist()), pa.string()).take(order),
+            pa.array(ranges(np.ones_like(sizes), sizes)).cast(pa.string()),
+            pa.array(scores).cast(pa.string()),
+            f"{by}\n",
+        ]
+        yield "".join(pc.binary_join_element_wise(*columns, " ").to_pylist())
 
 
 def _field(value: object) -> str:

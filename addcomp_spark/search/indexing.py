@@ -73,7 +73,7 @@ class BlockPassages:
         others = np.bincount(block.tokens, minlength=len(counts)) - capitals
         columns = {
             "form": pa.array(self.words.forms, pa.string()),
-            "stem": pa.array(self.words.stems, pa.string()).take(self.words.form_stems),
+            "stem": self.words.stems.take(self.words.form_stems),
             "count": (counts @ word_forms).astype(np.int64),
             "capitals": ((capitals - others) @ word_forms).astype(np.int64),
         }
@@ -114,8 +114,12 @@ def _postings(
     rows, latest_cell, cells = np.zeros(len(bounds), np.int32), np.full(width, -1, np.int32), 0
     for passage in range(len(lengths)):
         stretch = max(-(-lengths[passage] // STRETCHES), _MIN_STRETCH_TOKENS)
+        bit, next_stretch = MAX_COUNT + 1, stretch
         for offset, word in enumerate(tokens[bounds[passage] : bounds[passage + 1]]):
-            bit = (MAX_COUNT + 1) << (offset // stretch) if offset < lengths[passage] else 0
+            if offset == lengths[passage]:
+                bit = 0
+            elif offset == next_stretch:
+                bit, next_stretch = bit << 1, next_stretch + stretch
             for index in range(starts[word], starts[word + 1]):
                 group = groups[index]
                 if latest_cell[group] < rows[passage]:

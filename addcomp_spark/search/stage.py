@@ -122,7 +122,7 @@ class _Indexer:
         block = part.block.read_text()
         passages = BlockPassages.of(block, fields["title"].to_pylist(), self.rules)
         written = self._write_block(number, passages, owners, fields["id"])
-        stems = pa.array(passages.words.stems, pa.string())
+        stems = passages.words.stems
         homes = hashes_of(stems) % self.buckets
         # The columns of each bucket's stems follow one another.
         columns = np.argsort(np.argsort(homes, kind="stable"))
@@ -191,9 +191,13 @@ class _Indexer:
         return [
             (file.name, f"{index.VECTORS}/{layout.part(number)}"),
             self._write(index.PASSAGES, number, positions | sizes),
-            self._write(index.CODES, number, {"codes": narrow.codes.ravel(), "scales": narrow.scales}),
+            self._write(
+                index.CODES, number, {"codes": narrow.codes.ravel(), "scales": narrow.scales}, compress=False
+            ),
         ]
 
-    def _write(self, folder: str, number: int, columns: dict[str, Any]) -> tuple[str, str]:
-        write_columns(file := self.output.new_file(), columns)
+    def _write(
+        self, folder: str, number: int, columns: dict[str, Any], *, compress: bool = True
+    ) -> tuple[str, str]:
+        write_columns(file := self.output.new_file(), columns, compress=compress)
         return file.name, index.file_name(folder, number)

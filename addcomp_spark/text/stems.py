@@ -19,7 +19,8 @@ _BRITISH = re.compile(
     r"|ae(?=m|sth|di|ol|c[aeo]|ont|v)"  # anaemia
     r"|oe(?=str|sopha|dem|t(?:al|us)|a$)"  # oestrogen
     r"|re(?<=\w\w[bt]re)(?=s?$)"  # fibre
-    r"|ulph"
+    r"|ulph",
+    re.MULTILINE,
 )
 _AMERICAN = {"our": "or", "is": "iz", "ys": "yz", "ae": "e", "oe": "e", "re": "er", "ulph": "ulf"}
 
@@ -41,8 +42,8 @@ def stems_of(forms: Sequence[str], language: str) -> list[str]:
     """Snowball's stems, without accents. In a language that it lacks, each form is its own stem."""
     import Stemmer  # A shipped model needs only ``forms_of``.
 
-    if language == "en":
-        forms = list(map(americanized, forms))
+    if language == "en" and forms:
+        forms = americanized("\n".join(forms)).split("\n")
     try:
         stems = Stemmer.Stemmer(_SNOWBALL_CODES.get(language, language), 0).stemWords(forms)
     except KeyError:

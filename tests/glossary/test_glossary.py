@@ -203,6 +203,7 @@ def test_other_words_have_other_keys(words):
         ("The Organization of American States (OAS) met.", [("OAS", "Organization of American States")]),
         ("We used in situ hybridization (ISH).", [("ISH", "in situ hybridization")]),
         ("In Greece the sport was called helkustinda (Greek: a game).", []),
+        ("It is the South African airline Comair (South Africa).", []),
         ("A three-dimensional (3D) view", [("3D", "three-dimensional")]),
         ("It was high (P < 0.05) in cells (see above) of mice (n = 4).", []),
     ],
