@@ -27,6 +27,8 @@ def records_of(frame: DataFrame, options: CorpusOptions) -> tuple[DataFrame, tup
     """
     from pyspark.sql import functions as F
 
+    from addcomp_spark.engine.columns import named_column
+
     if options.format not in (AUTO, "text", "tokens"):
         raise InputError(f"A DataFrame's format is auto, text or tokens, not {options.format!r}.")
     if options.lemmas:
@@ -40,14 +42,14 @@ def records_of(frame: DataFrame, options: CorpusOptions) -> tuple[DataFrame, tup
             texts = Records.for_sample(sample, list(paths), textual, options).columns
         else:
             texts = choose_columns(list(paths), textual, options)
-    columns = {}
-    for name, ((outer, *inner), _) in paths.items():
-        column = F.col(f"`{outer.replace('`', '``')}`")
-        columns[name] = _inside(column, frame.schema[outer].dataType, inner)
-    flat = frame.select([column.alias(name) for name, column in columns.items()])
+    columns = [
+        _inside(named_column(outer), frame.schema[outer].dataType, inner).alias(name)
+        for name, ((outer, *inner), _) in paths.items()
+    ]
+    flat = frame.select(columns)
     kept = []
     for field in flat.schema:
-        column, kind = F.col(f"`{field.name.replace('`', '``')}`"), field.dataType.typeName()
+        column, kind = named_column(field.name), field.dataType.typeName()
         if field.name in texts or kind.removesuffix("_ntz") in _SCALARS:
             kept.append(column)
         elif kind == "string":

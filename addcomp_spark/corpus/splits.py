@@ -11,7 +11,7 @@ from addcomp_spark.corpus.passages import Passage, Split
 from addcomp_spark.corpus.sources import Source
 from addcomp_spark.text.rules import Tokenization
 
-# Plain text of this size makes a block of about blocks.BLOCK_TOKENS.
+# Plain text of this size makes a block of about three million tokens.
 CHUNK_BYTES = 16 << 20
 # A small corpus is cut finer, to reach several cores, but a chunk must be worth starting a task for.
 _MIN_CHUNKS = 16

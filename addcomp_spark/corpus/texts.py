@@ -35,14 +35,13 @@ _SENTENCE_END_OR_MARKUP = re.compile(rf" ?[\n{BREAK}][\s{BREAK}]*")
 
 def read_texts(paths: Sequence[str], options: CorpusOptions) -> Iterator[str]:
     """A line keeps the carriage return of a CRLF. With the format `wrapped`, a paragraph is one text."""
+    is_plain = options.format in (AUTO, *_PLAIN_FORMATS) and not options.text_column
     for path in paths:
+        if path == STANDARD_INPUT and is_plain:
+            yield from _plain(cast(io.BufferedReader, sys.stdin.buffer), "The standard input", options)
+            continue
         with TemporaryDirectory() as scratch:
             if path == STANDARD_INPUT:
-                if options.format in (AUTO, *_PLAIN_FORMATS) and not options.text_column:
-                    yield from _plain(
-                        cast(io.BufferedReader, sys.stdin.buffer), "The standard input", options
-                    )
-                    continue
                 path = str(Path(scratch, "standard input"))
                 with open(path, "wb") as copy:
                     shutil.copyfileobj(sys.stdin.buffer, copy)

@@ -24,9 +24,8 @@ from addcomp_spark.documents.local_values import standardized
 from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.storage.location import Location
 from addcomp_spark.tabular.rows import choose_delimiter, read_rows
+from addcomp_spark.tabular.sheet import MAX_TITLE_ROWS
 from addcomp_spark.text.normal_forms import normalized
-
-_MAX_TITLE_ROWS = 10
 
 
 def read_metadata(file: Location, id_column: str | None) -> pa.Table:
@@ -79,7 +78,7 @@ def _delimited(text: str, delimiter: str | None = None) -> pa.Table:
     lines = list(io.StringIO(text))
     rows = read_rows(lines, delimiter or choose_delimiter(lines) or ",", strict=False)
     filled = [[cell.strip() or None for cell in cells] for _, cells in rows if "".join(cells).strip()]
-    widths = [sum(map(bool, cells)) for cells in filled[:_MAX_TITLE_ROWS]]
+    widths = [sum(map(bool, cells)) for cells in filled[:MAX_TITLE_ROWS]]
     min_width = max(1, max(widths, default=0) // 2) + 1  # Titles and the names of groups fill fewer cells.
     header = next((index for index, width in enumerate(widths) if width >= min_width), len(filled))
     records = [

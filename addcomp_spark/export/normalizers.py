@@ -9,6 +9,7 @@ from typing import Any
 from addcomp_spark.errors import InputError
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.text.boundaries import CLITICS, DOTTED, is_abbreviation
+from addcomp_spark.text.markup import KNOWN_TAG
 from addcomp_spark.text.rules import Rules, Tokenization
 
 Normalizer = dict[str, Any]
@@ -34,6 +35,8 @@ _RAW_WORDS = [
     rf"(?<![^\s(])\.\d+(?!{_LETTER})",
 ]
 _RAW_WORD_VERSION_1 = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
+# A lone word in angle brackets is a tag only if it is a known one, or is closed.
+_NO_WORD_IN_BRACKETS = rf"(?!<(?!(?:{KNOWN_TAG.pattern})>)([\w:-]+)>(?![\s\S]{{0,10000}}?</\1))"
 # The rules are asked how they spell each of these inside a word.
 _RESPELT = "Iİ’‘ʼ´`״׳œŒşţŞŢيىك\u0640\u00ad\u200c\u200d\u2010\u2011\u058a\u05be"
 
@@ -63,8 +66,9 @@ def _cutting(data: ModelData) -> list[Normalizer]:
         ]
     clitics = CLITICS.get(data.rules.language)
     words = [rf"(?i:{clitics})['’ʼ´`]", *_RAW_WORDS] if clitics else _RAW_WORDS
+    tag = r"</?[a-zA-Z][^<>]{0,200}>"
     return [
-        _replace(r"</?[a-zA-Z][^<>]{0,200}>|&nbsp;", " "),
+        _replace(rf"{_NO_WORD_IN_BRACKETS if data.rules.version >= 3 else ''}{tag}|&nbsp;", " "),
         _replace(r"&(?:amp|quot|lt|gt|[mn]dash);", _BREAK),
         _replace(rf"(?>{'|'.join(words)})\K", " "),
         _replace(rf"(?<!\S){_SIGN}*(?=\p{{L}}+ \.)(?:{'|'.join(_abbreviations(data))}) \K\.(?!\.)", " "),

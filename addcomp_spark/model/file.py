@@ -97,19 +97,13 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
             f"{name} is a model of format {header['format_version']}, and this release reads them up to "
             f"{FORMAT_VERSION}. Upgrade addcomp-spark."
         )
-    if header["format_version"] == 1:
-        return _read_format_1(archive, header)
+    if header["format_version"] == 1:  # It has no lexicon and no space, and may hold addresses and ids.
+        header |= {"min_count": header["trusted_count"], "space": None}
+        return without_identifiers(_read_members(archive, header))
     data = _read_members(archive, header)
     if "offered.u8" not in archive.namelist():
         return data
     return replace(data, stored_is_offered=_array(archive, "offered.u8", len(data.terms)) > 0)
-
-
-def _read_format_1(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData:
-    """It has no lexicon and no space, and may hold addresses and ids."""
-    return without_identifiers(
-        _read_members(archive, header | {"min_count": header["trusted_count"], "space": None})
-    )
 
 
 def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData:

@@ -40,9 +40,9 @@ def nearest_pairs(
     """
     pairs, cosines = np.empty((0, 2), int), np.empty(0, np.float32)
     for left, right in _tile_pairs(query, first, second, ids, ordered):
-        least = float(cosines[-1]) if len(cosines) == top else -np.inf
-        if len(rows := _hopeful_rows(left, right, least)):
-            found, scores = _best_in_tiles(left, rows, right, top, least)
+        threshold = float(cosines[-1]) if len(cosines) == top else -np.inf
+        if len(rows := _hopeful_rows(left, right, threshold)):
+            found, scores = _best_in_tiles(left, rows, right, top, threshold)
             pairs, cosines = np.vstack([pairs, found]), np.concatenate([cosines, scores])
             kept = best(cosines, top)
             pairs, cosines = pairs[kept], cosines[kept]
@@ -70,13 +70,13 @@ def _tiles(vectors: np.ndarray, ids: np.ndarray, query: np.ndarray, basis: np.nd
     return [_Tile(part, vectors[part], along[part], sketch[part]) for part in parts]
 
 
-def _hopeful_rows(left: _Tile, right: _Tile, least: float) -> np.ndarray:
-    """The rows of ``left`` that may reach a cosine of ``least`` with some row of ``right``."""
-    if least <= 0:
+def _hopeful_rows(left: _Tile, right: _Tile, threshold: float) -> np.ndarray:
+    """The rows of ``left`` that may reach a cosine of ``threshold`` with some row of ``right``."""
+    if threshold <= 0:
         return np.arange(len(left.ids))
     if left.along[0] + right.along[0] <= 0:
         return np.empty(0, int)
-    slope = 1 / least**2 - 1
+    slope = 1 / threshold**2 - 1
     own_left, own_right = (slope * tile.along**2 - (tile.sketch**2).sum(axis=1) for tile in (left, right))
     x = np.column_stack([-2 * left.sketch, 2 * slope * left.along, np.ones_like(left.along)])
     y = np.column_stack([right.sketch, right.along, own_right])
@@ -84,11 +84,11 @@ def _hopeful_rows(left: _Tile, right: _Tile, least: float) -> np.ndarray:
 
 
 def _best_in_tiles(
-    left: _Tile, rows: np.ndarray, right: _Tile, top: int, least: float
+    left: _Tile, rows: np.ndarray, right: _Tile, top: int, threshold: float
 ) -> tuple[np.ndarray, np.ndarray]:
     squares = np.maximum(2 + 2 * (left.vectors[rows] @ right.vectors.T), _SLACK)
     cosines = (left.along[rows, None] + right.along) / np.sqrt(squares)
-    i, j = np.nonzero(cosines > least)
+    i, j = np.nonzero(cosines > threshold)
     s, t = left.ids[rows[i]], right.ids[j]
     is_pair = rows[i] < j if left is right else s != t
     scores = np.where(is_pair, cosines[i, j], -np.inf)

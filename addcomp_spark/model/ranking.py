@@ -56,7 +56,7 @@ def _best_first(scores: np.ndarray, expected: int) -> Iterator[int]:
 
 def best(scores: np.ndarray, top: int) -> np.ndarray:
     """The indices of the highest scores, best first. A score of −∞ rules its index out."""
-    least = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
-    indices = np.flatnonzero(scores >= least)
+    threshold = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
+    indices = np.flatnonzero(scores >= threshold)
     indices = indices[np.argsort(-scores[indices], kind="stable")][:top]
     return indices[scores[indices] > -np.inf]

@@ -58,7 +58,7 @@ class Tokenizer:
 
     def _read_piece(self, piece: str) -> bytes:
         rules = self._data.rules
-        if self._has_short_cuts and (plain := PLAIN_PIECE.fullmatch(piece)):
+        if self._has_short_cuts and (plain := PLAIN_PIECE.fullmatch(piece)):  # Only a short cut.
             before, written, after = plain.groups()
             if not (before or after):
                 return _pack(self._id(rules.word(written)))
@@ -66,7 +66,7 @@ class Tokenizer:
                 after = ""
             return _PACKED_BREAK * len(before) + self._pieces[written] + _PACKED_BREAK * len(after)
         ids: list[int] = []
-        for word in rules.words_and_breaks(piece):
+        for word, _, _ in rules.read_piece(piece):
             ids += [BREAK] if word is None else map(self._id, self._vocabulary.parts(word))
         return b"".join(map(_pack, ids))
 

@@ -12,7 +12,7 @@ from addcomp_spark.errors import InputError, some_of
 from addcomp_spark.tabular.rows import NumberedRow, read_rows
 
 NUMBER = re.compile(r"[+−-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_MAX_TITLE_ROWS = 10
+MAX_TITLE_ROWS = 10
 _THOUSANDS = re.compile(r"[+−-]?[1-9]\d{0,2},\d{3}")
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?")
 # Not "ca. 1.5" or "inf", which are faulty numbers.
@@ -95,7 +95,7 @@ def make_sheet(rows: list[NumberedRow], source: str, is_header: Callable[[Sheet]
     lower_half = Sheet(source, [], rows[len(rows) // 2 :], width)
     numeric = [column for column in range(width) if lower_half.is_numeric(column)]
     sheet = Sheet(source, [], rows, width)
-    for number, (_, cells) in enumerate(rows[:_MAX_TITLE_ROWS]):
+    for number, (_, cells) in enumerate(rows[:MAX_TITLE_ROWS]):
         below = [row for row in rows[number + 1 :] if row.cells != cells]  # Joined files repeat the header.
         headed = Sheet(source, [column_name(cell) for cell in cells], below, max(width, len(cells)))
         has_numbers = any(NUMBER.fullmatch(cell) for column, cell in enumerate(cells) if column in numeric)

@@ -21,7 +21,7 @@ _TAG = re.compile(
 )
 _BARE_TAG = re.compile(r"<([\w:-]+)\s*>")
 # These are markup even if nothing closes them: elements of HTML and of wikis, and language models' markers.
-_KNOWN_TAG = re.compile(
+KNOWN_TAG = re.compile(
     r"a|blockquote|body|br|center|code|d[dlt]|div|font|h[1-6r]|head|html|img|li|[ou]l|p|pre|s|span|sup"
     r"|t[dhrt]|table|tbody|title|wbr|gallery|includeonly|math|noinclude|nowiki|onlyinclude|poem|ref"
     r"|references|bos|eos|mask|pad|sep|unk"
@@ -109,7 +109,7 @@ def _break_unless_word(tag: re.Match[str]) -> str:
         return _break(tag)
     name, text, (start, end) = bare[1], tag.string, tag.span()
     is_type = name.istitle() and len(name) > 3  # List<Table>, but not <P> or <Ref>.
-    is_known = _KNOWN_TAG.fullmatch(name.lower()) and not is_type
+    is_known = KNOWN_TAG.fullmatch(name.lower()) and not is_type
     is_closed = text.find(f"</{name}", end, end + _MAX_ELEMENT_LENGTH) >= 0
     is_alone = text[start - 1 : start] in "\n" and text[end : end + 1] in "\r\n"
     return _break(tag) if is_known or is_closed or is_alone else tag[0]

@@ -54,10 +54,6 @@ class Rules:
     def words(self, text: str) -> list[str]:
         return list(chain.from_iterable(map(self._words.__getitem__, self.plain(text).split())))
 
-    def words_and_breaks(self, piece: str) -> list[str | None]:
-        """Those of one piece without markup, with None for each break."""
-        return [word for word, _, _ in self._read(piece)]
-
     def has_inner_break(self, text: str) -> bool:
         return any(after_break for *_, after_break in self.tokens(text))
 
@@ -123,7 +119,7 @@ class Rules:
         """Pickled without what it remembers."""
         return Rules, astuple(self)
 
-    def _read(self, piece: str) -> tuple[tuple[str | None, int, int], ...]:
+    def read_piece(self, piece: str) -> tuple[tuple[str | None, int, int], ...]:
         """A piece's words, and None for its breaks, each with its span."""
         found: list[tuple[str | None, int, int]] = []
         start = 0
@@ -137,7 +133,7 @@ class Rules:
 
     @cached_property
     def _spans(self) -> PieceCache[tuple[tuple[str | None, int, int], ...]]:
-        return PieceCache(self._read)
+        return PieceCache(self.read_piece)
 
     @cached_property
     def _words(self) -> PieceCache[tuple[str, ...]]:

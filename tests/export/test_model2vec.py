@@ -20,6 +20,7 @@ RAW = [
     "think, tank (think\n\ntank)",
     "“The U.S. policy”—U.S policy (café)",
     "a_b nan",
+    "think<York> <br>the <nan>policy</nan>",
     "(Mrs. York, Mrs, York, Mrs . York",
     "a new think tank",  # The leftmost term is not the best.
     "Don’t: 1,000 well‐known AT&T c++ ΟΔΟΣ",

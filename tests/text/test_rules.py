@@ -175,7 +175,7 @@ def test_all_three_views_of_a_text_agree():
         rules = Rules(RAW, language=language)
         assert rules.words(text) == [word for word, *_ in rules.tokens(text)]
         pieces = rules.plain(text).split()
-        marked = " ".join(word or "|" for piece in pieces for word in rules.words_and_breaks(piece))
+        marked = " ".join(word or "|" for piece in pieces for word, _, _ in rules.read_piece(piece))
         assert regex.sub(r"\|( \|)+", "|", marked).strip("| ") == shown(text, language=language)
 
 
@@ -192,6 +192,17 @@ def test_a_long_word_has_the_normal_form_that_python_gives_it():
     for form in "NFC", "NFKC":
         word = "".join(rng.choices("aé\u0301\u0316\u0323\u0f73\uff9eｶ한\u1161ﬁ", k=2000))
         assert normalized(form, word) == unicodedata.normalize(form, word)
+
+
+def test_python_is_given_no_long_run_of_marks_to_order(monkeypatch):
+    """That would take it quadratic time."""
+    given, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: given.append(text) or normalize(form, text)
+    )
+    Rules(RAW).words("a" + "\u0301\u0316" * 500)
+    orders = [list(map(unicodedata.combining, text[1:])) for text in given if len(text) > 100]
+    assert orders and all(order == sorted(order) for order in orders)
 
 
 def test_a_language_has_one_code_or_is_refused():

@@ -3,10 +3,10 @@
 import re
 
 from addcomp_spark.corpus.formats.columns import find_column
+from addcomp_spark.tabular.sheet import MAX_TITLE_ROWS
 
 Sample = list[list[str]]
 
-MAX_TITLE_ROWS = 10
 _BETWEEN_WORDS = re.compile("[ 、。，？！]")
 
 

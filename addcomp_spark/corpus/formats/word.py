@@ -58,12 +58,14 @@ def _as_shown(package: zipfile.ZipFile) -> io.BytesIO:
     }
     with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
         for name in package.namelist():
-            if name.endswith((".xml", ".rels")) and not name.startswith("customXml/"):
+            if name.startswith("word/") and name.endswith(".xml"):
                 part = _part(package, name)
                 for run in [run for run in part.iter("{*}r") if _is_hidden(run, styles)]:
                     run.clear()
                 etree.strip_tags(part, *_WRAPPERS)
                 copy.writestr(name, etree.tostring(part))
+            elif name.endswith((".xml", ".rels")):
+                copy.writestr(name, package.read(name))
     return content
 
 
