@@ -4,10 +4,11 @@ import argparse
 
 from addcomp_spark import progress
 from addcomp_spark.cli.output import emit, print_table
-from addcomp_spark.loading import open_embedding
+from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.model.model import Model
 from addcomp_spark.model.neighbours import CANDIDATES
 from addcomp_spark.model.ranking import DEFAULT_TOP, Neighbours
+from addcomp_spark.storage.store import RunStore
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def add_query_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    model, text = open_embedding(args.run, args.embedding), " ".join(args.text)
+    model, text = open_model(RunStore.open(args.run), args.embedding, only_vectors=True), " ".join(args.text)
     found = model.similar(text, among=args.among, top=args.top, natural=args.natural, composed=args.composed)
     warn_of_guesses(model, text)
     columns = [

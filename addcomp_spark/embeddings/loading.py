@@ -28,17 +28,22 @@ from addcomp_spark.terms.corrections import read_corrections
 from addcomp_spark.terms.stored import kept_terms, read_terms
 
 
-def open_model(store: RunStore, name: str | None = None) -> Model:
-    """Without a name: that of the embedding called "default", or else of the only one."""
+def open_model(store: RunStore, name: str | None = None, *, only_vectors: bool = False) -> Model:
+    """Without a name: that of the embedding called "default", or else of the only one.
+
+    ``only_vectors`` spares reading how the terms are written, which only segmenting and exporting need.
+    """
     embedding, data = load_embedding(store, name), None
     if has_model(store, embedding.name):
         file = store.stored(f"{stage_name(embedding.name)}/{MODEL}")
         with file.open() as stream:
             data = read_model(stream, str(file))
-    return model_of(store, embedding, data)
+    return model_of(store, embedding, data, only_vectors=only_vectors)
 
 
-def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> Model:
+def model_of(
+    store: RunStore, embedding: Embedding, data: ModelData | None, *, only_vectors: bool = False
+) -> Model:
     """``data`` is what the method ``blended`` made. The other methods have only their table of words."""
     dropped = sorted(read_corrections(store).drop)
     if data is None:
@@ -46,10 +51,15 @@ def model_of(store: RunStore, embedding: Embedding, data: ModelData | None) -> M
     else:
         data = data.without([term for term in dropped if term in data.term_gains])
         data = _with_kept_terms(store, data)
-        terms = read_terms(store).filter(pc.match_substring_regex(pc.field("surface"), MAY_HAVE_PUNCTUATION))
-        data = replace(data, written=written_forms(terms["term"].to_pylist(), terms["surface"].to_pylist()))
+        if not only_vectors:
+            data = replace(data, written=_written_forms(store))
     data = replace(data, min_count=Counts(store).min_count, space=embedding.space)
     return Model(data, with_column_from_text, bigrams=RunBigrams(store, embedding, data, dropped))
+
+
+def _written_forms(store: RunStore) -> dict[str, str]:
+    terms = read_terms(store).filter(pc.match_substring_regex(pc.field("surface"), MAY_HAVE_PUNCTUATION))
+    return written_forms(terms["term"].to_pylist(), terms["surface"].to_pylist())
 
 
 def _word_data(store: RunStore, embedding: Embedding) -> ModelData:

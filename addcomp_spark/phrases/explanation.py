@@ -51,9 +51,8 @@ def _neighbours(phrase: Phrase, model: Model | None) -> dict[str, Rows]:
     store = phrase.counts.store
     if (name := main_model(store)) is None:
         return {"neighbours": [], "composed_neighbours": []}
-    [own], [composed] = neighbours_of(
-        store, model or open_model(store, name), [phrase.text], phrase.contexts[[0]]
-    )
+    model = model or open_model(store, name, only_vectors=True)
+    [own], [composed] = neighbours_of(store, model, [phrase.text], phrase.contexts[[0]])
     return {"neighbours": own, "composed_neighbours": composed}
 
 

@@ -22,7 +22,7 @@ def cache_parts(documents: Documents) -> None:
     """As many as there is room for. On a cluster the tasks read for themselves."""
     room = 0 if documents.store.engine.is_cluster else _SHARE_OF_MEMORY * machine.memory()
     sizes = _BYTES_PER_TOKEN * np.cumsum([part.block.tokens for part in documents.parts])
-    fitting = np.count_nonzero(sizes < room)
+    fitting = int(np.count_nonzero(sizes < room))
     documents.parts = [*documents.map(_cached, documents.parts[:fitting]), *documents.parts[fitting:]]
 
 

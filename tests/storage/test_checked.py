@@ -65,6 +65,12 @@ def test_a_partial_read_checks_just_the_pieces_that_it_touches(root):
     assert np.array_equal(read(2), numbers[2])
     with pytest.raises(InputError, match="damaged"):
         read(0)
+    with store.stored("large/part.parquet").open() as stream:
+        stream.seek(PIECE_BYTES + 5)
+        assert stream.read() == (root / "large/part.parquet").read_bytes()[PIECE_BYTES + 5 :]
+        stream.seek(PIECE_BYTES - 5)
+        with pytest.raises(InputError, match="damaged"):
+            stream.read()
 
 
 def test_arrows_threads_never_hold_pythons_objects(tmp_path, monkeypatch):
