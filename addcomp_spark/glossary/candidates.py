@@ -60,8 +60,9 @@ class BlockCandidates:
         )
         may_be_listed = np.zeros(_LOW_BITS + 1, bool)
         may_be_listed[listed.hashes & _LOW_BITS] = True
-        tables = (hash_table(hashes.view(np.int64)) for hashes in (listed.hashes, listed.punctuated))
-        found = _find_candidates(self._tokens, may_be_listed, *tables, max(_MAX_LENGTH, listed.max_length))
+        every, punctuated = (hash_table(own.view(np.int64)) for own in (listed.hashes, listed.punctuated))
+        max_length = max(_MAX_LENGTH, listed.max_length)
+        found = _find_candidates(self._tokens, may_be_listed, every, punctuated, max_length)
         self.starts, self.stops, self.hashes = found
         self.sentences = self._tokens.sentences[self.starts]
 
@@ -144,7 +145,7 @@ def _find_candidates(
             is_candidate = is_in_clause & is_short & stands_out & is_content[start] & is_content[last]
             if not is_candidate and may_be_listed[hash_ & _LOW_BITS]:
                 table = listed if is_in_clause else punctuated
-                is_candidate = table[slot_of(table, np.int64(hash_))] != ABSENT
+                is_candidate = table[slot_of(table, np.int64(hash_))] != ABSENT  # type: ignore[arg-type]
             if is_candidate:
                 starts.append(start)
                 stops.append(last + 1)

@@ -1,5 +1,6 @@
 """Ranking a run's documents by the words and the vectors of their passages.
 
-``stage`` stores what ``indexing`` makes of each block, and ``index`` reads it. ``searcher`` answers a query
-with the help of ``queries``, ``acronyms``, ``postings``, ``bm25``, ``scoring``, ``fusion`` and ``snippets``.
+``stage`` stores what ``indexer`` makes of each block's ``passages``, and ``index`` reads it. ``searcher``
+answers a query: ``queries`` and ``acronyms`` find its terms, ``postings`` and ``bm25`` score them, and ``fusion``
+adds the vectors.
 """

@@ -38,10 +38,8 @@ class QueryTerms:
         self.idf, self.burstiness = _weights(self._counts)
 
     def stem_weights(self) -> dict[str, float]:
-        stems, weights = (
-            self.index.stems.take(self.postings.stems),
-            np.multiply(*_weights(self.postings.of_stems)),
-        )
+        weights = np.multiply(*_weights(self.postings.of_stems))
+        stems = self.index.stems.take(self.postings.stems)
         return dict(zip(stems.to_pylist(), weights.tolist(), strict=True))
 
     @cached_property
@@ -50,10 +48,9 @@ class QueryTerms:
 
     @cached_property
     def in_documents(self) -> _Bm25:
-        lengths = np.bincount(self.index.owners, self.index.passages["lengths"])
-        own, more = (
-            merged(counts, self.index.owners, len(lengths)) for counts in (self._counts, self._of_equivalents)
-        )
+        owners = self.index.owners
+        lengths = np.bincount(owners, self.index.passages["lengths"])
+        own, more = (merged(counts, owners, len(lengths)) for counts in (self._counts, self._of_equivalents))
         return _Bm25(own, more, lengths)
 
 
@@ -88,12 +85,10 @@ class WordScores:
         """For the best passages' documents: by the highest sum of idf in two stretches next to each other."""
         queries, count = self._plain, self._plain.shape[0]
         best = np.sort([highest(scores, _PROXIMITY_PASSAGES) for scores in self.of_passages])
-        stretches = self._terms.postings.stretches(
-            queries.indices, best.repeat(np.diff(queries.indptr), axis=0)
-        )
-        is_held = np.unpackbits(
-            (stretches | stretches >> 1).astype("<u2").view(np.uint8), axis=1, bitorder="little"
-        )
+        of_terms = best.repeat(np.diff(queries.indptr), axis=0)
+        stretches = self._terms.postings.stretches(queries.indices, of_terms)
+        pairs = (stretches | stretches >> 1).astype("<u2")
+        is_held = np.unpackbits(pairs.view(np.uint8), axis=1, bitorder="little")
         weights = self._terms.idf[queries.indices]
         by_query = csr_array((weights, np.arange(queries.nnz), queries.indptr), shape=(count, queries.nnz))
         sums = (by_query @ is_held).reshape(count, -1, STRETCHES).max(axis=2)

@@ -63,8 +63,6 @@ def read_retrieval_table(store: RunStore) -> RetrievalTable:
 
 
 def read_acronyms(store: RunStore) -> pa.Table:
-    if f"{layout.SEARCH}/{ACRONYMS}" not in store.record(layout.SEARCH).files:  # TEMPORARY
-        return pa.table(dict.fromkeys(ACRONYM_COLUMNS, pa.array([], pa.string())))
     return pa.table(_read(store.stored(layout.SEARCH), ACRONYMS, *ACRONYM_COLUMNS))
 
 

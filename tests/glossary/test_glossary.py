@@ -51,6 +51,10 @@ def test_an_entry_has_its_variants_acronyms_counts_and_an_example(run):
     assert list(entries(run, top=2)) == list(found)[:2]
 
 
+def test_a_corpus_without_terms_has_no_entry(tmp_path):
+    assert entries(run_of(tmp_path, ["1 2 3"])) == {}
+
+
 def test_no_address_is_an_entry_or_stands_in_an_example(run):
     assert "example.org" not in str(entries(run))
 
