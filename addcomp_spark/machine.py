@@ -15,7 +15,7 @@ BYTES_PER_TASK = GIB
 # The share of the memory that is for the partitions under way on the driver.
 WORKING_SHARE = 0.25
 # The least that a job takes on the driver alone, and with a local Spark.
-MIN_BYTES, MIN_BYTES_WITH_SPARK = 0.7 * GIB, 1.4 * GIB
+MIN_BYTES, MIN_BYTES_WITH_SPARK = 700 << 20, 1400 << 20
 # What the libraries and an idle local Spark take.
 _IDLE_BYTES = 2 * GIB
 _MIN_HELD_SHARE = 0.15

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from addcomp_spark import progress
+from addcomp_spark import machine, progress
 from addcomp_spark.bias.stage import store_bias
 from addcomp_spark.corpus.ingest import Corpus, store_corpus
 from addcomp_spark.corpus.options import CorpusOptions
@@ -81,6 +81,8 @@ def take_steps(store: RunStore, names: Sequence[str], job: Job) -> dict[str, Any
 
 
 def _read_corpus(store: RunStore, job: Job) -> None:
+    if "embedding" in job.steps:
+        machine.require_memory(machine.MIN_BYTES, "Even on a small corpus, the job")
     if job.corpus is not None:
         # It is read first, so that a faulty table costs nothing.
         path = job.reading.metadata

@@ -66,7 +66,8 @@ def require_memory(counts: Counts, vectors: int, dim: int) -> None:
     uses_spark = counts.tokens > COUNTING.local_limit
     rest = machine.MIN_BYTES_WITH_SPARK if uses_spark else machine.MIN_BYTES
     what = f"An embedding of {vectors:,} words and terms"
-    machine.require_memory(rest + vectors * dim * _BYTES_PER_NUMBER, what, ", or embed with a lower --dim")
+    remedy = ", or run `addcomp embed` with a lower --dim" if rest < machine.memory() else ""
+    machine.require_memory(rest + vectors * dim * _BYTES_PER_NUMBER, what, remedy)
 
 
 def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap, Estimates, pa.Array]:

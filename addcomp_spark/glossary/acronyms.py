@@ -36,8 +36,8 @@ _MAX_ACRONYM_LENGTH, _MAX_LONG_FORM_LENGTH = 12, 150
 _GIVES_INITIAL, _GIVES_INNER_LETTERS, _GIVES_NOTHING, _FUNCTION_WORD = 1, -0.3, -1.1, -0.1
 _MIN_FIT = -0.5
 # The longer a text, the likelier it holds the letters by chance. So each later word raises the least fit,
-# and by more if the acronym may be an ordinary word, as in Greece (Greek).
-_FIT_PER_WORD, _FIT_PER_WORD_IF_ORDINARY = 0.2, 0.8
+# and by more if the acronym may be an ordinary word, as in Greece (Greek), or has only two letters.
+_FIT_PER_WORD, _FIT_PER_WORD_IF_DOUBTFUL = 0.2, 0.8
 # So OAS is the Organization of American States, and not "of American States".
 _STARTS_WITH_FUNCTION_WORD = -0.2
 # In any language, the words that an acronym skips are mostly as short as "of", "and" and "des".
@@ -101,7 +101,7 @@ def _long_form(acronym: str, text: str) -> str | None:
     if letters[0].isdigit():
         words = [_DIGITS.get(word, word) for word in words]
     initials = "".join([word[0] for word in words[-len(letters) :]])
-    per_word = _FIT_PER_WORD_IF_ORDINARY if looks_like_word(acronym) else _FIT_PER_WORD
+    per_word = _FIT_PER_WORD_IF_DOUBTFUL if looks_like_word(acronym) or len(letters) <= 2 else _FIT_PER_WORD
     is_plain = initials == letters and not _is_function_word(words[-len(letters)])
     start = None if is_plain else _best_start(letters, words, per_word)
     if start is None and sorted(letters) == sorted(initials):

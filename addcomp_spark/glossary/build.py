@@ -55,10 +55,15 @@ def glossary_of(store: RunStore, reference: RunStore | None = None) -> pa.Table:
     entries = entries_by_hash(concepts, forms)
     kept_entries = {hash_of(term): entries.get(hash_of(term)) or unseen_entry(term) for term in kept}
     dropped = set(read_corrections(store).drop)
-    is_wanted = [" ".join(rules.words(acronym)) not in dropped for acronym in pairs["acronym"].to_pylist()]
+    dropped_entries = set(map(hash_of, dropped))
+    is_wanted = [
+        " ".join(rules.words(pair["acronym"])) not in dropped
+        and hash_of(pair["long_form"]) not in dropped_entries
+        for pair in pairs.to_pylist()
+    ]
     attach_acronyms(entries, pairs.filter(pa.array(is_wanted, pa.bool_())), hash_of)
-    for term in dropped:
-        entries.pop(hash_of(term), None)
+    for hash_ in dropped_entries:
+        entries.pop(hash_, None)
     entries |= kept_entries
     ranks = np.unique(np.array([entry["example"] for entry in entries.values() if entry["count"]], np.int64))
     [examples] = scan(store, [ExampleFetcher(ranks, numbers)], is_light=True)

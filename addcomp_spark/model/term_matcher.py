@@ -11,6 +11,7 @@ from addcomp_spark.model.overlaps import best_together
 from addcomp_spark.text import stops
 from addcomp_spark.text.pieces import WORD_END, PartReader
 from addcomp_spark.text.rules import PieceCache, Rules
+from addcomp_spark.text.stems import americanized
 
 # The index of a term's first part, the index after its last, and the term.
 Match = tuple[int, int, str]
@@ -109,11 +110,12 @@ class TermMatcher:
 
     def _is_variant(self, text: str, term: str) -> bool:
         """A plural is a variant of a singular, but a united state is not the United States."""
-        words, own = text.replace("-", " ").split(), term.replace("-", " ").split()
-        if self._language == "en":  # Only the last word takes the plural, and "of course" has none.
-            is_plural = words[:-1] == own[:-1] and len(text) > len(term)
-            return words == own or (is_plural and own[0] not in _SET_PHRASE_STARTS)
-        return len(text) >= len(term)
+        if self._language != "en":
+            return len(text) >= len(term)
+        words, own = (list(map(americanized, each.replace("-", " ").split())) for each in (text, term))
+        # Only the last word takes the plural, and "of course" has none.
+        is_plural = words[:-1] == own[:-1] and len(words[-1]) > len(own[-1])
+        return words == own or (is_plural and own[0] not in _SET_PHRASE_STARTS)
 
     def _within_sentences(self, found: list[Match], pieces: list[str]) -> list[Match]:
         first_parts = list(self.first_parts(pieces))

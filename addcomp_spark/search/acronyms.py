@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.search.index import ACRONYM_COLUMNS, read_acronyms
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.corrections import read_corrections
 from addcomp_spark.text.rules import Rules
 from addcomp_spark.text.stems import forms_of, stems_of
 
@@ -57,6 +58,7 @@ class Acronyms:
 
     def __init__(self, store: RunStore) -> None:
         self._rules, self._table = run_rules(store).rules, read_acronyms(store)
+        self._dropped = {tuple(_stems(term, self._rules)) for term in read_corrections(store).drop}
 
     def equivalents(self, phrase: str) -> list[str]:
         """The long forms of an acronym, or the acronyms of a long form, as the corpus writes them."""
@@ -70,9 +72,14 @@ class Acronyms:
         rows = self._table.filter(is_wanted).to_pydict().values()
         phrases: dict[str, list[_Phrase]] = defaultdict(list)
         for first, stems, equivalent, spelling in zip(*rows, strict=True):
-            if wanted.issuperset(own := stems.split(" ")):
+            if wanted.issuperset(own := stems.split(" ")) and not self._is_dropped(own, equivalent):
                 phrases[first].append(_Phrase(own, equivalent, spelling))
         return {text: _longest_matches(text, stems, phrases) for text, stems in texts.items()}
+
+    def _is_dropped(self, stems: list[str], equivalent: str) -> bool:
+        if not self._dropped:
+            return False
+        return tuple(stems) in self._dropped or tuple(_stems(equivalent, self._rules)) in self._dropped
 
 
 class _Phrase(NamedTuple):

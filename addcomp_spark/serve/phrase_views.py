@@ -110,7 +110,7 @@ def trend(query: Query) -> Answer:
 
 
 def variants(query: Query) -> Answer:
-    """Its inflected, hyphenated and closed forms that occur, and its acronyms or long forms."""
+    """Its other inflections, spellings and hyphenations that occur, and its acronyms or long forms."""
     words = re.split("[ -]", query.pattern.text)
     if query.pattern.words is None or not all(words):
         return "", []

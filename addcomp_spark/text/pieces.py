@@ -11,6 +11,7 @@ import regex
 from addcomp_spark.text.boundaries import PLAIN_PIECE, is_break
 from addcomp_spark.text.plurals import without_plural
 from addcomp_spark.text.rules import PieceCache, Rules, Tokenization
+from addcomp_spark.text.stems import americanized
 
 WORD_END = "\n"
 _AFTER_HYPHEN = r"(?<=\w[\-\u2010\u2011])(?=\w)"
@@ -43,8 +44,13 @@ class PartReader:
     def keys_of_word(self, word: str) -> tuple[str, ...]:
         """For a word of a term, which has its counted spelling already."""
         if word.isascii() and word.isalnum() and not self._rules.lemmatize:  # Only a short cut.
-            return (intern(without_plural(word, self._rules.language)),)
+            return (self._key(word),)
         return self._keys_and_forms(word)[0]
+
+    def _key(self, form: str) -> str:
+        """What it shares with its plural, and in English with its British or American spelling."""
+        language = self._rules.language
+        return intern(without_plural(americanized(form) if language == "en" else form, language))
 
     def _keys_and_forms(self, piece: str) -> KeysAndForms:
         """The same as those of ``_parts``, but with short cuts for plain words."""
@@ -54,9 +60,9 @@ class PartReader:
                 keys, forms = self.of_piece[written]
                 return (*before, *keys, *after), ("",) * len(before) + forms + ("",) * len(after)
             if (word := self._rules.word(written)).isalnum():
-                return (intern(without_plural(word, self._rules.language)),), (word + WORD_END,)
+                return (self._key(word),), (word + WORD_END,)
         parts = self._parts(piece)
-        return tuple([intern(part.key) for part in parts]), tuple([part.form for part in parts])
+        return tuple([part.key for part in parts]), tuple([part.form for part in parts])
 
     def _parts(self, piece: str) -> list[PiecePart]:
         rules, parts, start = self._rules, [], 0
@@ -67,7 +73,7 @@ class PartReader:
                 has_stop = self._stops_are_parts and written.endswith(".") and not word.endswith(".")
                 signs = "." if has_stop else ""
                 for part, form in _word_parts(rules, written.removesuffix(signs), word):
-                    key = without_plural(form.rstrip(WORD_END).removesuffix("-") or "-", rules.language)
+                    key = self._key(form.rstrip(WORD_END).removesuffix("-") or "-")
                     parts.append(PiecePart(key, form, start, start + len(part)))
                     start += len(part)
             for sign in signs:

@@ -227,3 +227,8 @@ def test_an_error_in_the_wake_of_ctrl_c_is_told_as_the_interruption(addcomp, mon
 
     monkeypatch.setattr("addcomp_spark.cli.info.run", interrupted)
     assert "Interrupted" in one_message(addcomp("info", "run", status=1))
+
+
+def test_a_second_destination_is_not_passed_over(addcomp, run, tmp_path):
+    printed = addcomp("terms", run, "--to", tmp_path / "a.csv", f"--to={tmp_path / 'b.txt'}", status=2)
+    assert "Give --to once" in printed.err

@@ -200,13 +200,13 @@ def test_compositions_are_scored_on_held_out_bigrams_and_on_rated_pairs(addcomp,
 
 def test_vectors_that_outgrow_the_memory_are_refused_before_training(run, monkeypatch):
     monkeypatch.setattr("addcomp_spark.embeddings.blended.fit_words", None)
-    monkeypatch.setenv("ADDCOMP_MEMORY", "0.7g")
-    with pytest.raises(InputError, match=r"words and terms needs about .* and --memory is 717 MiB"):
+    monkeypatch.setenv("ADDCOMP_MEMORY", "700m")
+    with pytest.raises(InputError, match=r"words and terms needs about .* and --memory is 700 MiB"):
         embed(run, dim=12)
 
 
 def test_the_whole_job_is_refused_before_its_contexts_are_counted(tmp_path, monkeypatch):
-    monkeypatch.setenv("ADDCOMP_MEMORY", "0.7g")
+    monkeypatch.setenv("ADDCOMP_MEMORY", "700m")
     (tmp_path / "text.txt").write_text("the cat saw the dog\n" * 9)
     with pytest.raises(InputError, match="An embedding of 4 words"):
         run_pipeline(tmp_path / "text.txt", tmp_path / "run", min_count=2)

@@ -75,6 +75,13 @@ def test_an_acronym_is_kept_or_dropped_by_itself(tmp_path):
     assert "DNP" not in found and found["2,4-dinitrophenyl"]["acronyms"] == []
 
 
+def test_an_acronym_is_an_entry_again_once_its_long_form_is_dropped(tmp_path):
+    run = run_of(tmp_path)
+    assert "TSR" not in entries(run)
+    find_terms(run, drop=["tip-speed ratio"])
+    assert entries(run).keys() & {"TSR", "tip-speed ratio"} == {"TSR"}
+
+
 def test_past_the_limits_the_rarest_words_and_the_lowest_scores_go_but_no_kept_term(tmp_path, monkeypatch):
     run = run_of(tmp_path)
     find_terms(run, keep=["gearbox"])
@@ -208,6 +215,7 @@ def test_other_words_have_other_keys(words):
         ("We used in situ hybridization (ISH).", [("ISH", "in situ hybridization")]),
         ("In Greece the sport was called helkustinda (Greek: a game).", []),
         ("It is the South African airline Comair (South Africa).", []),
+        ("Tasks were given to the ECB by Regulation (EU) No 1024.", []),
         ("A three-dimensional (3D) view", [("3D", "three-dimensional")]),
         ("It was high (P < 0.05) in cells (see above) of mice (n = 4).", []),
     ],

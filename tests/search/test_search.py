@@ -14,6 +14,7 @@ from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.searcher import BASELINE, RANKINGS, Searcher
 from addcomp_spark.search.stage import store_search
 from addcomp_spark.storage.store import RunStore
+from addcomp_spark.terms.corrections import record_corrections
 from addcomp_spark.text.stems import forms_of, stems_of
 
 
@@ -141,6 +142,15 @@ def test_an_acronym_and_its_long_form_find_each_other(defining, query, by):
 )
 def test_an_acronym_that_is_also_a_word_must_be_typed_as_one(defining, query, found):
     assert (4 in ids(Searcher(defining).search(query, by="words"))) == found
+
+
+@pytest.mark.parametrize("dropped", ["LVEF", "left ventricular ejection fraction"])
+def test_a_dropped_acronym_or_long_form_stands_for_nothing(defining, tmp_path, dropped):
+    store = RunStore.open(shutil.copytree(str(defining.root), tmp_path / "run"))
+    record_corrections(store, drop=[dropped])
+    equivalents = Acronyms(store).equivalents
+    assert equivalents("LVEF") == equivalents("left ventricular ejection fraction") == []
+    assert equivalents("multiple sclerosis") == ["MS"]
 
 
 def test_only_the_usual_meaning_of_an_acronym_is_its_equivalent(defining):

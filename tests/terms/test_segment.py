@@ -73,6 +73,12 @@ def merged(segmenter, text):
     return " ".join(unit.replace(" ", "_") for unit in segmenter.segment(text))
 
 
+def test_british_and_american_spellings_are_variants():
+    segmenter = segmenter_of("organised crime", "labor market", "data center", "trade unions")
+    text = "organized crime, labour markets, data-centre, a trade union"
+    assert merged(segmenter, text) == "organized_crime labour_markets data_centre a trade union"
+
+
 def test_hyphenated_plural_and_possessive_variants_are_found():
     segmenter = segmenter_of("New York", "supply chain", "long-term care", "United States", "known artist")
     text = "New York’s supply-chain, New York-based supply chains and long term care"
