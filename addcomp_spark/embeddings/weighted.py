@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +19,8 @@ _OBJECTIVE = Objective(negatives=3, penalty=15, has_offsets=True)
 _RATE = 0.03
 # A word's vector as a context is added to its vector as a target, with this weight.
 _CONTEXT_WEIGHT = 0.4
+# With fewer tokens the penalty falls in proportion, since it would shrink nearly all directions to nothing.
+_SMALL_CORPUS, _MIN_PENALTY = 1_000_000, 1
 # From this size on, the most frequent quarter of the words is trained first. That costs about one epoch of
 # all the words, and takes the place of half of them.
 _LARGE_CORE = 16_000
@@ -52,8 +55,13 @@ def _fit(
     axes = sgns_axes(frequencies, frequencies[contexts[contexts < words]])
     tiles = Tiles.cut(lambda: _subsampled(window, counts, words), *axes)
     options = {name: settings[name] for name in ("dim", "epochs", "seed")}
-    vectors = fit_sgns(tiles, _OBJECTIVE, rate=_RATE, start=start, **options)
+    vectors = fit_sgns(tiles, _objective(window), rate=_RATE, start=start, **options)
     return Checkpoint(window.lexicon.words[:words].to_pylist(), frequencies, *vectors)
+
+
+def _objective(window: WeightedWindow) -> Objective:
+    share = min(window.lexicon.counts.sum() / _SMALL_CORPUS, 1)
+    return replace(_OBJECTIVE, penalty=max(share * _OBJECTIVE.penalty, _MIN_PENALTY))
 
 
 def word_vectors(fitted: Checkpoint, dim: int) -> np.ndarray:

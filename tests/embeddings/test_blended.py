@@ -14,8 +14,10 @@ import addcomp_spark
 from addcomp_spark import InputError, embed, load_model, open_embedding, run_pipeline
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings import weighted
+from addcomp_spark.embeddings.checkpoint import Checkpoint
 from addcomp_spark.embeddings.entries import Entries
 from addcomp_spark.embeddings.sgns_fit import fit_sgns
+from addcomp_spark.embeddings.stored import CHECKPOINT
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.storage.store import RunStore
 from tests.support import IDIOMS, MIN_COUNT, TOPICS, topical_documents, write_corpus
@@ -69,6 +71,12 @@ def test_a_large_core_starts_from_its_most_frequent_words(blended, tmp_path, mon
     np.testing.assert_array_equal(second["start"][0][: len(head)], head)
     model = load_model(run, "large")
     assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
+
+
+def test_the_vectors_of_a_small_corpus_keep_many_directions(blended):
+    checkpoint = Checkpoint.read(RunStore.open(blended).stored(f"embeddings/default/{CHECKPOINT}"))
+    values = np.linalg.svd(checkpoint.targets[:, :12].astype(np.float32), compute_uv=False)
+    assert values[8] > 0.05 * values[0]
 
 
 def test_a_low_threshold_does_not_swell_the_core(spark, corpus, tmp_path):
