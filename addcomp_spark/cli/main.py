@@ -130,7 +130,9 @@ def _run(argv: list[str], execute: Execute | None) -> None:
             config = read_config(args.config)
         flags = as_flags(config, args.config, parser, others=map(_command_parser, COMMANDS))
         args = parser.parse_intermixed_args([*flags, *argv[1:]])
-    if sum(flag.partition("=")[0] == "--to" for flag in argv) > 1 and not isinstance(args.to, list):
+    if sum(flag.partition("=")[0] == "--to" for flag in argv) > 1 and isinstance(
+        getattr(args, "to", None), str
+    ):
         raise InputError(f"addcomp {argv[0]} writes one file at a time. Give --to once.")
     if args.memory:
         machine.parse_size(args.memory)

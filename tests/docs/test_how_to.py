@@ -18,7 +18,13 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/how-to-*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 # Training rounds differently on other processors, so these commands' decimals are not compared.
-TRAINED = ("addcomp embed", "addcomp similar", "addcomp evaluate", "addcomp search")
+TRAINED = (
+    "addcomp embed",
+    "addcomp similar",
+    "addcomp evaluate",
+    "addcomp search",
+    "addcomp phrases demo-run --top",
+)
 
 
 @pytest.fixture(scope="module")

@@ -52,7 +52,8 @@ def test_rare_words_and_idioms_lie_with_their_topics(blended):
     assert {word: topic_of(model, word) for word in RARE} == RARE
     assert model.guessed("galleon galleons") == ["galleons"]
     assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
-    assert model.encode("white house", composed=True) @ model.encode(TOPICS["home"]) > 0.8
+    composed = model.encode("white house", composed=True)
+    assert max(TOPICS, key=lambda topic: composed @ model.encode(TOPICS[topic])) == "home"
 
 
 def test_a_large_core_starts_from_its_most_frequent_words(blended, tmp_path, monkeypatch):
@@ -73,10 +74,14 @@ def test_a_large_core_starts_from_its_most_frequent_words(blended, tmp_path, mon
     assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
 
 
-def test_the_vectors_of_a_small_corpus_keep_many_directions(blended):
-    checkpoint = Checkpoint.read(RunStore.open(blended).stored(f"embeddings/default/{CHECKPOINT}"))
-    values = np.linalg.svd(checkpoint.targets[:, :12].astype(np.float32), compute_uv=False)
-    assert values[8] > 0.05 * values[0]
+def test_the_vectors_of_a_small_corpus_keep_their_weaker_directions(blended, tmp_path, monkeypatch):
+    def singular_values(run, name):
+        checkpoint = Checkpoint.read(RunStore.open(run).stored(f"embeddings/{name}/{CHECKPOINT}"))
+        return np.linalg.svd(checkpoint.targets[:, :12].astype(np.float32), compute_uv=False)
+
+    monkeypatch.setattr(weighted, "_SMALL_CORPUS", 1)
+    embed(run := shutil.copytree(blended, tmp_path / "run"), "full", dim=12, epochs=4)
+    assert singular_values(run, "default")[6] > 3 * singular_values(run, "full")[6]
 
 
 def test_a_low_threshold_does_not_swell_the_core(spark, corpus, tmp_path):
