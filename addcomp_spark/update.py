@@ -35,7 +35,7 @@ def take_or_update(store: RunStore, names: Sequence[str], job: Job, update: bool
         results = take_steps(store, names, _with_settings_of(earlier, job))
         _renew_bias(store, earlier)
         _renew_embeddings(store, earlier)
-        if earlier.has(layout.SEARCH):
+        if earlier.has(layout.SEARCH) and not store.has(layout.SEARCH):
             store_search(store, earlier)
     if gone := _groups(earlier) - _groups(store):
         progress.log.warning("Cleared, since they were about the old corpus: %s", ", ".join(sorted(gone)))
