@@ -16,14 +16,17 @@ from addcomp_spark import machine, progress
 TileUpdate = Callable[[int, int, int], None]
 # Larger than the blocks into which BLAS cuts a product.
 _WARM_UP_SIDE = 600
+# It is repeated now and then, since threads that do not overlap warm up the same buffer.
+_WARM_UP_ROUNDS = 96
 
 
 def run_rounds(step: TileUpdate, bands: int, rounds: int, rng: np.random.Generator) -> None:
     threads = min(bands, machine.cores())
     with ThreadPoolExecutor(threads) as pool:
         for number in range(rounds):
-            if number % bands == 0:
+            if number % _WARM_UP_ROUNDS == 0:
                 list(pool.map(_warm_up_blas, range(threads)))
+            if number % bands == 0:
                 rows, columns = rng.permutation(bands), rng.permutation(bands)
             tiles = np.stack([rows, np.roll(columns, number)], axis=1)
             list(pool.map(partial(_take_steps, step, number), np.array_split(tiles, threads)))
