@@ -105,6 +105,12 @@ class TextBlock(TokenBlock):
     fields: pa.Table  # for each record
     record_ids: np.ndarray  # for each section
 
+    def word_of_spelling(self) -> np.ndarray:
+        """For each spelling, an index into ``words``."""
+        words = np.zeros(len(self.spellings), np.int32)
+        words[self.spelling_ids] = self.tokens
+        return words
+
     def sentence(self, number: int, tokens: slice | None = None) -> Sentence:
         """As it was written, less any markup. ``tokens`` selects part of it, by positions in the block."""
         stop = self.sentence_starts[number + 1]
@@ -148,8 +154,7 @@ class TextBlock(TokenBlock):
     def _columns(self) -> dict[str, Any]:
         """A spelling is always the same word, so a small table stands in for ``tokens``."""
         columns = super()._columns() | {"spelling_ids": self.spelling_ids}
-        columns["word_of_spelling"] = np.zeros(len(self.spellings), np.int32)
-        columns["word_of_spelling"][self.spelling_ids] = self.tokens
+        columns["word_of_spelling"] = self.word_of_spelling()
         for name in "records", "fields":
             columns[name] = getattr(self, name).to_struct_array().combine_chunks()
         return columns

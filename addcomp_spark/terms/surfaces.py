@@ -76,9 +76,8 @@ class SurfaceCounter:
 
 def _is_plain(block: TextBlock, gaps: pa.Array, positions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Whether each run of tokens is written as its words are, with spaces between them."""
-    words = np.zeros(len(block.spellings), np.int32)
-    words[block.spelling_ids] = block.tokens
-    is_word = np.asarray(pc.equal(block.spellings, block.words.take(words)))[block.spelling_ids]
+    words = block.words.take(block.word_of_spelling())
+    is_word = np.asarray(pc.equal(block.spellings, words))[block.spelling_ids]
     is_space = np.asarray(pc.equal(gaps, " "))[block.gap_ids]
     others = np.cumsum(~(is_word & is_space), dtype=np.int32)
     return is_word[positions] & (others[positions + lengths - 1] == others[positions])
