@@ -12,7 +12,7 @@ from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.counting.stemmed import PASSAGE_TOKENS, hashes_of, passage_bounds, ranges
 
-MAX_TOKENS, MAX_PASSAGES = 4_000_000, 60_000
+SAMPLE_TOKENS, _MAX_PASSAGES = 4_000_000, 60_000
 # From a corpus that is larger than the sample, the starts of many passages teach more than a few whole ones.
 _MIN_CROPPED_TOKENS = 100
 
@@ -32,8 +32,8 @@ class PassageSampler:
     def add(self, bucket: int, pieces: Iterator[list[pa.Table]]) -> pa.Array:
         table = pa.concat_tables(chain.from_iterable(pieces))
         _, rows = np.unique(table["hash"].to_numpy(), return_index=True)
-        rows = rows[np.cumsum(pc.list_value_length(table["words"]).to_numpy()[rows]) <= MAX_TOKENS]
-        return table["words"].take(rows[:MAX_PASSAGES]).combine_chunks()
+        rows = rows[np.cumsum(pc.list_value_length(table["words"]).to_numpy()[rows]) <= SAMPLE_TOKENS]
+        return table["words"].take(rows[:_MAX_PASSAGES]).combine_chunks()
 
     def finish(self, totals: list[pa.Array]) -> pa.Array:
         return totals[0]
@@ -43,7 +43,7 @@ class PassageSampler:
         of_words = hashes_of(block.words)
         positions = np.arange(len(block.tokens)) - np.repeat(bounds[:-1], np.diff(bounds))
         hashes = np.add.reduceat(of_words[block.tokens] * (2 * positions + 1).astype(np.uint64), bounds[:-1])
-        share = MAX_TOKENS / self.corpus_tokens
+        share = SAMPLE_TOKENS / self.corpus_tokens
         cropped = max(_MIN_CROPPED_TOKENS, int(share * PASSAGE_TOKENS))
         kept = np.flatnonzero(hashes / 2.0**64 <= share * PASSAGE_TOKENS / _MIN_CROPPED_TOKENS)
         lengths = np.minimum(np.diff(bounds)[kept], cropped)

@@ -12,19 +12,36 @@ from scipy.sparse import csr_array
 
 from addcomp_spark.counting.stemmed import StemmedWords, bags, burstiness, damped, idf, merged
 from addcomp_spark.embeddings.contrastive import RATE, Examples, train_sums
+from addcomp_spark.embeddings.passage_sample import SAMPLE_TOKENS
 from addcomp_spark.embeddings.randomized import CentredMatrix, randomized_svd
 from addcomp_spark.embeddings.tiles import Tiles
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.text.identifiers import is_identifier
+from addcomp_spark.text.stems import forms_of
 
 DIM = 320
 MAX_STEMS, MIN_COUNT = 50_000, 3
+# An update may keep the table of a corpus of so many tokens, of which the sample is only a small part,
+_MIN_KEPT_TOKENS = 5 * SAMPLE_TOKENS
+# while this share of the corpus is as it was in training.
+_MIN_UNCHANGED = 0.8
+# New text has a new topic if this share of it is words that have become twice as common. In more of Wikipedia
+# the share was 0.35%, and in five collections of abstracts that were added to Wikipedia, 0.9% to 5%.
+_NEW_TOPIC_SHARE = 0.005
 
 
 def with_retrieval(model: ModelData, sample: pa.Array, seed: int, reference: ModelData | None) -> ModelData:
-    earlier, unchanged = (reference.retrieval, _overlap(model, reference)) if reference else (None, 0)
+    """The table of ``reference`` is kept if it still suits the corpus. Stored passage vectors then stay."""
+    earlier, unchanged = reference.retrieval if reference else None, 0.0
+    if reference and earlier:
+        new, old = _word_counts(model), _word_counts(reference)
+        for word in filter(is_identifier, new.keys() - old.keys()):  # A stored model has none.
+            del new[word]
+        unchanged = earlier.unchanged * (new & old).total() / (new | old).total()
+        if unchanged >= _MIN_UNCHANGED and _still_suits(earlier, new, old):
+            return replace(model, retrieval=replace(earlier, unchanged=unchanged))
     table = train_retrieval(sample, model.rules.language, seed, model.words, earlier, unchanged)
     return replace(model, retrieval=table)
 
@@ -64,12 +81,18 @@ def train_retrieval(
     return RetrievalTable(forms, form_rows, QuantizedVectors.of(vectors * weights[:, None]))
 
 
-def _overlap(new: ModelData, old: ModelData) -> float:
-    """The tokens that the two corpora have in common, as a share of those that either has."""
-    first, second = (
-        Counter(dict(zip(each.words, each.counts.tolist(), strict=False))) for each in (new, old)
-    )
-    return (first & second).total() / (first | second).total()
+def _word_counts(model: ModelData) -> Counter[str]:
+    return Counter(dict(zip(model.words, model.counts.tolist(), strict=False)))
+
+
+def _still_suits(table: RetrievalTable, new: Counter[str], old: Counter[str]) -> bool:
+    """From the counts of words after an update and before it. Removed text must leave no word in a table."""
+    lost_forms = {form for word in old.keys() - new.keys() for form in forms_of(word)} - new.keys()
+    if new.total() < _MIN_KEPT_TOKENS or not lost_forms.isdisjoint(table.forms):
+        return False
+    count_for_a_row = MIN_COUNT * new.total() / SAMPLE_TOKENS
+    risen = sum(count for word, count in new.items() if count >= count_for_a_row and count >= 2 * old[word])
+    return risen <= _NEW_TOPIC_SHARE * (new - old).total()
 
 
 def _rows_of_forms(words: StemmedWords, form_counts: np.ndarray) -> np.ndarray:

@@ -45,8 +45,7 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
         "min_count": data.min_count,
         "space": data.space,
         "written": written and {term: written[term] for term in data.terms if term in written},
-        "retrieval": data.retrieval
-        and {"rows": len(data.retrieval.vectors), "dim": data.retrieval.vectors.dim},
+        "retrieval": None,
     }
     texts = {_HEADER: header, "words.json": data.words, "terms.json": data.terms}
     texts["grams.json"] = data.spelling.grams
@@ -59,6 +58,8 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
         **_vector_arrays("gram_vectors", data.spelling.vectors),
     }
     if table := data.retrieval:
+        sizes = {"rows": len(table.vectors), "dim": table.vectors.dim}
+        header["retrieval"] = sizes | {"unchanged": table.unchanged}
         texts["forms.json"] = table.forms
         arrays |= {"form_rows.u32": table.form_rows, **_vector_arrays("stem_vectors", table.vectors)}
     with zipfile.ZipFile(stream, "w") as archive:
@@ -140,7 +141,10 @@ def _retrieval(archive: zipfile.ZipFile, header: dict[str, Any]) -> RetrievalTab
     forms = _strings(archive, "forms.json")
     form_rows = _array(archive, "form_rows.u32", len(forms))
     _check(bool(np.all(form_rows < rows)), "form_rows.u32 has a number out of range")
-    return RetrievalTable(forms, form_rows, _vectors(archive, "stem_vectors", rows, dim, header["bits"]))
+    unchanged = header["retrieval"].get("unchanged", 1.0)
+    _check(type(unchanged) is float and 0 <= unchanged <= 1, "retrieval has no valid share")
+    vectors = _vectors(archive, "stem_vectors", rows, dim, header["bits"])
+    return RetrievalTable(forms, form_rows, vectors, unchanged)
 
 
 def _rules(fields: dict[str, Any]) -> Rules:

@@ -25,6 +25,8 @@ class RetrievalTable:
     forms: list[str]
     form_rows: np.ndarray  # for each form, the row of its stem
     vectors: QuantizedVectors
+    # The share of the corpus that is as it was in training. It falls with each update that keeps the table.
+    unchanged: float = 1.0
 
     @cached_property
     def rows(self) -> dict[str, int]:

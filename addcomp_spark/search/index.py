@@ -25,15 +25,17 @@ MAX_PASSAGES = 5_000_000
 # The low half of a posting's 32 bits is a count. Each bit of the high half marks a stretch of the passage.
 MAX_COUNT = 0xFFFF
 STRETCHES = 16
-# The first is public Parquet. The next two have a file for each block, and the last two one for each bucket.
-FOLDERS = VECTORS, PASSAGES, CODES, WORDS, POSTINGS = "vectors", "_passages", "_codes", "_words", "_postings"
+# Each of these folders has a file for each block. The first is public Parquet.
+BLOCK_FOLDERS = VECTORS, PASSAGES, CODES = "vectors", "_passages", "_codes"
+# And these have one for each bucket. Only an update reads the last.
+BUCKET_FOLDERS = WORDS, POSTINGS, DEFINITIONS = "_words", "_postings", "_definitions"
 # A copy of the model's, so that a search does not load the rest of the model.
 _TABLE = "_table.arrow"
 ACRONYMS = "_acronyms.arrow"
 # A row for each acronym and long form: its first stem, all its stems with spaces between, what it stands for,
 # and the spelling that a query must have if that matters.
 ACRONYM_COLUMNS = "first_stem", "stems", "equivalent", "spelling"
-_PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
+PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
 
 
 def needed_stages(store: RunStore) -> list[str]:
@@ -50,6 +52,11 @@ def file_name(folder: str, number: int) -> str:
     return f"{folder}/{number:05}.arrow"
 
 
+def read(stage: Stored, folder: str, number: int, *columns: str) -> dict[str, Any]:
+    """Some columns of a block or of a bucket."""
+    return _read_file(stage, file_name(folder, number), *columns)
+
+
 def write_retrieval_table(folder: Location, table: RetrievalTable) -> None:
     forms = {"forms": pa.array(table.forms, pa.string()), "rows": table.form_rows}
     vectors = {"codes": table.vectors.codes.ravel(), "scales": table.vectors.scales}
@@ -57,13 +64,13 @@ def write_retrieval_table(folder: Location, table: RetrievalTable) -> None:
 
 
 def read_retrieval_table(store: RunStore) -> RetrievalTable:
-    own = _read(store.stored(layout.SEARCH), _TABLE, "forms", "rows", "codes", "scales")
+    own = _read_file(store.stored(layout.SEARCH), _TABLE, "forms", "rows", "codes", "scales")
     vectors = _joined([own], store.stats(layout.SEARCH)["dim"])
     return RetrievalTable(own["forms"].to_pylist(), own["rows"], vectors)
 
 
 def read_acronyms(store: RunStore) -> pa.Table:
-    return pa.table(_read(store.stored(layout.SEARCH), ACRONYMS, *ACRONYM_COLUMNS))
+    return pa.table(_read_file(store.stored(layout.SEARCH), ACRONYMS, *ACRONYM_COLUMNS))
 
 
 class SearchIndex:
@@ -79,8 +86,8 @@ class SearchIndex:
         self._store, self._folder = store, store.stored(layout.SEARCH)
         self._blocks = range(len(store.stats(layout.TOKENS)["blocks"]))
         self._bucket = cache(self._read_bucket)
-        parts = [_read(self._folder, file_name(PASSAGES, block), *_PASSAGE_COLUMNS) for block in self._blocks]
-        self.passages = {name: np.concatenate([part[name] for part in parts]) for name in _PASSAGE_COLUMNS}
+        parts = [read(self._folder, PASSAGES, block, *PASSAGE_COLUMNS) for block in self._blocks]
+        self.passages = {name: np.concatenate([part[name] for part in parts]) for name in PASSAGE_COLUMNS}
         self.passages["blocks"] = np.repeat(self._blocks, [len(part["starts"]) for part in parts])
         # The numbers of the documents that have any text, and for each passage an index into those.
         self.documents, self.first_passages, self.owners = np.unique(
@@ -100,7 +107,7 @@ class SearchIndex:
     @cached_property
     def vectors(self) -> QuantizedVectors:
         """For each passage."""
-        parts = [_read(self._folder, file_name(CODES, block), "codes", "scales") for block in self._blocks]
+        parts = [read(self._folder, CODES, block, "codes", "scales") for block in self._blocks]
         return _joined(parts, self._stats["dim"])
 
     def postings(self, stems: np.ndarray) -> csr_array:
@@ -113,7 +120,7 @@ class SearchIndex:
         """Each form with its count and the number of its stem; the stems; and each bucket's first one."""
         forms, stems, firsts = [], [], [0]
         for bucket in range(self._stats["buckets"]):
-            own = _read(self._folder, file_name(WORDS, bucket), "forms", "counts", "rows", "stems")
+            own = read(self._folder, WORDS, bucket, "forms", "counts", "rows", "stems")
             numbers = own["rows"].astype(np.int64) + firsts[-1]
             forms.append(pa.table({"form": own["forms"], "count": own["counts"], "stem": numbers}))
             stems.append(own["stems"])
@@ -121,7 +128,7 @@ class SearchIndex:
         return pa.concat_tables(forms), pa.chunked_array(stems), np.array(firsts)
 
     def _read_bucket(self, bucket: int) -> csr_array:
-        own = _read(self._folder, file_name(POSTINGS, bucket), "lengths", "passages", "counts")
+        own = read(self._folder, POSTINGS, bucket, "lengths", "passages", "counts")
         starts = np.concatenate([[0], np.cumsum(own["lengths"])]).astype(np.int32)
         return csr_array((own["counts"], own["passages"], starts), shape=(len(starts) - 1, len(self.owners)))
 
@@ -131,5 +138,5 @@ def _joined(parts: Sequence[dict[str, Any]], dim: int) -> QuantizedVectors:
     return QuantizedVectors(codes, np.concatenate([np.asarray(part["scales"]) for part in parts]))
 
 
-def _read(folder: Stored, name: str, *columns: str) -> dict[str, Any]:
+def _read_file(folder: Stored, name: str, *columns: str) -> dict[str, Any]:
     return read_columns((folder / name).read_bytes(), columns)

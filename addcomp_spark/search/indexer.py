@@ -12,24 +12,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from addcomp_spark.corpus.block_files import write_columns
-from addcomp_spark.counting.stemmed import hashes_of, ranges
-from addcomp_spark.documents.parts import IndexPart
+from addcomp_spark.corpus.blocks import TextBlock
+from addcomp_spark.counting.stemmed import hashes_of
 from addcomp_spark.embeddings.stored import to_column
 from addcomp_spark.glossary.acronyms import block_definitions
-from addcomp_spark.glossary.tallies import grouped, split
+from addcomp_spark.glossary.tallies import split
 from addcomp_spark.glossary.written import matches
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.search import index
 from addcomp_spark.search.acronyms import CAPITALS
+from addcomp_spark.search.buckets import Bucket
 from addcomp_spark.search.passages import BlockPassages
+from addcomp_spark.search.reuse import BlockTask, EarlierIndex
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
-from addcomp_spark.storage.files import write_table
+from addcomp_spark.storage.checked import Stored
+from addcomp_spark.storage.files import read_table, write_table
 from addcomp_spark.text.rules import Rules
 
 # The name under which a task wrote a file, and the file's name in the stage.
-Renames = list[tuple[str, str]]
+Rename = tuple[str, str]
 
 
 class _Piece(NamedTuple):
@@ -37,19 +40,15 @@ class _Piece(NamedTuple):
 
     block: int
     passages: int
-    forms: pa.Table
-    stems: pa.Table  # each ``stem``, with the number of its ``postings``
-    holders: np.ndarray  # for each posting, a passage of the block
-    values: np.ndarray  # for each posting
-    definitions: pa.Table
-    written: Renames
+    content: Bucket | None  # None if the earlier index holds it
+    written: list[Rename]
 
 
 class IndexedBucket(NamedTuple):
-    written: Renames
-    passages: int  # of all blocks
+    written: list[Rename]
+    passages: list[int]  # for each block
     definitions: pa.Table
-    in_capitals: list[str]  # the stems that are mostly written like acronyms
+    in_capitals: list[str]
 
 
 @dataclass(frozen=True)
@@ -58,88 +57,99 @@ class Indexer:
     rules: Rules
     buckets: int
     output: TaskFolder
+    earlier: EarlierIndex | None = None
 
-    def scatter(self, item: tuple[int, IndexPart, pa.Table]) -> Iterator[tuple[int, _Piece]]:
-        number, part, continued = item
-        owners = part.index().documents
-        fields = pa.concat_tables([continued, part.table(["id", "title"])])
-        numbers = pa.array([*part.continued, *part.documents], pa.int64())
+    def scatter(self, task: BlockTask) -> Iterator[tuple[int, _Piece]]:
+        owners = task.part.index().documents
+        if self.earlier and task.number in self.earlier.kept and not task.is_removed:
+            old = self.earlier.kept[task.number]
+            written = self._copy_block(task.number, self.earlier.folder, old, owners)
+            for bucket in range(self.buckets):
+                yield bucket, _Piece(task.number, self.earlier.passages[old], None, [] if bucket else written)
+            return
+        fields = pa.concat_tables([task.continued, task.part.table(["id", "title"])])
+        numbers = pa.array([*task.part.continued, *task.part.documents], pa.int64())
         fields = fields.take(pc.index_in(owners, numbers))
-        block = part.block.read_text()
+        block = task.part.block.read_text()
         passages = BlockPassages.of(block, fields["title"].to_pylist(), self.rules)
-        written = self._write_block(number, passages, owners, fields["id"])
-        stems = passages.words.stems
-        homes = hashes_of(stems) % self.buckets
-        # The columns of each bucket's stems follow one another.
-        columns = np.argsort(np.argsort(homes, kind="stable"))
-        postings = passages.postings(columns[passages.words.form_stems], len(stems)).tocsc()
-        sized = pa.table({"stem": stems, "postings": np.diff(postings.indptr)[columns]})
-        has_capitals = matches(block.spellings, CAPITALS)
-        form_table = passages.form_table(block, has_capitals)
-        forms = split(form_table, homes[passages.words.form_stems], self.buckets)
-        pairs = block_definitions(block, has_capitals)
-        pairs = pairs.filter(matches(pairs["acronym"], CAPITALS))
-        definitions = split(pairs, pairs["hash"].to_numpy() % self.buckets, self.buckets)
-        stop = 0
-        for bucket, own_stems in enumerate(split(sized, homes, self.buckets)):
-            start, stop = stop, stop + own_stems["postings"].to_numpy().sum()
-            words = forms[bucket], own_stems
-            cells = postings.indices[start:stop], postings.data[start:stop]
-            own_written = [] if bucket else written
-            yield bucket, _Piece(number, postings.shape[0], *words, *cells, definitions[bucket], own_written)
+        if task.is_removed:
+            for bucket, content in enumerate(self._split(block, passages)):
+                yield bucket, _Piece(-1, 0, content.negated(), [])
+            return
+        written = self._write_block(task.number, passages, owners, fields["id"])
+        for bucket, content in enumerate(self._split(block, passages)):
+            yield bucket, _Piece(task.number, len(passages.sections), content, [] if bucket else written)
 
     def gather(self, bucket: int, received: Iterator[_Piece]) -> IndexedBucket:
         """Passages are numbered through all the blocks."""
         pieces = sorted(received, key=lambda piece: piece.block)
-        firsts = np.cumsum([0, *(piece.passages for piece in pieces)])
-        sized = pa.concat_tables(piece.stems for piece in pieces)
-        stems, lengths = sized["stem"].combine_chunks().dictionary_encode(), sized["postings"].to_numpy()
-        by_stem = np.argsort(stems.indices.to_numpy(), kind="stable")
-        order = ranges((np.cumsum(lengths) - lengths)[by_stem], lengths[by_stem])
-        holders = np.concatenate([piece.holders + int(firsts[n]) for n, piece in enumerate(pieces)])
-        postings = {
-            "lengths": np.bincount(stems.indices.to_numpy(), lengths).astype(np.int64),
-            "passages": holders[order],
-            "counts": np.concatenate([piece.values for piece in pieces])[order],
-        }
-        forms = pa.concat_tables(piece.forms for piece in pieces).filter(pc.field("count") > 0)
-        forms = grouped(forms, ["form", "stem"])
-        rows = pc.index_in(forms["stem"], stems.dictionary).to_numpy()
-        words = {"forms": forms["form"].combine_chunks(), "counts": forms["count"].to_numpy()}
-        words |= {"stems": stems.dictionary, "rows": rows}
-        written = [self._write(index.POSTINGS, bucket, postings), self._write(index.WORDS, bucket, words)]
-        in_capitals = np.flatnonzero(np.bincount(rows, forms["capitals"].to_numpy()) > 0)
-        definitions = pa.concat_tables(piece.definitions for piece in pieces)
-        return IndexedBucket(
-            [*written, *chain.from_iterable(piece.written for piece in pieces)],
-            int(firsts[-1]),
-            grouped(definitions, ["hash", "acronym", "long_form"]),
-            stems.dictionary.take(in_capitals).to_pylist(),
-        )
+        sizes = [piece.passages for piece in pieces if piece.block >= 0]
+        firsts = np.cumsum([0, *sizes])
+        parts = [self.earlier.bucket(bucket, firsts)] if self.earlier else []
+        parts += [piece.content.shifted(int(firsts[piece.block])) for piece in pieces if piece.content]
+        merged = Bucket.merged(parts)
+        written = [self._write(folder, bucket, columns) for folder, columns in merged.files().items()]
+        written += chain.from_iterable(piece.written for piece in pieces)
+        return IndexedBucket(written, sizes, merged.definitions, merged.in_capitals())
+
+    def _split(self, block: TextBlock, passages: BlockPassages) -> Iterator[Bucket]:
+        stems, form_stems = passages.words.stems, passages.words.form_stems
+        homes = (hashes_of(stems) % self.buckets).astype(np.uint16)
+        # The columns of each bucket's stems follow one another.
+        order = np.argsort(homes, kind="stable")
+        firsts = np.searchsorted(homes[order], np.arange(self.buckets + 1))
+        postings = passages.postings(np.argsort(order)[form_stems], len(stems)).tocsc()
+        has_capitals = matches(block.spellings, CAPITALS)
+        forms = split(passages.form_table(block, has_capitals), homes[form_stems], self.buckets)
+        pairs = block_definitions(block, has_capitals)
+        pairs = pairs.filter(matches(pairs["acronym"], CAPITALS))
+        definitions = split(pairs.drop_columns("hash"), pairs["hash"].to_numpy() % self.buckets, self.buckets)
+        for bucket in range(self.buckets):
+            first, stop = firsts[bucket : bucket + 2]
+            starts = postings.indptr[first : stop + 1]
+            cells = postings.indices[starts[0] : starts[-1]], postings.data[starts[0] : starts[-1]]
+            own_stems = stems.take(order[first:stop])
+            yield Bucket(forms[bucket], definitions[bucket], own_stems, np.diff(starts), *cells)
 
     def _write_block(
         self, number: int, passages: BlockPassages, owners: np.ndarray, ids: pa.ChunkedArray
-    ) -> Renames:
+    ) -> list[Rename]:
         vectors, sections = passages.vectors(self.table), passages.sections
-        keys = (number << 32) + np.arange(len(sections))
-        public = pa.table({"id": ids.take(sections), "passage": keys, "vector": to_column(vectors)})
-        write_table(file := self.output.new_file(), public, use_dictionary=False, compression="none")
         narrow = QuantizedVectors.of(vectors)
-        positions = {"sections": sections, "starts": passages.starts, "stops": passages.stops}
-        sizes = {
-            "documents": owners[sections],
-            "lengths": passages.lengths(),
-        }
+        codes = {"codes": narrow.codes.ravel(), "scales": narrow.scales}
+        columns = {"sections": sections, "starts": passages.starts, "stops": passages.stops}
+        columns |= {"documents": owners[sections], "lengths": passages.lengths()}
         return [
-            (file.name, f"{index.VECTORS}/{layout.part(number)}"),
-            self._write(index.PASSAGES, number, positions | sizes),
-            self._write(
-                index.CODES, number, {"codes": narrow.codes.ravel(), "scales": narrow.scales}, compress=False
-            ),
+            self._write_vectors(number, ids.take(sections), to_column(vectors)),
+            self._write(index.CODES, number, codes, compress=False),
+            self._write(index.PASSAGES, number, columns),
         ]
 
-    def _write(
-        self, folder: str, number: int, columns: dict[str, Any], *, compress: bool = True
-    ) -> tuple[str, str]:
+    def _copy_block(self, number: int, source: Stored, old: int, owners: np.ndarray) -> list[Rename]:
+        """The block's number and those of its documents may have changed."""
+        file = source / _vectors_name(old)
+        if number == old:
+            vectors = self._copy(file, _vectors_name(number))
+        else:
+            vectors = self._write_vectors(number, *read_table(file, ["id", "vector"]).columns)
+        codes = self._copy(source / index.file_name(index.CODES, old), index.file_name(index.CODES, number))
+        columns = index.read(source, index.PASSAGES, old, *index.PASSAGE_COLUMNS)
+        columns["documents"] = owners[columns["sections"]]
+        return [vectors, codes, self._write(index.PASSAGES, number, columns)]
+
+    def _write_vectors(self, number: int, ids: pa.ChunkedArray, vectors: pa.Array) -> Rename:
+        table = pa.table({"id": ids, "passage": (number << 32) + np.arange(len(ids)), "vector": vectors})
+        write_table(file := self.output.new_file(), table, use_dictionary=False, compression="none")
+        return file.name, _vectors_name(number)
+
+    def _write(self, folder: str, number: int, columns: dict[str, Any], *, compress: bool = True) -> Rename:
         write_columns(file := self.output.new_file(), columns, compress=compress)
         return file.name, index.file_name(folder, number)
+
+    def _copy(self, source: Stored, name: str) -> Rename:
+        (file := self.output.new_file()).write_bytes(source.read_bytes())
+        return file.name, name
+
+
+def _vectors_name(number: int) -> str:
+    return f"{index.VECTORS}/{layout.part(number)}"

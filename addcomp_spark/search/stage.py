@@ -8,19 +8,21 @@ from itertools import chain
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from addcomp_spark import progress
 from addcomp_spark.corpus.block_files import write_columns
 from addcomp_spark.corpus.run_rules import run_rules
 from addcomp_spark.counting.scan import scan
-from addcomp_spark.documents.table import Documents
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.passage_sample import PassageSampler
 from addcomp_spark.embeddings.retrieval import train_retrieval
 from addcomp_spark.embeddings.stored import DEFAULT_NAME
 from addcomp_spark.engine.placement import INDEXING, choose_engine
+from addcomp_spark.errors import InputError
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.search import index
 from addcomp_spark.search.acronyms import usual_meanings
 from addcomp_spark.search.indexer import Indexer
+from addcomp_spark.search.reuse import EarlierIndex, block_keys, block_tasks
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
@@ -51,21 +53,26 @@ def _retrieval_table(store: RunStore, earlier: RunStore | None) -> RetrievalTabl
 
 
 def _build(store: RunStore, earlier: RunStore | None, folder: Location) -> Stats:
-    documents, rules = Documents(store), run_rules(store).rules
-    tokens, table = store.stats(layout.TOKENS)["tokens"], _retrieval_table(store, earlier)
-    buckets = min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS)
-    indexer = Indexer(table, rules, buckets, TaskFolder(folder))
-    blocks = [
-        (number, part, documents.take(part.continued).select(["id", "title"]))
-        for number, part in enumerate(documents.parts)
-    ]
+    table, rules, tasks = _retrieval_table(store, earlier), run_rules(store).rules, block_tasks(store)
+    keys, output, results = block_keys(store, tasks, table, rules), TaskFolder(folder), []
+    tokens = store.stats(layout.TOKENS)["tokens"]
     engine = choose_engine(store.engine, INDEXING, tokens)
-    results = engine.map_shuffle(blocks, indexer.scatter, buckets, indexer.gather)
-    for name in index.FOLDERS:
+    if earlier and (reused := EarlierIndex.of(earlier, keys)):
+        indexer = Indexer(table, rules, reused.buckets, output, reused)
+        try:
+            changes = [*reused.removals(earlier), *tasks]
+            results = engine.map_shuffle(changes, indexer.scatter, indexer.buckets, indexer.gather)
+        except InputError as damage:
+            progress.log.warning("All documents are indexed again. %s", damage)
+    if not results:
+        indexer = Indexer(table, rules, min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS), output)
+        results = engine.map_shuffle(tasks, indexer.scatter, indexer.buckets, indexer.gather)
+    for name in *index.BLOCK_FOLDERS, *index.BUCKET_FOLDERS:
         (folder / name).make_folder()
-    indexer.output.commit(chain.from_iterable(result.written for result in results))
+    output.commit(chain.from_iterable(result.written for result in results))
     index.write_retrieval_table(folder, table)
     definitions = pa.concat_tables(result.definitions for result in results)
     in_capitals = set(chain.from_iterable(result.in_capitals for result in results))
     write_columns(folder / index.ACRONYMS, usual_meanings(definitions, in_capitals, rules))
-    return {"passages": results[0].passages, "dim": table.vectors.dim, "buckets": buckets}
+    stats = {"passages": sum(results[0].passages), "dim": table.vectors.dim, "buckets": len(results)}
+    return stats | {"block_passages": results[0].passages, "block_keys": keys}

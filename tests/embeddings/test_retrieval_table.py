@@ -59,7 +59,7 @@ def test_passages_are_short_and_keep_to_sections_and_sentences():
 
 
 def test_the_sample_is_bounded_and_does_not_depend_on_the_blocks(documents, monkeypatch):
-    monkeypatch.setattr(passage_sample, "MAX_TOKENS", 5000)
+    monkeypatch.setattr(passage_sample, "SAMPLE_TOKENS", 5000)
     sampler = passage_sample.PassageSampler(len(flat(sentences_of(documents))))
 
     def sample(*groups):
