@@ -1,11 +1,10 @@
-"""Starting Spark's JVM and a classic session, with settings that suit this machine."""
+"""Starting Spark's JVM and its context, with settings that suit this machine."""
 
 import os
 import re
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -13,7 +12,6 @@ from typing import Any
 
 from pyspark import SparkConf, SparkContext, __version__
 from pyspark.java_gateway import launch_gateway
-from pyspark.sql import SparkSession
 
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.java import check_java, refuse_lack_of_memory
@@ -30,6 +28,8 @@ _LOCAL_JAVA_OPTIONS = (
     "-XX:MinHeapFreeRatio=20",
     "-XX:MaxHeapFreeRatio=40",
 )
+_WORKERS_PATH = "spark.executorEnv.PYTHONPATH"
+_DAEMON_FOLDER = Path(__file__).with_name("daemon")
 _DEFAULTS = {
     "spark.app.name": "addcomp",
     "spark.ui.showConsoleProgress": "false",
@@ -38,24 +38,20 @@ _DEFAULTS = {
 }
 
 
-def start_session(requested: Mapping[str, str]) -> SparkSession:
+def start_context(requested: Mapping[str, str]) -> SparkContext:
     conf = start_jvm(requested)
     if is_submitted():
-        return SparkSession(SparkContext(conf=conf))
+        return SparkContext(conf=conf)
     master = conf.get("spark.master")
     if master != requested.get("spark.master", "local[*]"):
         allowed = machine.format_size(machine.memory())
         progress.log.info("Using %s to stay within %s (see --memory)", master, allowed)
-    with _start_errors(), ThreadPoolExecutor(1) as pool:
-        context = SparkContext(conf=conf)
-        if is_local(master):
-            # A first worker starts while the session does. ``prepare_workers`` reports any fault of it.
-            pool.submit(context.parallelize([0], 1).map(abs).collect)
-        return SparkSession(context)
+    with _start_errors():
+        return SparkContext(conf=conf)
 
 
 def start_jvm(requested: Mapping[str, str]) -> Any:
-    """Start it unless it runs, and return the ``SparkConf`` that a session is to have."""
+    """Start it unless it runs, and return the ``SparkConf`` that a context is to have."""
     if is_submitted():  # The JVM is there already, and its settings come before our defaults.
         SparkContext._ensure_initialized()
         conf = SparkConf().setAll(list(requested.items()))
@@ -96,7 +92,15 @@ def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]
         "spark.memory.fraction": "0.2",
         "spark.cleaner.periodicGC.interval": "20s",
     }
-    return {**defaults, **requested, "spark.master": master}
+    return {**defaults, **_daemon_settings(requested), **requested, "spark.master": master}
+
+
+def _daemon_settings(requested: Mapping[str, str]) -> dict[str, str]:
+    """Ours starts workers sooner. It needs them to have the same PySpark installed as the JVM runs."""
+    python = os.environ.get("PYSPARK_PYTHON", requested.get("spark.pyspark.python", sys.executable))
+    if python != sys.executable or "SPARK_HOME" in os.environ or _WORKERS_PATH in requested:
+        return {}
+    return {"spark.python.daemon.module": "addcomp_daemon", _WORKERS_PATH: str(_DAEMON_FOLDER)}
 
 
 def _launch(settings: Mapping[str, str]) -> None:

@@ -1,4 +1,7 @@
-"""Which Spark session to use: the caller's own, or one that is started only when it is needed."""
+"""Which Spark session to use: the caller's own, or one that is started only when it is needed.
+
+The tasks of a classic Spark need only its context, which starts in half the time of a session with its SQL.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from addcomp_spark.engine.masters import is_submitted
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
+    from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
 _requested: dict[str, str] = {}
@@ -22,18 +26,17 @@ _requested: dict[str, str] = {}
 @contextmanager
 def configured(settings: Mapping[str, str]) -> Iterator[None]:
     """Give these settings to a session that starts within the block, and stop it at the end."""
-    was_running = active_session() is not None
+    was_running = bool(active_session() or active_context())
     with _requesting(settings):
         try:
             # YARN fails an application whose driver does not soon start a session, needed or not.
             if is_submitted() and _jvm_settings().get("spark.submit.deployMode") == "cluster":
-                get_session()
+                get_context()
             yield
         finally:
-            if not was_running and (spark := active_session()):
-                with suppress(
-                    Exception
-                ):  # After Ctrl-C the JVM may be gone; the first error is the one to report.
+            if not was_running and (spark := active_session() or active_context()):
+                # After Ctrl-C the JVM may be gone; the first error is the one to report.
+                with suppress(Exception):
                     spark.stop()
 
 
@@ -60,10 +63,19 @@ def get_session(spark: SparkSession | None = None) -> SparkSession:
 
         with progress.step("Connecting to Spark"):
             return connect(url, _requested)
-    with progress.step("Starting Spark"):
-        from addcomp_spark.engine.launch import start_session
+    from pyspark.sql import SparkSession
 
-        return start_session(_requested)
+    return SparkSession(get_context())
+
+
+def get_context(spark: SparkSession | None = None) -> SparkContext:
+    """That of the given classic session, else the one that is running, else a new one."""
+    if context := active_context(spark):
+        return context
+    with progress.step("Starting Spark"):
+        from addcomp_spark.engine.launch import start_context
+
+        return start_context(_requested)
 
 
 def hadoop_configuration(spark: SparkSession | None = None) -> Any:
@@ -84,15 +96,17 @@ def uses_connect(spark: SparkSession | None = None) -> bool:
 
 def master_url(spark: SparkSession | None = None) -> str:
     """That of a classic session. None is started."""
-    spark = spark or active_session()
+    context = active_context(spark)
     # The session's own settings take a second to load.
-    return (spark.sparkContext.master if spark else setting("spark.master")) or "local[*]"
+    return (context.master if context else setting("spark.master")) or "local[*]"
 
 
 def setting(key: str, spark: SparkSession | None = None) -> str | None:
     """What the session has, or will have. None is started."""
     if spark := spark or active_session():
         return spark.conf.get(key, None)
+    if context := active_context():
+        return context.getConf().get(key, None)
     return (_jvm_settings() if is_submitted() else _requested).get(key)
 
 
@@ -128,9 +142,18 @@ def active_session() -> SparkSession | None:
     return classic.SparkSession._instantiatedSession if classic else None
 
 
+def active_context(spark: SparkSession | None = None) -> SparkContext | None:
+    """That of the given classic session, else the one that is running."""
+    return spark.sparkContext if spark else getattr(_context_class(), "_active_spark_context", None)
+
+
 def _has_jvm() -> bool:
-    context = getattr(sys.modules.get("pyspark"), "SparkContext", None)
-    return context is not None and context._gateway is not None
+    return getattr(_context_class(), "_gateway", None) is not None
+
+
+def _context_class() -> Any:
+    """None until PySpark is imported, which is slow."""
+    return getattr(sys.modules.get("pyspark"), "SparkContext", None)
 
 
 def _jvm_settings() -> Any:

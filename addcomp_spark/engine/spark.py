@@ -13,7 +13,7 @@ from addcomp_spark import progress
 from addcomp_spark.engine.base import Engine, Gather, Item, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
 from addcomp_spark.engine.masters import is_local, local_cores
-from addcomp_spark.engine.session import active_session, get_session, master_url, setting, uses_connect
+from addcomp_spark.engine.session import active_context, get_context, get_session, master_url, setting, uses_connect
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError, ReplacedError
@@ -29,10 +29,6 @@ class SparkEngine:
 
     def __init__(self, spark: SparkSession | None = None) -> None:
         self._given = spark
-
-    @property
-    def session(self) -> SparkSession:
-        return get_session(self._given)
 
     @property
     def is_cluster(self) -> bool:
@@ -69,17 +65,16 @@ class SparkEngine:
 
     def make_room(self) -> None:
         """Before the driver takes much memory. It starts no session."""
-        if not self.is_cluster and (spark := self._given or active_session()):
-            ClassicEngine(spark.sparkContext).end_local_workers()
+        if not self.is_cluster and (context := active_context(self._given)):
+            ClassicEngine(context).end_local_workers()
 
     def _backend(self) -> Engine:
-        spark = self.session
-        prepare_workers(spark)  # On a cluster this also waits for the first executor.
-        if uses_connect(spark):
+        prepare_workers(self._given)  # On a cluster this also waits for the first executor.
+        if uses_connect(self._given):
             from addcomp_spark.engine.connect import ConnectEngine
 
-            return ConnectEngine(spark)
-        return ClassicEngine(spark.sparkContext)
+            return ConnectEngine(get_session(self._given))
+        return ClassicEngine(get_context(self._given))
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from addcomp_spark import __version__
 from addcomp_spark.engine.archive import PACKAGE, write_archive
 from addcomp_spark.engine.classic import described
 from addcomp_spark.engine.masters import is_local
-from addcomp_spark.engine.session import uses_connect
+from addcomp_spark.engine.session import get_context, get_session, uses_connect
 from addcomp_spark.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,18 +57,18 @@ _REMEDY = (
 _prepared: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
-def prepare_workers(spark: SparkSession) -> None:
+def prepare_workers(spark: SparkSession | None) -> None:
     """Check the workers' Python and libraries, and send them the package if they lack it."""
     is_connect = uses_connect(spark)
-    owner: Any = spark if is_connect else spark.sparkContext
+    owner: Any = get_session(spark) if is_connect else get_context(spark)
     if owner in _prepared:
         return
     with _first_task_errors("the server's choice" if is_connect else _choose_python(owner)):
-        python, version, missing = json.loads(_ask_connect(spark) if is_connect else _ask_classic(owner))
+        python, version, missing = json.loads(_ask_connect(owner) if is_connect else _ask_classic(owner))
     if missing:
         raise InputError(f"The workers' Python ({python}) lacks {', '.join(missing)}. {_REMEDY}")
     if version is None and is_connect:
-        spark.addArtifacts(_zipped_package(), pyfile=True)
+        owner.addArtifacts(_zipped_package(), pyfile=True)
     elif version is None:
         owner.addPyFile(_zipped_package())
     elif version != __version__:

@@ -72,7 +72,7 @@ def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, 
     started = []
     monkeypatch.setenv("PYSPARK_GATEWAY_PORT", "0")
     monkeypatch.setattr(session, "_jvm_settings", lambda: {"spark.submit.deployMode": mode})
-    monkeypatch.setattr(session, "get_session", lambda: started.append(True))
+    monkeypatch.setattr(session, "get_context", lambda: started.append(True))
     with session.configured({}):
         assert len(started) == starts
 
@@ -83,6 +83,7 @@ def test_a_driver_in_the_cluster_starts_a_session_even_with_nothing_to_do(mode, 
 def test_the_driver_stands_in_with_the_masters_threads(monkeypatch, master, threads):
     monkeypatch.setattr(machine, "cores", lambda: 8)
     monkeypatch.setattr(session, "active_session", lambda: None)
+    monkeypatch.setattr(session, "active_context", lambda spark=None: None)
     monkeypatch.setattr(session, "_requested", {"spark.master": master} if master else {})
     assert SparkEngine().driver().cores == threads
 
@@ -132,3 +133,14 @@ def test_a_worker_outlives_its_job_only_if_memory_allows(monkeypatch, memory, wo
         print(len({pid for _ in range(2) for pid in engine.map([1, 2], lambda _: os.getpid())}))
     """
     assert printed_by(program) == f"{workers}\n"
+
+
+def test_tasks_need_no_session_and_a_later_one_shares_their_context(monkeypatch):
+    monkeypatch.delenv("SPARK_HOME", raising=False)
+    program = """
+        import pyspark
+        from addcomp_spark.engine.session import active_context, active_session, get_session
+        print(engine.map([0], lambda _: pyspark.__file__) == [pyspark.__file__], active_session())
+        print(active_context() is get_session().sparkContext, engine.map([-1], abs))
+    """
+    assert printed_by(program) == "True None\nTrue [1]\n"
