@@ -90,6 +90,17 @@ class BlockRecords(NamedTuple):
     tokens: np.ndarray  # for each record
 
 
+class BlockOutline(NamedTuple):
+    """Those members of ``TextBlock`` that are quick to read, and tell what the corpus is like."""
+
+    words: pa.Array
+    spellings: pa.Array
+    sentence_lengths: np.ndarray
+    document_lengths: np.ndarray
+    breaks: np.ndarray  # eight to a byte
+    records: pa.Table
+
+
 @dataclass(frozen=True)
 class TextBlock(TokenBlock):
     """A block with its text: each token's *spelling* as it was written, and the *gaps* between tokens."""
@@ -180,6 +191,10 @@ class StoredBlock:
         section_starts = _starts(columns["sentence_lengths"])[_starts(columns["document_lengths"])]
         tokens = np.bincount(columns["record_ids"], np.diff(section_starts), len(columns["records"]))
         return BlockRecords(columns["records"], columns["fields"], tokens.astype(np.int64))
+
+    def read_outline(self) -> BlockOutline:
+        columns = self._read_columns([*BlockOutline._fields, *_RECORD_COLUMNS])
+        return BlockOutline(*(columns[name] for name in BlockOutline._fields))
 
     def read_record_ids(self) -> np.ndarray:
         return self._read_columns(_RECORD_COLUMNS)["record_ids"]

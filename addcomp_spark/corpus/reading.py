@@ -1,16 +1,18 @@
 """Reading a surveyed corpus into token blocks, in tasks, and summing up what they met."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 
 from addcomp_spark.corpus.blocks import StoredBlock
 from addcomp_spark.corpus.empty_blocks import without_empty_blocks
 from addcomp_spark.corpus.options import CorpusOptions
 from addcomp_spark.corpus.reuse import Reuse
-from addcomp_spark.corpus.splits import plan_tasks, total_work
+from addcomp_spark.corpus.sources import Source
+from addcomp_spark.corpus.splits import Batch, plan_batches, plan_tasks, total_work
 from addcomp_spark.corpus.survey import Survey
-from addcomp_spark.corpus.writing import word_stats, write_blocks
+from addcomp_spark.corpus.writing import Written, word_stats, write_blocks
 from addcomp_spark.engine.placement import READING, choose_engine
 from addcomp_spark.engine.spark import SparkEngine
 from addcomp_spark.errors import InputError, some_of
@@ -35,9 +37,8 @@ def read_corpus(
     output = TaskFolder(folder)
     written, reused = (reuse.write(output), set(reuse.paths.values())) if reuse else ([], set())
     if sources := [source for source in survey.sources if str(source.file) not in reused]:
-        engine = choose_engine(spark, READING, total_work(sources))
-        write = partial(write_blocks, folder=output, name=name)
-        written += [block for task in engine.map(plan_tasks(sources, engine.cores), write) for block in task]
+        tasks = _read(sources, partial(write_blocks, folder=output, name=name), spark)
+        written += chain.from_iterable(tasks)
     if not any(block.tokens for block in written):
         remedy = "Raise --sample" if options.sample < 1 else "Check the files, --format and --text-column"
         raise InputError(f"The corpus is empty: no words were read as {', '.join(survey.formats)}. {remedy}.")
@@ -67,6 +68,19 @@ def read_corpus(
         ),
         **word_stats(kept, survey.tokenization, options),
     }
+
+
+def _read(
+    sources: Sequence[Source], write: Callable[[Sequence[Batch]], list[Written]], spark: SparkEngine
+) -> list[list[Written]]:
+    """The driver reads the first batches while a local Spark starts, which keeps only one core busy."""
+    engine = choose_engine(spark, READING, total_work(sources))
+    if engine is not spark or spark.is_cluster:
+        return engine.map(plan_tasks(plan_batches(sources, engine.cores), engine.cores), write)
+    batches = sorted(plan_batches(sources, spark.driver().cores), key=lambda batch: not batch.is_quick)
+    done = spark.map_while_starting([[batch] for batch in batches if batch.is_quick], write)
+    rest = batches[len(done) :]
+    return done + (spark.map(plan_tasks(rest, spark.cores), write) if rest else [])
 
 
 def _warn_by_file(counts: Iterable[Counter[str]], warning: str, unit: str) -> dict[str, int]:

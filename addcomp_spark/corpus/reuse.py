@@ -14,7 +14,7 @@ from addcomp_spark.corpus.blocks import StoredBlock, stored_blocks
 from addcomp_spark.corpus.identity import FileContent
 from addcomp_spark.corpus.sources import Source
 from addcomp_spark.corpus.writing import Written, describe
-from addcomp_spark.engine.placement import COUNTING, choose_engine
+from addcomp_spark.engine.placement import SEARCHING, choose_engine
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.store import RunStore
@@ -49,7 +49,7 @@ class Reuse:
         for number, (block, own) in enumerate(zip(stored_blocks(self.store), files, strict=False)):
             if paths := {path: self.paths[path] for path in own if path in self.paths}:
                 tasks.append((number, block, paths))
-        engine = choose_engine(self.store.engine, COUNTING, sum(block.tokens for _, block, _ in tasks))
+        engine = choose_engine(self.store.engine, SEARCHING, sum(block.tokens for _, block, _ in tasks))
         return engine.map(tasks, lambda task: _write(*task, folder)) if tasks else []
 
     def tally(self, name: str) -> dict[str, int]:
@@ -64,13 +64,15 @@ def _block_files(store: RunStore) -> dict[str, list[str]]:
 
 
 def _write(number: int, stored: StoredBlock, paths: Mapping[str, str], folder: TaskFolder) -> Written:
-    block, file = stored.read_text(), folder.new_file()
-    before = block.records["file"].to_pylist()
+    outline, file = stored.read_outline(), folder.new_file()
+    position = -1, number  # They come before all that is read now.
+    before = outline.records["file"].to_pylist()
     if (now := [paths.get(path) for path in before]) == before:
         file.write_bytes(stored.file.read_bytes())
-    else:
-        column = block.records.column_names.index("file")
-        records = block.records.set_column(column, "file", pa.array(now, pa.string()))
-        block = replace(block, records=records).keep_records(np.array([path is not None for path in now]))
-        block.write(file)
-    return describe(block, (-1, number), file.name)  # They come before all that is read now.
+        return describe(outline, position, file.name)
+    block = stored.read_text()
+    column = block.records.column_names.index("file")
+    records = block.records.set_column(column, "file", pa.array(now, pa.string()))
+    block = replace(block, records=records).keep_records(np.array([path is not None for path in now]))
+    block.write(file)
+    return describe(block, position, file.name)

@@ -19,6 +19,7 @@ _MIN_WORK = 8 << 20
 # About a minute of one core, in bytes of format `tokens`.
 _TASK_WORK = 2 << 30
 _TASKS_PER_CORE = 3
+_QUICK_WORK = 6 * CHUNK_BYTES
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Batch:
     @property
     def work(self) -> int:
         return sum(split.work for split in self.splits)
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it takes a few seconds at most."""
+        return self.work <= _QUICK_WORK
 
     def blocks(self) -> Iterator[list[Passage]]:
         held: list[Passage] = []
@@ -49,8 +55,7 @@ def total_work(sources: Sequence[Source]) -> int:
     return sum(source.text_bytes * source.format.slowness for source in sources)
 
 
-def plan_tasks(sources: Sequence[Source], cores: int) -> list[list[Batch]]:
-    """The batches of each task."""
+def plan_batches(sources: Sequence[Source], cores: int) -> list[Batch]:
     total = max(1, total_work(sources))
     batches: list[Batch] = []
     filling: dict[Tokenization, tuple[Batch, int]] = {}
@@ -66,6 +71,12 @@ def plan_tasks(sources: Sequence[Source], cores: int) -> list[list[Batch]]:
             else:
                 batches.append(Batch([split]))
                 filling[kind] = batches[-1], split.work
+    return batches
+
+
+def plan_tasks(batches: Sequence[Batch], cores: int) -> list[list[Batch]]:
+    """The batches of each task."""
+    total = sum(batch.work for batch in batches)
     wanted = max(min(cores * _TASKS_PER_CORE, -(-total // (4 * _MIN_WORK))), cores, total // _TASK_WORK)
     return _balanced(batches, min(len(batches), -(-wanted // cores) * cores))
 
@@ -89,7 +100,7 @@ def _splits(index: int, source: Source, total: int, cores: int) -> Iterator[Spli
             yield Split(index, source, chunk_bytes, size * slowness // stride, part, turn, stride)
 
 
-def _balanced(batches: list[Batch], count: int) -> list[list[Batch]]:
+def _balanced(batches: Sequence[Batch], count: int) -> list[list[Batch]]:
     tasks: list[list[Batch]] = [[] for _ in range(count)]
     loads = [(0, number) for number in range(count)]
     for batch in sorted(batches, key=lambda batch: -batch.work):

@@ -20,7 +20,7 @@ from addcomp_spark.corpus.listing import InputFile, list_files
 from addcomp_spark.corpus.options import AUTO, CorpusOptions
 from addcomp_spark.corpus.passages import Passage
 from addcomp_spark.corpus.sources import Archive, Source, examine
-from addcomp_spark.corpus.splits import plan_tasks
+from addcomp_spark.corpus.splits import plan_batches
 from addcomp_spark.corpus.survey import survey_corpus
 from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.errors import InputError
@@ -84,7 +84,7 @@ def _extracted(passage: Passage) -> Iterator[str]:
 
 
 def _passages(source: Source) -> Iterator[Passage]:
-    splits = [split for task in plan_tasks([source], cores=1) for batch in task for split in batch.splits]
+    splits = [split for batch in plan_batches([source], cores=1) for split in batch.splits]
     for split in sorted(splits, key=lambda split: split.part or 0):
         yield from split.passages()
 

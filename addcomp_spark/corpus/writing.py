@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.corpus.blocks import TextBlock
+from addcomp_spark.corpus.blocks import BlockOutline, TextBlock
 from addcomp_spark.corpus.fields import concatenated, shortened
 from addcomp_spark.corpus.formats.columns import with_id_and_title
 from addcomp_spark.corpus.numbering import RecordStarts, to_block
@@ -120,12 +120,12 @@ def _write(block: TextBlock, passages: list[Passage], folder: TaskFolder, name: 
     return replace(written, damaged_lines=+damaged, textless_records=+textless)  # Without the zeros.
 
 
-def describe(block: TextBlock, position: tuple[int, ...], file_name: str) -> Written:
+def describe(block: TextBlock | BlockOutline, position: tuple[int, ...], file_name: str) -> Written:
     return Written(
         position=position,
         file_name=file_name,
         sources=block.records["file"].unique().to_pylist(),
-        tokens=len(block.tokens),
+        tokens=int(block.sentence_lengths.sum()),
         sentences=len(block.sentence_lengths),
         documents=len(block.document_lengths),
         has_upper_case=_has_upper_case(block.words),

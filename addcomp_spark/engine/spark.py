@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import errno
 import re
+import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from addcomp_spark import progress
+from addcomp_spark import machine, progress
 from addcomp_spark.engine.base import Engine, Gather, Item, Regroup, Result, Scatter
 from addcomp_spark.engine.classic import ClassicEngine
 from addcomp_spark.engine.masters import is_local, local_cores
-from addcomp_spark.engine.session import active_context, get_context, get_session, master_url, setting, uses_connect
+from addcomp_spark.engine.session import (
+    active_context,
+    get_context,
+    get_session,
+    master_url,
+    setting,
+    uses_connect,
+)
 from addcomp_spark.engine.threads import DRIVER, ThreadEngine
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError, ReplacedError
@@ -62,6 +72,25 @@ class SparkEngine:
         backend = self._backend()
         with _task_errors():
             return backend.map_shuffle(items, scatter, buckets, gather, regroup)
+
+    def map_while_starting(self, items: Sequence[Item], work: Callable[[Item], Result]) -> list[Result]:
+        """Start a local Spark, and return the results of the first items, which the driver did meanwhile."""
+        if active_context(self._given):
+            return []
+        has_started = threading.Event()
+
+        def work_meanwhile() -> list[Result]:
+            results = [work(item) for item in takewhile(lambda _: not has_started.is_set(), items)]
+            machine.release_memory()
+            return results
+
+        with ThreadPoolExecutor(1) as pool:
+            done = pool.submit(work_meanwhile)
+            try:
+                prepare_workers(self._given)
+            finally:
+                has_started.set()
+        return done.result()
 
     def make_room(self) -> None:
         """Before the driver takes much memory. It starts no session."""

@@ -14,7 +14,7 @@ import pyzstd
 from addcomp_spark.corpus.listing import list_files
 from addcomp_spark.corpus.numbering import RecordStarts, to_block
 from addcomp_spark.corpus.options import CorpusOptions
-from addcomp_spark.corpus.splits import plan_tasks
+from addcomp_spark.corpus.splits import plan_batches, plan_tasks
 from addcomp_spark.corpus.survey import survey_corpus
 from addcomp_spark.corpus.writing import read_blocks
 from addcomp_spark.engine.threads import ThreadEngine
@@ -53,12 +53,12 @@ def survey(*paths, **options):
 
 
 def passages(*paths, **options):
-    batches = (batch for task in plan_tasks(survey(*paths, **options).sources, 1) for batch in task)
+    batches = plan_batches(survey(*paths, **options).sources, 1)
     return [passage for batch in batches for split in batch.splits for passage in split.passages()]
 
 
 def blocks(*paths, cores=2, **options):
-    tasks = plan_tasks(survey(*paths, **options).sources, cores)
+    tasks = plan_tasks(plan_batches(survey(*paths, **options).sources, cores), cores)
     found = {passages[0].position: block for task in tasks for block, passages in read_blocks(task)}
     return [found[place] for place in sorted(found)]
 

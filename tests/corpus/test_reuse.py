@@ -29,13 +29,13 @@ def store(corpus, run, **flags):
 @pytest.fixture
 def read(monkeypatch):
     """The names of the files that are read."""
-    names, plan = [], reading.plan_tasks
+    names, plan = [], reading.plan_batches
 
     def watched(sources, cores):
         names.extend(source.file.name for source in sources)
         return plan(sources, cores)
 
-    monkeypatch.setattr(reading, "plan_tasks", watched)
+    monkeypatch.setattr(reading, "plan_batches", watched)
     return names
 
 

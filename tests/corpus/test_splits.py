@@ -9,7 +9,7 @@ import pytest
 
 from addcomp_spark.corpus import decoding
 from addcomp_spark.corpus import survey as survey_module
-from addcomp_spark.corpus.splits import plan_tasks
+from addcomp_spark.corpus.splits import plan_batches, plan_tasks
 from addcomp_spark.errors import InputError
 from tests.corpus.reading import blocks, documents, documents_of, sentences, survey
 from tests.corpus.samples import DOCUMENTS, NAMED, SAMPLES
@@ -48,7 +48,7 @@ def test_one_large_file_reaches_all_cores_and_gives_the_same_blocks_on_any(file,
     path = file(pack("\n".join(lines).encode()))
     if name == "parquet":
         pq.write_table(pa.table({"text": lines}), path)
-    assert len(plan_tasks(survey(path).sources, 4)) >= 4
+    assert len(plan_tasks(plan_batches(survey(path).sources, 4), 4)) >= 4
     alone, shared = ([documents_of(block) for block in blocks(path, cores=cores)] for cores in (1, 4))
     assert alone == shared
     assert [s for block in alone for document in block for s in document] == [line for line in lines if line]

@@ -13,6 +13,7 @@ from addcomp_spark.text.rules import Tokenization
 from addcomp_spark.text.sentences import split_sentences
 
 _BLANK_LINES = re.compile(rb"\n(?:[ \t\r]*\n)+")
+_TEXT_IN_LINE = re.compile(rb"[^\S\n]*+\S")
 # The end of the first line with text. It looks ahead to give up quickly where there is no line end.
 _AFTER_TEXT = re.compile(rb"\A(?=[^\n]*+\n)(?s:.*?)\S[ \t\r]*\n")
 # Where to cut a paragraph of megabytes: at a stop, after a word that is best too long for an abbreviation.
@@ -36,7 +37,7 @@ class Tokens(Format):
     def sentence_lines(self, chunk: bytes) -> SentenceLines:
         lines = chunk.strip()
         offsets = [0, *(match.end() for match in _BLANK_LINES.finditer(lines))] if lines else []
-        continues = bool(chunk.partition(b"\n")[0].strip())
+        continues = _TEXT_IN_LINE.match(chunk) is not None
         return SentenceLines(lines, offsets, pa.table({"id": pa.nulls(len(offsets))}), continues)
 
 
