@@ -16,7 +16,7 @@ _MARK_BITS, _CHECKSUM_BITS = 48, 32
 _HEADER = b"BZh9"
 # From a stream's end to the next stream's first mark: that end, padding to a whole byte, and a header.
 _BETWEEN_STREAMS = _MARK_BITS + _CHECKSUM_BITS + 7 + 8 * len(_HEADER)
-_READ_BYTES = 1 << 20
+_READ_BYTES = 1 << 18
 # A mark at each of the 8 bit offsets covers 7 bytes, and fixes the middle 5 of them.
 _SHIFTED = [(mark, bit, (mark << 8 - bit).to_bytes(7)[1:6]) for mark in (_BLOCK, _END) for bit in range(8)]
 
