@@ -61,6 +61,7 @@ COMMANDS_BY_TASK = {
 COMMANDS = [command for commands in COMMANDS_BY_TASK.values() for command in commands]
 # They print only once they have read everything, so they can start again if an update overtakes them.
 _QUERIES = {"phrases", "terms", "examples", "collocates", "trend", "compare", "search", "similar", "analogy"}
+_OBJECTS_PER_COLLECTION = 200_000
 _PATH_ERRORS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError)
 
 Execute = Callable[[argparse.Namespace], None]
@@ -123,7 +124,10 @@ def _fail(message: object, status: int) -> int:
 
 
 def _run(argv: list[str], execute: Execute | None) -> None:
-    parser = _command_parser(_chooser().parse_args(argv[:1]).command)
+    command = _chooser().parse_args(argv[:1]).command
+    if command in _QUERIES:
+        _tune_for_a_query()
+    parser = _command_parser(command)
     args, config = parser.parse_intermixed_args(argv[1:]), {}
     if args.config:
         with provisional(spark_settings({}, args)):  # The file may be on HDFS or S3.
@@ -145,6 +149,12 @@ def _run(argv: list[str], execute: Execute | None) -> None:
             if argv[0] not in _QUERIES:
                 raise
             execute(args)
+
+
+def _tune_for_a_query() -> None:
+    """Before NumPy is imported. Idle BLAS threads would spin, and imports leave no garbage to collect."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # They sleep after 2⁴ cycles, the least.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
 
 def _chooser() -> argparse.ArgumentParser:

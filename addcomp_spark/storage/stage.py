@@ -6,12 +6,14 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from addcomp_spark.errors import some_of
-from addcomp_spark.storage.checksums import Checksum
+
+if TYPE_CHECKING:  # The command line imports this module before it may import NumPy.
+    import pyarrow as pa
+
+    from addcomp_spark.storage.checksums import Checksum
 
 Stats = dict[str, Any]
 
