@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from addcomp_spark.corpus.block_files import read_columns, write_columns
 from addcomp_spark.storage import layout
@@ -64,7 +65,8 @@ class TokenBlock:
         return replace(self, words=words, tokens=tokens)
 
     def write(self, file: Location) -> None:
-        write_columns(file, self._columns())
+        """The ids would shrink by two fifths, but a query would have to unpack them all to read a few."""
+        write_columns(file, self._columns(), plain=["spelling_ids"])
 
     def _columns(self) -> dict[str, Any]:
         columns = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -177,6 +179,8 @@ class StoredBlock:
     tokens: int
     # A boolean mask of the sections to read, if not all. It may end at the last of them.
     sections: np.ndarray | None = field(default=None, kw_only=True, compare=False)
+    # The block's words, if they are at hand, which spares unpacking them.
+    words: pa.Array | None = field(default=None, kw_only=True, compare=False)
 
     def read(self) -> TokenBlock:
         return TokenBlock(**self._read_members(TokenBlock, _TOKEN_COLUMNS))
@@ -200,15 +204,16 @@ class StoredBlock:
         return self._read_columns(_RECORD_COLUMNS)["record_ids"]
 
     def _read_members(self, kind: type[TokenBlock], names: Collection[str]) -> dict[str, Any]:
-        columns = self._read_columns(names)
+        known = {} if self.words is None else {"words": self.words.cast(pa.large_string())}
+        columns = self._read_columns(set(names) - known.keys()) | known
         columns["breaks"] = np.unpackbits(columns["breaks"], count=len(columns["spelling_ids"])).view(bool)
         if self.sections is not None:
             columns |= _of_sections(columns, self.sections)
-        columns["tokens"] = columns["word_of_spelling"].take(columns["spelling_ids"])
+        columns["tokens"] = for_each_token(columns["word_of_spelling"], columns["spelling_ids"])
         return {field.name: columns[field.name] for field in fields(kind)}
 
     def _read_columns(self, names: Collection[str]) -> dict[str, Any]:
-        content = self.file.read_bytes()
+        content = self.file.read_mapped()
         columns = read_columns(content, names)
         if "record_ids" in names:
             if "record_ids" not in columns:
@@ -221,6 +226,11 @@ def stored_blocks(store: RunStore) -> list[StoredBlock]:
     record = store.require(layout.TOKENS, "Run `addcomp count` to its end first.")
     folder = store.stored(layout.TOKENS)
     return [StoredBlock(folder / name, size) for name, size in record.stats["blocks"].items()]
+
+
+def for_each_token(values: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """``values[ids]``, read-only, for ids that are in range. NumPy would first copy them, to widen them."""
+    return pc.take(values, ids, boundscheck=False).to_numpy()
 
 
 def _shown(gap: str) -> str:

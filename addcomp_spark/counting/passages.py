@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from addcomp_spark.corpus.blocks import TokenBlock
+from addcomp_spark.corpus.blocks import TokenBlock, for_each_token
 from addcomp_spark.counting.lexicon import Lexicon
 
 _SEED = 0
@@ -47,7 +47,7 @@ def passages(block: TokenBlock, lexicon: Lexicon, longest: int, parts: int) -> t
     documents = np.concatenate([[0], sentence_ends[np.cumsum(block.document_lengths) - 1]])
     assert 256 % parts == 0  # So the lowest byte of a hash decides, which is quicker to add up.
     keys = np.random.PCG64(_SEED).random_raw(len(lexicon) + 1).astype(np.uint8)
-    of_tokens = keys[lexicon.lookup(block.words)].take(block.tokens)
+    of_tokens = for_each_token(keys[lexicon.lookup(block.words)], block.tokens)
     hashes = np.add.reduceat(of_tokens, documents[:-1], dtype=np.uint8).astype(int)
     counts = -(-np.diff(documents) // longest)
     turns = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)

@@ -41,7 +41,7 @@ class BlockIndex:
 
     @staticmethod
     def read(file: Stored) -> BlockIndex:
-        return BlockIndex(**read_columns(file.read_bytes(), [field.name for field in fields(BlockIndex)]))
+        return BlockIndex(**read_columns(file.read_mapped(), [field.name for field in fields(BlockIndex)]))
 
     def write(self, file: Location) -> None:
         """Compression would save a third of the space, and make a look-up several times as slow."""

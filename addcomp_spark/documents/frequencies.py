@@ -72,7 +72,7 @@ def _count_matches(matcher: Matcher, excerpt: Excerpt) -> tuple[np.ndarray, np.n
     if matcher.is_one_word:
         _, sections, counts = excerpt.index.postings(matcher.phrases, excerpt.sections)
         return excerpt.index.documents[sections], counts.astype(np.int64)
-    block = excerpt.stored.read()
+    block = excerpt.read()
     sections = ranges_at(block.section_starts, matcher.find(block).starts)
     return np.unique(excerpt.documents[sections], return_counts=True)
 
@@ -105,7 +105,7 @@ class _TextFinder(NamedTuple):
         found = np.stack([self.word_rows[words], sections, counts])
         sections = excerpt.sections & self.phrases.candidate_sections(excerpt.index)
         if sections.any():
-            block = replace(excerpt, sections=sections).stored.read()
+            block = replace(excerpt, sections=sections).read()
             phrases, starts, _ = self.phrases.find(block)
             own = np.flatnonzero(sections)[ranges_at(block.section_starts, starts)]
             found = np.hstack([found, [self.phrase_rows[phrases], own, np.ones_like(own)]])

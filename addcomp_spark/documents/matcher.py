@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ MAX_LOOKED_UP = 256
 ANY_WORD = ".*"
 # Comparing every token with so many words is quicker than looking each token up in a table.
 _FEW_WORDS = 8
-# Up to so many slots in all, it pays to test each at every position.
+# Up to so many slots in all, it pays to search for each phrase by itself, from its rarest word.
 _FEW_SLOTS = 24
 
 
@@ -36,6 +36,7 @@ class Matcher:
     """For distinct phrases, each given as its *slots* with spaces between them.
 
     A slot is a word, or the name of one of the ``wildcards``, which are regular expressions for whole words.
+    No phrase has only slots that any word fills.
     """
 
     def __init__(
@@ -110,14 +111,19 @@ class Matcher:
         """The positions to try. For a few phrases, only those at which all slots of one are filled."""
         if len(self._slot_ids) > _FEW_SLOTS:
             return np.flatnonzero(self._is_first_slot.take(slots).any(axis=0).take(tokens))
-        fills = {slot: _is_among(tokens, ids) for slot, ids in self._words_by_slot(slots).items()}
+        words = self._words_by_slot(slots)
+        # A block numbers its words as they first appear, so Zipf's law gives a guess at their frequency.
+        frequency = {slot: np.sum(1 / (1 + ids)) for slot, ids in words.items()}
+        positions = cache(lambda slot: np.flatnonzero(_is_among(tokens, words[slot])))
         found = np.zeros(len(tokens), bool)
         for phrase in self._slot_lists:
-            fits = np.ones(max(0, len(tokens) - len(phrase) + 1), bool)
-            for offset, slot in enumerate(phrase):
-                if slot in fills:
-                    fits &= fills[slot][offset : offset + len(fits)]
-            found[: len(fits)] |= fits
+            narrow = [(frequency[slot], offset, slot) for offset, slot in enumerate(phrase) if slot in words]
+            (_, offset, rarest), *others = sorted(narrow)
+            starts = positions(rarest) - offset
+            starts = starts[(starts >= 0) & (starts <= len(tokens) - len(phrase))]
+            for _, offset, slot in others:
+                starts = starts[_is_among(tokens[starts + offset], words[slot])]
+            found[starts] = True
         return np.flatnonzero(found)
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from addcomp_spark.corpus.blocks import StoredBlock
+from addcomp_spark.corpus.blocks import StoredBlock, TokenBlock
 from addcomp_spark.documents.block_index import BlockIndex
 from addcomp_spark.documents.matcher import Matcher
 from addcomp_spark.documents.parts import IndexPart
@@ -33,6 +33,9 @@ class Excerpt:
     def stored(self) -> StoredBlock:
         tokens = int(self.index.tokens[self.sections].sum())
         return replace(self.part.block, tokens=tokens, sections=self.sections)
+
+    def read(self) -> TokenBlock:
+        return replace(self.stored, words=self.index.words).read()
 
     @property
     def documents(self) -> np.ndarray:

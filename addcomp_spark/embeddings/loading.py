@@ -31,13 +31,14 @@ from addcomp_spark.terms.stored import kept_terms, read_terms
 def open_model(store: RunStore, name: str | None = None, *, only_vectors: bool = False) -> Model:
     """Without a name: that of the embedding called "default", or else of the only one.
 
-    ``only_vectors`` spares reading how the terms are written, which only segmenting and exporting need.
+    ``only_vectors`` is for a single query. It leaves the vectors in the file, which the model holds open, and
+    spares reading how the terms are written, which only segmenting and exporting need.
     """
     embedding, data = load_embedding(store, name), None
     if has_model(store, embedding.name):
         file = store.stored(f"{stage_name(embedding.name)}/{MODEL}")
         with file.open() as stream:
-            data = read_model(stream, str(file))
+            data = read_model(stream, str(file), file.read_mapped() if only_vectors else None)
     return model_of(store, embedding, data, only_vectors=only_vectors)
 
 

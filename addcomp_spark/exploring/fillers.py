@@ -33,7 +33,7 @@ def fillers_in(corpus: Subcorpus, pattern: Pattern) -> pa.Table:
 
 
 def _count_block(pattern: Pattern, max_per_token: float, excerpt: Excerpt) -> pa.Table:
-    block = excerpt.stored.read()
+    block = excerpt.read()
     _, starts, stops = pattern.find(block)
     offsets = np.concatenate([[0], np.cumsum(stops - starts)])
     positions = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts)

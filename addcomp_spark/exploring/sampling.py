@@ -41,7 +41,7 @@ def sample_word(corpus: Subcorpus, word: Matcher, limit: int) -> pa.Table:
 
 
 def _sample_block(matcher: Matcher, limit: int | None, excerpt: Excerpt) -> pa.Table:
-    block = excerpt.stored.read()
+    block = excerpt.read()
     matches = matcher.find(block)
     sections = ranges_at(block.section_starts, matches.starts)
     documents, offsets = excerpt.documents[sections], matches.starts - block.section_starts[sections]

@@ -5,6 +5,7 @@ Every later release must read what this one writes. A change takes a new ``FORMA
 
 import errno
 import json
+import struct
 import zipfile
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -27,8 +28,24 @@ _MAX_DIM = 1 << 16
 _MAX_NUMBER = 1e6
 _RULE_TYPES = {"language": str, "lemmatize": str | None, "segmenter": str | None, "version": int}
 _TYPES = {"f32": "<f4", "u32": "<u4", "i8": "i1", "i4": "u1", "u8": "u1"}
+# What precedes a member of a zip archive, with the lengths of the name and the extra field that follow it.
+_LOCAL_HEADER = struct.Struct("<26xHH")
 # What a file that is cut, damaged or of another kind raises, in the archive, the JSON or the checks.
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
+
+
+class _Archive(zipfile.ZipFile):
+    def __init__(self, stream: BinaryIO, content: memoryview | None) -> None:
+        super().__init__(stream)
+        self._content = content
+
+    def bytes_of(self, name: str) -> bytes | memoryview:
+        if self._content is None:
+            return self.read(name)
+        member = self.getinfo(name)
+        lengths = _LOCAL_HEADER.unpack_from(self._content, member.header_offset)
+        start = member.header_offset + _LOCAL_HEADER.size + sum(lengths)
+        return self._content[start : start + member.file_size]
 
 
 def write_model(stream: BinaryIO, data: ModelData) -> None:
@@ -71,10 +88,13 @@ def write_model(stream: BinaryIO, data: ModelData) -> None:
             archive.writestr(zipfile.ZipInfo(name), array.astype(_type_of(name), copy=False).tobytes())
 
 
-def read_model(stream: BinaryIO, name: str) -> ModelData:
-    """The archive's checksums catch damage, and the rest is checked here. ``name`` is for messages."""
+def read_model(stream: BinaryIO, name: str, content: memoryview | None = None) -> ModelData:
+    """The archive's checksums catch damage, and the rest is checked here. ``name`` is for messages.
+
+    ``content`` has the stream's bytes, if they are known to be undamaged. The vectors are then views of it.
+    """
     try:
-        with zipfile.ZipFile(stream) as archive:
+        with _Archive(stream, content) as archive:
             return _read(archive, name)
     except InputError:
         raise
@@ -88,7 +108,7 @@ def read_model(stream: BinaryIO, name: str) -> ModelData:
         ) from error
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
+def _read(archive: _Archive, name: str) -> ModelData:
     is_plain = all(member.compress_type == zipfile.ZIP_STORED for member in archive.infolist())
     _check(is_plain, "its members are compressed")  # So that it takes no more memory than its size says.
     header = json.loads(archive.read(_HEADER))
@@ -107,7 +127,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelData:
     return replace(data, stored_is_offered=_array(archive, "offered.u8", len(data.terms)) > 0)
 
 
-def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData:
+def _read_members(archive: _Archive, header: dict[str, Any]) -> ModelData:
     _check(header["bits"] in BITS, "bits is neither 8 nor 4")
     _check(_whole(header, "dim") <= _MAX_DIM, f"dim is over {_MAX_DIM:,}")
     _check(isinstance(header["space"], str | None), "space is no string")
@@ -135,7 +155,7 @@ def _read_members(archive: zipfile.ZipFile, header: dict[str, Any]) -> ModelData
     )
 
 
-def _retrieval(archive: zipfile.ZipFile, header: dict[str, Any]) -> RetrievalTable:
+def _retrieval(archive: _Archive, header: dict[str, Any]) -> RetrievalTable:
     rows, dim = header["retrieval"]["rows"], _whole(header["retrieval"], "dim")
     _check(type(rows) is int and dim <= _MAX_DIM, "retrieval has no valid size")
     forms = _strings(archive, "forms.json")
@@ -171,7 +191,7 @@ def _vector_arrays(name: str, vectors: QuantizedVectors) -> dict[str, np.ndarray
     return {f"{name}.i{vectors.bits}": codes, f"{name}.scales.f32": vectors.scales}
 
 
-def _vectors(archive: zipfile.ZipFile, name: str, rows: int, dim: int, bits: int) -> QuantizedVectors:
+def _vectors(archive: _Archive, name: str, rows: int, dim: int, bits: int) -> QuantizedVectors:
     width = row_bytes(dim, bits)
     codes = _array(archive, f"{name}.i{bits}", rows * width).reshape(rows, width)
     if bits == 4:
@@ -184,15 +204,15 @@ def row_bytes(dim: int, bits: int) -> int:
     return (dim * bits + 7) // 8
 
 
-def _array(archive: zipfile.ZipFile, name: str, size: int) -> np.ndarray:
-    array = np.frombuffer(archive.read(name), _type_of(name))
+def _array(archive: _Archive, name: str, size: int) -> np.ndarray:
+    array = np.require(np.frombuffer(archive.bytes_of(name), _type_of(name)), requirements=["ALIGNED"])
     _check(len(array) == size, f"{name} has {len(array)} numbers, not {size}")
     if array.dtype.kind == "f":
         _check(bool(np.all((array >= 0) & (array <= _MAX_NUMBER))), f"{name} has a number out of range")
     return array
 
 
-def _strings(archive: zipfile.ZipFile, name: str) -> list[str]:
+def _strings(archive: _Archive, name: str) -> list[str]:
     strings = json.loads(archive.read(name))
     _check(isinstance(strings, list) and set(map(type, strings)) <= {str}, f"{name} is no list of strings")
     return strings

@@ -56,12 +56,15 @@ def look_up(counts: Counts, texts: Sequence[str]) -> dict[str, LookedUp]:
 def _count_block(
     matcher: Matcher, lexicon: Lexicon, window: int, longest_passage: int, excerpt: Excerpt
 ) -> _InBlock | None:
-    block = excerpt.stored.read()
+    block = excerpt.read()
     texts, starts, stops = matcher.find(block)
     if not len(starts):
         return None
-    if len(block.tokens) < len(block.words):  # Then few words have to be looked up in the lexicon.
-        block = block.without_unused_words()
+    sections = ranges_at(block.section_starts, starts)
+    is_needed = np.bincount(sections, minlength=len(block.document_lengths)) > 0
+    if np.diff(block.section_starts)[is_needed].sum() < len(block.words):  # Then few words are looked up.
+        block = block.keep_sentences(np.repeat(is_needed, block.document_lengths)).without_unused_words()
+        texts, starts, stops = matcher.find(block)
 
     # A row for each occurrence, and a column for each token of its window.
     positions = np.hstack([starts[:, None] + np.arange(-window, 0), stops[:, None] + np.arange(window)])
@@ -85,7 +88,7 @@ def _count_block(
     columns = np.append(contexts[is_context], contexts[in_half])
     shape = len(matcher.phrases) * len(_ROWS), len(lexicon)
     cells = csr_array((np.ones(len(rows), np.int64), (rows, columns)), shape=shape)
-    return _InBlock(texts, excerpt.documents[ranges_at(block.section_starts, starts)], cells)
+    return _InBlock(texts, excerpt.documents[sections], cells)
 
 
 def _in_same_range(bounds: np.ndarray, starts: np.ndarray, positions: np.ndarray) -> np.ndarray:

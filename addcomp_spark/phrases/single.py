@@ -45,19 +45,18 @@ class Phrase:
 
     @cached_property
     def count(self) -> int:
-        return self._stored["count"][0].as_py() or self._count(self.text)
+        return self._count(self.text)
 
     @cached_property
     def parts(self) -> tuple[str, str]:
         """The split with the least product of counts. Of equals, the one furthest left."""
-        if (row := self._stored.to_pylist()[0])["phrase"]:
-            return row["s"], row["t"]
+        if self._stored_figures:
+            return self._stored_figures["s"][0].as_py(), self._stored_figures["t"][0].as_py()
         return min(self._splits, key=lambda split: self._count(split[0]) * self._count(split[1]))
 
     @cached_property
     def figures(self) -> dict[str, Any]:
-        table = self._stored
-        if not table["phrase"][0].is_valid:
+        if not (table := self._stored_figures):
             s, t = self.parts
             table = measure_phrases(
                 self.counts, self._contexts, pa.table({"phrase": [self.text], "s": [s], "t": [t]})
@@ -100,8 +99,11 @@ class Phrase:
         }
 
     @cached_property
-    def _stored(self) -> pa.Table:
-        return read_figures(self.counts.store, pa.chunked_array([[self.text]]))
+    def _stored_figures(self) -> pa.Table | None:
+        if self._stored_with(self.text) is None:  # A measured phrase has its contexts stored too.
+            return None
+        figures = read_figures(self.counts.store, pa.chunked_array([[self.text]]))
+        return figures if figures["phrase"][0].is_valid else None
 
     @cached_property
     def _contexts(self) -> PhraseContexts:

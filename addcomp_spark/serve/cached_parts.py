@@ -1,6 +1,7 @@
 """The documents, the index and the text of a run, kept in memory. Decoding them takes most of a look-up."""
 
 from collections.abc import Collection
+from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -47,7 +48,8 @@ class _CachedPart(IndexPart):
 
 
 def _cached(part: IndexPart) -> IndexPart:
-    columns = part.block._read_columns(_COLUMNS)
+    # Copies, since views of the mapped files would hold them open.
+    columns, index = deepcopy((part.block._read_columns(_COLUMNS), part.index()))
     columns["gap_ids"] = columns["gap_ids"].astype(np.min_scalar_type(len(columns["gaps"])))
     block = _CachedBlock(part.block.file, part.block.tokens, columns)
-    return _CachedPart(block, part.documents, part.continued, part.table(), part.index())
+    return _CachedPart(block, part.documents, part.continued, part.table(), index)

@@ -28,7 +28,7 @@ def sampled_if_frequent(corpus: Subcorpus, pattern: Pattern) -> tuple[Subcorpus,
     ids = lexicon.lookup(pa.array(pattern.words or [], pa.string()))
     has_rare_word = ((ids < 0) | (lexicon.counts[ids] <= MAX_USES)).any()
     if not has_rare_word and (sample := sampled(corpus)) is not corpus:
-        uses = sum(sample.scan(lambda excerpt: len(pattern.find(excerpt.stored.read()).starts), pattern))
+        uses = sum(sample.scan(lambda excerpt: len(pattern.find(excerpt.read()).starts), pattern))
         if uses / sample.tokens * corpus.tokens > MAX_USES:
             return sample, f"It is very frequent, so this is from a sample of {sample.tokens:,} tokens."
     return corpus, ""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from addcomp_spark.errors import InputError, ReplacedError
 from addcomp_spark.storage import layout
@@ -14,6 +14,8 @@ from addcomp_spark.storage.checksums import PIECE_BYTES, Checksum
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.manifest import read_manifest
 from addcomp_spark.storage.migrations.format1 import Upgrade
+
+Result = TypeVar("Result")
 
 REMEDY = (
     "Restore it from a backup, or delete it and repeat the command that made it: "
@@ -47,7 +49,7 @@ class Stored:
     def open(self) -> BinaryIO:
         if self.path not in self.checksums:
             raise InputError(f"{self} belongs to no complete stage. `addcomp info` lists what the run holds.")
-        stream, checksum = self._open_unchecked(), self.checksums[self.path]
+        stream, checksum = self._unchecked(lambda file: file.open()), self.checksums[self.path]
         if isinstance(checksum, Checksum):
             return io.BufferedReader(_CheckedStream(self, stream, checksum))
         with stream:
@@ -58,8 +60,18 @@ class Stored:
             raise self.damage() from error
 
     def read_bytes(self) -> bytes:
-        with self.open() as stream:
-            return stream.read()
+        return bytes(self.read_mapped())
+
+    def read_mapped(self) -> memoryview:
+        """As ``Location.read_mapped``."""
+        checksum = self.checksums.get(self.path)
+        if not isinstance(checksum, Checksum):
+            with self.open() as stream:
+                return memoryview(stream.read())
+        content = self._unchecked(lambda file: file.read_mapped())
+        if not checksum.matches_whole(content):
+            raise self.damage()
+        return content
 
     def locations(self) -> list[Location]:
         """Where the file may be. In this order, one that is being moved into place cannot be missed."""
@@ -77,10 +89,10 @@ class Stored:
             return ReplacedError(f"Another command has just replaced {self}. Try again.")
         return InputError(f"{self} is missing or damaged. {REMEDY}")
 
-    def _open_unchecked(self) -> BinaryIO:
+    def _unchecked(self, read: Callable[[Location], Result]) -> Result:
         for location in self.locations():
             with suppress(FileNotFoundError, IsADirectoryError, NotADirectoryError):
-                return location.open()
+                return read(location)
         raise self.damage()
 
 
@@ -110,18 +122,6 @@ class _CheckedStream(io.RawIOBase):
         data = self._next(len(buffer))
         buffer[: len(data)] = data
         return len(data)
-
-    def readall(self) -> bytes:
-        """In one read, since joining the pieces would take as long again."""
-        first, skipped = divmod(self._position, PIECE_BYTES)
-        self._stream.seek(first * PIECE_BYTES)
-        content = self._stream.read()
-        for number in range(first, -(-self._checksum.size // PIECE_BYTES)):
-            start = (number - first) * PIECE_BYTES
-            if not self._checksum.matches(number, memoryview(content)[start : start + PIECE_BYTES]):
-                raise self._file.damage()
-        self._position = max(self._position, self._checksum.size)
-        return content[skipped : self._checksum.size - first * PIECE_BYTES]
 
     def close(self) -> None:
         super().close()

@@ -23,6 +23,10 @@ class Checksum:
     def matches(self, number: int, piece: bytes | memoryview) -> bool:
         return xxhash.xxh3_64_hexdigest(piece) == self.xxh3[number * _DIGITS : (number + 1) * _DIGITS]
 
+    def matches_whole(self, content: memoryview) -> bool:
+        pieces = (content[start : start + PIECE_BYTES] for start in range(0, len(content), PIECE_BYTES))
+        return len(content) == self.size and "".join(map(xxhash.xxh3_64_hexdigest, pieces)) == self.xxh3
+
 
 def is_quick_to_hash(files: Sequence[Entry]) -> bool:
     return _cost(files) <= HASHING.local_limit

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import mmap
 import re
 import shutil
 from abc import ABC, abstractmethod
@@ -96,6 +97,10 @@ class Location(ABC):
         with self.open() as stream:
             return stream.read()
 
+    def read_mapped(self) -> memoryview:
+        """The same, with no copy if the file is local. The view then holds the file open."""
+        return memoryview(self.read_bytes())
+
     def write_bytes(self, data: bytes) -> None:
         with self.create() as stream:
             stream.write(data)
@@ -153,6 +158,13 @@ class LocalLocation(Location):
 
     def open(self) -> BinaryIO:
         return self.path.open("rb")
+
+    def read_mapped(self) -> memoryview:
+        with self.open() as stream:
+            if not stream.read(1):  # An empty file cannot be mapped.
+                return memoryview(b"")
+            # Some FUSE mounts refuse a shared mapping.
+            return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)).toreadonly()
 
     @contextmanager
     def create(self) -> Iterator[BinaryIO]:

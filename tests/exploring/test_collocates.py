@@ -6,6 +6,9 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from addcomp_spark import find_collocates, find_terms
+from addcomp_spark.exploring import cooccurrences
+from addcomp_spark.text.rules import Rules, Tokenization
+from tests.corpus.reading import block_of, documents_of
 from tests.support import MIN_COUNT, TOPICS, sentences_of
 
 
@@ -46,6 +49,21 @@ def test_function_words_do_not_lead(addcomp, shared_run, by, key):
     rows = json.loads(addcomp("collocates", shared_run, "king", "--by", by, "--top", 8, "--json").out)
     assert {row["text"] for row in rows} < set(TOPICS["royal"].split())
     assert [row[key] for row in rows] == sorted((row[key] for row in rows), reverse=True)
+
+
+def test_blocks_give_the_same_joined_as_apart(shared_run, monkeypatch):
+    monkeypatch.setattr(cooccurrences, "_FEW_TOKENS", 10**9)
+    joined = find_collocates(shared_run, "king", top=None)
+    monkeypatch.setattr(cooccurrences, "_FEW_TOKENS", 0)
+    assert len(joined) and find_collocates(shared_run, "king", top=None) == joined
+
+
+def test_joined_blocks_share_their_words():
+    blocks = [block_of(text, Rules(Tokenization.RAW)) for text in ("a b\n\nc", "c, d a")]
+    joined = cooccurrences._joined(blocks)
+    assert joined.words.to_pylist() == list("abcd")
+    assert documents_of(joined) == [["a b"], ["c"], ["c d a"]]
+    assert np.flatnonzero(joined.breaks).tolist() == [4]
 
 
 def test_a_window_of_any_size_ends_with_the_sentence(shared_run):

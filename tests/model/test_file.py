@@ -26,11 +26,12 @@ def test_narrow_numbers_keep_direction_and_length(bits, least_cosine):
 
 @pytest.mark.parametrize("bits", [8, 4])
 @pytest.mark.parametrize("dim", [1, 8, 33])
-def test_a_file_gives_back_what_was_written(tmp_path, bits, dim):
+@pytest.mark.parametrize("in_place", [False, True])
+def test_a_file_gives_back_what_was_written(tmp_path, bits, dim, in_place):
     whole = replace(made_contents(dim), min_count=7, space="abc")
     contents = subset(whole, np.arange(len(whole.entries)), 20, bits)
-    with saved(contents, tmp_path / "m.addcomp").open("rb") as stream:
-        found = read_model(stream, "m")
+    content = saved(contents, tmp_path / "m.addcomp").read_bytes()
+    found = read_model(io.BytesIO(content), "m", memoryview(content) if in_place else None)
     assert (found.rules, found.entries, found.spelling.grams) == (
         whole.rules,
         whole.entries,

@@ -18,7 +18,8 @@ def test_contexts_through_the_index_equal_those_of_the_counter(tmp_path, window)
     """The long files are cut into passages, in the middle of sentences and of phrases."""
     rng, words = random.Random(window), ["ab", "ab", "cd", "cd,", "ef", "gh", "ij."]
     texts = [" ".join(rng.choices(words, k=size)) for size in [3000, 900, *[30] * 20]]
-    texts += ["Rare ab cd ef. Ef rare ab cd", "Once gh rare"]
+    texts += ["Rare ab cd ef. Ef rare ab cd", "Once gh rare", " ".join(f"w{n}" for n in range(50))]
+    texts.insert(0, "Cd ab rare")
     (tmp_path / "corpus").mkdir()
     for number, text in enumerate(texts):
         (tmp_path / "corpus" / f"{number}.txt").write_text(text)
@@ -34,4 +35,9 @@ def test_contexts_through_the_index_equal_those_of_the_counter(tmp_path, window)
         expected = counted.unit(text)
         assert unit.count == expected.count > 0
         assert unit.rows.toarray().tolist() == expected.rows.toarray().tolist()
-    assert (found["rare"].documents, found["rare ab cd"].documents) == (2, 1)
+    assert (found["rare"].documents, found["rare ab cd"].documents) == (3, 1)
+
+    # Alone, it has fewer tokens in its sections than the block has words.
+    [(alone, documents)] = look_up(counts, ["rare ab cd"]).values()
+    assert (alone.count, documents) == (2, 1)
+    assert alone.rows.toarray().tolist() == counted.unit("rare ab cd").rows.toarray().tolist()

@@ -39,6 +39,19 @@ def test_any_other_file_in_its_place_is_noticed(root, harm):
         values(root)
 
 
+def empty(file):
+    file.write_bytes(b"")
+
+
+@pytest.mark.parametrize("harm", [delete, truncate, swap, extend, flip, empty])
+def test_a_mapped_file_is_checked_too(root, harm):
+    stored, file = RunStore.open(root).stored("apart/part.parquet"), root / "apart/part.parquet"
+    assert stored.read_mapped() == file.read_bytes()
+    harm(file)
+    with pytest.raises(InputError, match=r"apart/part\.parquet is missing or damaged"):
+        stored.read_mapped()
+
+
 def test_a_stray_file_is_no_part_of_a_table(root):
     (root / "apart/copy.parquet").write_bytes((root / "apart/part.parquet").read_bytes())
     assert len(RunStore.open(root).table("apart")) == 1
