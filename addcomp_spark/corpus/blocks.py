@@ -128,8 +128,8 @@ class TextBlock(TokenBlock):
         """As it was written, less any markup. ``tokens`` selects part of it, by positions in the block."""
         stop = self.sentence_starts[number + 1]
         tokens = tokens or slice(self.sentence_starts[number], stop)
-        spellings = self.spellings.take(self.spelling_ids[tokens]).to_pylist()
-        first, *gaps = self.gaps.take(self.gap_ids[tokens]).to_pylist()
+        spellings = _few_strings(self.spellings, self.spelling_ids[tokens])
+        first, *gaps = _few_strings(self.gaps, self.gap_ids[tokens])
         ending_id = self.ending_ids[number] if tokens.stop == stop else self.gap_ids[tokens.stop]
         gaps = [*map(_shown, gaps), _shown(self.gaps[ending_id].as_py().partition("\n")[0]).rstrip()]
         parts = [_shown(first.rpartition("\n")[2]).lstrip()]
@@ -231,6 +231,11 @@ def stored_blocks(store: RunStore) -> list[StoredBlock]:
 def for_each_token(values: np.ndarray, ids: np.ndarray) -> np.ndarray:
     """``values[ids]``, read-only, for ids that are in range. NumPy would first copy them, to widen them."""
     return pc.take(values, ids, boundscheck=False).to_numpy()
+
+
+def _few_strings(strings: pa.Array, ids: np.ndarray) -> list[str]:
+    """For a sentence's worth, this is quicker than ``take``."""
+    return [strings[index].as_py() for index in ids.tolist()]
 
 
 def _shown(gap: str) -> str:

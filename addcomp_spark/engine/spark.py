@@ -7,7 +7,6 @@ import re
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -24,7 +23,7 @@ from addcomp_spark.engine.session import (
     setting,
     uses_connect,
 )
-from addcomp_spark.engine.threads import DRIVER, ThreadEngine
+from addcomp_spark.engine.threads import DRIVER, ThreadEngine, in_background
 from addcomp_spark.engine.workers import prepare_workers
 from addcomp_spark.errors import InputError, ReplacedError
 
@@ -84,8 +83,7 @@ class SparkEngine:
             machine.release_memory()
             return results
 
-        with ThreadPoolExecutor(1) as pool:
-            done = pool.submit(work_meanwhile)
+        with in_background(work_meanwhile) as done:
             try:
                 prepare_workers(self._given)
             finally:

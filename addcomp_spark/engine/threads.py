@@ -1,13 +1,18 @@
 """The engine that runs tasks on the driver's cores, for work that releases the GIL."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from addcomp_spark import machine, progress
 from addcomp_spark.engine.base import Gather, Item, Regroup, Result, Scatter
+
+# How long a thread waits for the GIL. At Python's 5 ms, one that makes many short native calls would starve.
+_SWITCH_SECONDS = 0.0002
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,18 @@ DRIVER = ThreadEngine()
 
 def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     return DRIVER.map(list(items), work)
+
+
+@contextmanager
+def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """Do the work on another thread during the block, whose end waits for it."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            yield pool.submit(work)
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:

@@ -72,8 +72,9 @@ class QuantizedVectors:
         products = np.empty((len(queries), len(rows)), np.float32)
         for start in range(0, len(rows), _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)
-            products[:, block] = queries @ self.codes[rows[block]].astype(np.float32).T
-        return products * self.scales[rows]
+            codes = self.codes.take(rows[block], axis=0).astype(np.float32)
+            np.multiply(queries @ codes.T, self.scales[rows[block]], out=products[:, block])
+        return products
 
 
 def _quantize(vectors: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:

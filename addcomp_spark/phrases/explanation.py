@@ -60,9 +60,13 @@ def neighbours_of(
     store: RunStore, model: Model, phrases: Sequence[str], contexts: csr_array
 ) -> tuple[list[Rows], list[Rows]]:
     """Of the vector that each phrase's row of contexts gives, and of the sum of its words' vectors."""
-    own = contexts @ load_embedding(store, main_model(store)).contexts()
+    own = contexts @ store.load(_context_factor)
     composed = np.array([model.sum(phrase.split(" ")) for phrase in phrases])
     return _nearest(model, own, phrases), _nearest(model, composed, phrases)
+
+
+def _context_factor(store: RunStore) -> np.ndarray:
+    return load_embedding(store, main_model(store)).contexts()
 
 
 def _nearest(model: Model, vectors: np.ndarray, phrases: Sequence[str]) -> list[Rows]:

@@ -37,7 +37,7 @@ def comparison_document(
     everything = _section("all", "All", "The commonest come first.", by_count, names)
     subtitle = f"{tokens[0]:,} tokens against {tokens[1]:,} tokens. {' '.join(findings(table, names))}"
     sections = [*leading_sections(table, names), everything]
-    return Page(f"{names[0]} and {names[1]}: what differs", subtitle, sections, _SCOPE, details)
+    return Page(f"{names[0]} and {names[1]}: what differs", subtitle, sections, _SCOPE, lambda: details)
 
 
 def leading_sections(table: pa.Table, names: Sequence[str]) -> list[Section]:

@@ -89,7 +89,8 @@ class Listing(Table):
 class TermMap:
     terms: Sequence[str]
     types: Sequence[str]
-    positions: np.ndarray  # A row of two coordinates from 0 to 1 for each term.
+    # Gives a row of two coordinates from 0 to 1 for each term.
+    find_positions: Callable[[], np.ndarray]
 
 
 class Link(TypedDict):
@@ -114,6 +115,10 @@ class Panel:
     links: Sequence[Link] = ()
 
 
+# By normalised phrase, the most wanted first: what its view shows.
+Details = Mapping[str, Sequence[Panel]]
+
+
 @dataclass(frozen=True)
 class Section:
     name: str  # In its address.
@@ -131,8 +136,8 @@ class Page:
     sections: Sequence[Section]
     # What a search can find, for a reader who found nothing. Without it the page has no search box.
     scope: str = ""
-    # By normalised phrase: what its view shows, the most wanted first; and its usual spelling.
-    details: Mapping[str, Sequence[Panel]] = field(default_factory=dict)
+    find_details: Callable[[], Details] = dict
+    # By normalised phrase.
     spellings: Mapping[str, str] = field(default_factory=dict)
 
 

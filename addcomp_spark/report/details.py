@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Documents
+from addcomp_spark.engine.threads import in_background
 from addcomp_spark.exploring.examples import short_examples
 from addcomp_spark.model.model import Model
 from addcomp_spark.phrases.stored import read_figures
@@ -32,13 +33,13 @@ def phrase_details(
 ) -> dict[str, list[Panel]]:
     """For the rows that readers choose most, and then a sentence for each of their neighbours."""
     chosen = list(filter(can_be_listed, _leading_phrases(listings)))
-    neighbours: dict[str, list[Panel]] = {}
-    if model:
-        neighbours |= word_neighbours(model, [text for text in chosen if " " not in text])
-        neighbours |= phrase_neighbours(store, model, [text for text in chosen if " " in text])
+    *samples, rest = _growing_samples(Documents(store))
+    with in_background(lambda: _neighbours(store, model, chosen) if model else {}) as pending:
+        examples = _examples(chosen, [*((sample, _EXAMPLES) for sample in samples), (rest, 1)])
+    neighbours = pending.result()
     near = [text for each in chosen for panel in neighbours.get(each, []) for text in panel.phrases]
-    others = [text for text in dict.fromkeys(near) if text not in neighbours and can_be_listed(text)]
-    examples = _examples(store, chosen, others[:_MAX_NEIGHBOURS_QUOTED])
+    others = [text for text in dict.fromkeys(near) if text not in examples and can_be_listed(text)]
+    examples |= _examples(others[:_MAX_NEIGHBOURS_QUOTED], [(sample, 1) for sample in samples])
     figures = read_figures(store, pa.chunked_array([list(examples)], pa.string())).to_pylist()
     details = {}
     for (phrase, rows), own in zip(examples.items(), figures, strict=True):
@@ -52,20 +53,18 @@ def phrase_details(
     return details
 
 
-def _examples(store: RunStore, chosen: list[str], neighbours: list[str]) -> dict[str, list[Row]]:
-    """A phrase is searched for only until it has enough, so the frequent ones cost little."""
-    found: dict[str, list[Row]] = {text: [] for text in [*chosen, *neighbours]}
+def _neighbours(store: RunStore, model: Model, chosen: list[str]) -> dict[str, list[Panel]]:
+    words, phrases = [text for text in chosen if " " not in text], [text for text in chosen if " " in text]
+    return word_neighbours(model, words) | phrase_neighbours(store, model, phrases)
 
-    def search(corpus: Subcorpus, phrases: list[str], enough: int) -> None:
+
+def _examples(phrases: list[str], searches: Sequence[tuple[Subcorpus, int]]) -> dict[str, list[Row]]:
+    """Each search is for the phrases that have fewer than its number, so the frequent ones cost little."""
+    found: dict[str, list[Row]] = {text: [] for text in phrases}
+    for corpus, enough in searches:
         if corpus.tokens and (lacking := [text for text in phrases if len(found[text]) < enough]):
             for text, rows in zip(lacking, short_examples(corpus, lacking, enough), strict=True):
                 found[text] = [*found[text], *rows][:enough]
-
-    *samples, rest = _growing_samples(Documents(store))
-    for sample in samples:
-        search(sample, chosen, _EXAMPLES)
-        search(sample, neighbours, 1)
-    search(rest, chosen, 1)
     return found
 
 

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.term_weights import main_model
+from addcomp_spark.engine.threads import ThreadEngine
 from addcomp_spark.model.model import Model
 from addcomp_spark.phrases.explanation import NEIGHBOURS, neighbours_of
 from addcomp_spark.phrases.stage import stored_contexts
@@ -18,6 +19,8 @@ from addcomp_spark.report.panels import neighbour_panels
 from addcomp_spark.storage.store import RunStore
 
 _PERPLEXITY = 15
+# A thread holds the cosines of a batch of phrases with all of the model's entries.
+_BATCH, _MAX_THREADS = 128, 4
 
 
 def run_model(store: RunStore) -> Model | None:
@@ -35,23 +38,28 @@ def word_neighbours(model: Model, words: Sequence[str]) -> dict[str, list[Panel]
 def phrase_neighbours(store: RunStore, model: Model, phrases: Sequence[str]) -> dict[str, list[Panel]]:
     """As `addcomp phrases` gives them, for those of the phrases whose contexts are stored."""
     counts = Counts(store)
-    panels: dict[str, list[Panel]] = {}
+    batches = []
     for contexts in filter(None, (stored_contexts(counts, stage) for stage in STAGES)):
         units = contexts.units.lookup(pa.array(phrases, pa.string()))
         if known := [phrase for phrase, unit in zip(phrases, units, strict=True) if unit >= 0]:
             matrix = contexts.groups[-1].whole
             rows = matrix.rows(units[units >= 0] - (len(contexts.units) - matrix.shape[0]))
-            panels |= dict(
-                zip(known, map(neighbour_panels, *neighbours_of(store, model, known, rows)), strict=True)
-            )
-    return panels
+            starts = range(0, len(known), _BATCH)
+            batches += [(known[start : start + _BATCH], rows[start : start + _BATCH]) for start in starts]
+    threads = ThreadEngine(min(_MAX_THREADS, store.engine.driver().cores))
+    found = threads.map(batches, lambda batch: neighbours_of(store, model, *batch))
+    return {
+        phrase: neighbour_panels(own, composed)
+        for (texts, _), nearest in zip(batches, found, strict=True)
+        for phrase, own, composed in zip(texts, *nearest, strict=True)
+    }
 
 
-def map_positions(model: Model, phrases: Sequence[str]) -> np.ndarray:
-    """A row of two coordinates from 0 to 1 for each phrase, by t-SNE."""
+def map_positions(vectors: np.ndarray) -> np.ndarray:
+    """A row of two coordinates from 0 to 1 for each vector, by t-SNE."""
     from sklearn.manifold import TSNE  # It is slow to import.
 
-    tsne = TSNE(perplexity=min(_PERPLEXITY, len(phrases) / 4), max_iter=500, init="random", random_state=0)
+    tsne = TSNE(perplexity=min(_PERPLEXITY, len(vectors) / 4), max_iter=500, init="random", random_state=0)
     with threadpool_limits(1):  # More threads would make the map depend on their number.
-        positions = tsne.fit_transform(model.encode(phrases))
+        positions = tsne.fit_transform(vectors)
     return (positions - positions.min(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1e-9)

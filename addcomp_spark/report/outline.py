@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from addcomp_spark.model.model import Model
 from addcomp_spark.report.content import Figure, Listing, Page, Section, parts_of
@@ -18,7 +19,7 @@ from addcomp_spark.report.sections import (
     simulations,
     terms,
 )
-from addcomp_spark.storage.store import RunStore
+from addcomp_spark.storage.store import ReadOnlyStore, RunStore
 from addcomp_spark.terms.stored import read_terms
 
 _TIAN = "Tian, Okazaki and Inui, “The Mechanism of Additive Composition”"
@@ -44,9 +45,10 @@ _SCOPE = (
 
 def report_page(store: RunStore) -> Page:
     """The page as a file, which must bring its details with it."""
+    store = ReadOnlyStore.of(store)  # It keeps the tables that several sections read.
     model = run_model(store)
     page = run_page(store, model, _SCOPE)
-    return replace(page, details=phrase_details(store, parts_of(page.sections, Listing), model))
+    return replace(page, find_details=partial(phrase_details, store, parts_of(page.sections, Listing), model))
 
 
 def run_page(store: RunStore, model: Model | None, scope: str) -> Page:

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
+from threadpoolctl import threadpool_limits
 
-from addcomp_spark import __version__, progress
+from addcomp_spark import __version__
+from addcomp_spark.engine.threads import in_background
 from addcomp_spark.report import drawing
 from addcomp_spark.report.content import Chart, Figure, Page, Table, parts_of
 from addcomp_spark.report.panels import can_be_listed
-from addcomp_spark.report.payload import as_script, page_data, table_data
+from addcomp_spark.report.payload import as_script, map_data, page_data, table_data
 
 # For the data and the pictures. With the rest of it, a page stays under 10 MB.
 _MAX_BYTES = 9_400_000
@@ -30,27 +32,25 @@ def render(page: Page, fingerprint: str = "", *, is_live: bool = False, fields: 
 
     A live page asks the server for a phrase's details, and has a filter on the documents' ``fields``.
     """
-    charts = [chart for figure in parts_of(page.sections, Figure) for chart in figure.charts]
-    max_bytes = _MAX_POINT_BYTES // max(1, sum(chart.points is not None for chart in charts))
-    drawn: dict[int, dict[str, Any]] = {}
-    points = []
-    for number, chart in enumerate(charts):
-        picture = drawing.picture(chart, _max_points(chart, max_bytes))
-        points.append(_named_points(chart, picture))
-        is_thinned = chart.points is not None and len(picture.chosen) < np.isfinite(chart.points.y).sum()
-        png = base64.b64encode(picture.png).decode()
-        drawn[id(chart)] = {"number": number, "png": png, "is_thinned": is_thinned}
-        progress.advance(number + 1, len(charts))
+    # The threads share the cores already, so BLAS starts none of its own.
+    with (
+        threadpool_limits(1, "blas"),
+        in_background(lambda: (*_draw_charts(page), map_data(page))) as pictures,
+    ):
+        details = page.find_details()
+    drawn, points, positions = pictures.result()
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"drawn": lambda chart: drawn[id(chart)], "with_code": _with_code}
     chart_bytes = len(as_script(points).encode()) + sum(len(each["png"]) for each in drawn.values())
-    data = page_data(page, max(0, _MAX_BYTES - chart_bytes)) | {"charts": points, "is_live": is_live}
+    data = page_data(page, details, max(0, _MAX_BYTES - chart_bytes))
+    data |= {"map": positions, "charts": points, "is_live": is_live}
     style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
     html = environment.from_string(_asset("page.html")).render(
         page=page,
         is_live=is_live,
+        has_details=bool(details),
         fields=fields,
         data=as_script(data),
         fingerprint=fingerprint,
@@ -61,6 +61,21 @@ def render(page: Page, fingerprint: str = "", *, is_live: bool = False, fields: 
         hashes={"style": _hash(style), "script": _hash(script)},
     )
     return html.encode()
+
+
+def _draw_charts(page: Page) -> tuple[dict[int, dict[str, Any]], list[dict[str, Any]]]:
+    """The pictures by the charts' identities, and the named points of each chart in turn."""
+    charts = [chart for figure in parts_of(page.sections, Figure) for chart in figure.charts]
+    max_bytes = _MAX_POINT_BYTES // max(1, sum(chart.points is not None for chart in charts))
+    drawn: dict[int, dict[str, Any]] = {}
+    points = []
+    for number, chart in enumerate(charts):
+        picture = drawing.picture(chart, _max_points(chart, max_bytes))
+        points.append(_named_points(chart, picture))
+        is_thinned = chart.points is not None and len(picture.chosen) < np.isfinite(chart.points.y).sum()
+        png = base64.b64encode(picture.png).decode()
+        drawn[id(chart)] = {"number": number, "png": png, "is_thinned": is_thinned}
+    return drawn, points
 
 
 def _max_points(chart: Chart, max_bytes: int) -> int:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from markupsafe import Markup
 
-from addcomp_spark.report.content import Link, Listing, Page, Panel, Row, Table, TermMap, parts_of
+from addcomp_spark.report.content import Details, Link, Listing, Page, Panel, Row, Table, TermMap, parts_of
 from addcomp_spark.report.panels import LEGEND, can_be_listed
 from addcomp_spark.text.identifiers import is_identifier
 
@@ -25,13 +25,11 @@ _MAX_LINKED_LENGTH = 50
 _MAX_FIELDS_QUOTED = 3
 
 
-def page_data(page: Page, max_bytes: int) -> dict[str, Any]:
-    details = [
-        (phrase, list(map(panel_data, panels)))
-        for phrase, panels in page.details.items()
-        if can_be_listed(phrase)
+def page_data(page: Page, details: Details, max_bytes: int) -> dict[str, Any]:
+    views = [
+        (phrase, list(map(panel_data, panels))) for phrase, panels in details.items() if can_be_listed(phrase)
     ]
-    kept = dict(_prefix_that_fits(details, int(_MAX_DETAIL_SHARE * max_bytes)))
+    kept = dict(_prefix_that_fits(views, int(_MAX_DETAIL_SHARE * max_bytes)))
     whole = parts_of(page.sections, Listing)
     weights = [1 + min(len(listing.rows), _MAX_WEIGHT) for listing in whole]
     free_bytes = max_bytes - _size(kept)
@@ -40,19 +38,21 @@ def page_data(page: Page, max_bytes: int) -> dict[str, Any]:
         for listing, weight in zip(whole, weights, strict=True)
     ]
     listed = [row[0] for listing in listings for row in listing["rows"]]
-    positions = [
-        [term, type_, round(x, 4), round(y, 4)]
-        for part in parts_of(page.sections, TermMap)
-        for term, type_, (x, y) in zip(part.terms, part.types, part.positions.tolist(), strict=True)
-    ]
     return {
         "scope": page.scope,
         "legend": LEGEND,
         "listings": listings,
         "details": kept,
         "spellings": {phrase: page.spellings[phrase] for phrase in listed if phrase in page.spellings},
-        "map": positions,
     }
+
+
+def map_data(page: Page) -> list[list[Any]]:
+    return [
+        [term, type_, round(x, 4), round(y, 4)]
+        for part in parts_of(page.sections, TermMap)
+        for term, type_, (x, y) in zip(part.terms, part.types, part.find_positions().tolist(), strict=True)
+    ]
 
 
 def panel_data(panel: Panel, *, is_live: bool = False) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def scatter(names, x, y, title="chart"):
 def write(folder, *parts, text="text", details=None):
     file = folder / "page.html"
     file.write_bytes(
-        render(Page(text, text, [Section("one", text, text, parts, [text])], text, details or {}))
+        render(Page(text, text, [Section("one", text, text, parts, [text])], text, lambda: details or {}))
     )
     return file
 

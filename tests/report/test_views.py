@@ -32,10 +32,10 @@ def file(tmp_path_factory):
     positions = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.9, 0.91)])
     sections = [
         Section("terms", "Terms", parts=[Listing("", columns, rows, name="terms", filter="type")]),
-        Section("map", "Map", parts=[TermMap(mapped, ["name", "name", "term", "term"], positions)]),
+        Section("map", "Map", parts=[TermMap(mapped, ["name", "name", "term", "term"], lambda: positions)]),
     ]
     file = tmp_path_factory.mktemp("views") / "page.html"
-    file.write_bytes(render(Page("title", "", sections, "It lists terms.", details, SPELLINGS)))
+    file.write_bytes(render(Page("title", "", sections, "It lists terms.", lambda: details, SPELLINGS)))
     return file
 
 

@@ -1,6 +1,7 @@
 """The names, terms and idioms: a list to explore, and a map."""
 
 import shlex
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,7 +29,7 @@ def sections(store: RunStore, terms: pa.Table, model: Model | None) -> list[Sect
     if not len(terms):
         return []
     terms = each_type_in_turn(with_figures(store, terms))
-    rows = terms.select([key for _, key, _ in [*_COLUMNS, *FIGURES]]).to_pylist()
+    rows = terms.select([key for _, key, _ in [*_COLUMNS, *FIGURES]]).to_struct_array().to_pylist()
     note = "`addcomp terms RUN --to FILE.csv` exports them all."
     listing = Listing(
         "", [*_COLUMNS, *FIGURES], rows, note, name="terms", filter="type", shown_columns=len(_COLUMNS)
@@ -47,9 +48,8 @@ def _map_section(terms: pa.Table, model: Model) -> Section:
         f"The first {len(texts):,} terms. Those that lie close are used alike; the axes and the longer "
         "distances mean nothing. Zoom in for more names, and move by dragging or with the arrow keys."
     )
-    return Section(
-        "map", "Map", introduction, [TermMap(texts, terms["type"].to_pylist(), map_positions(model, texts))]
-    )
+    term_map = TermMap(texts, terms["type"].to_pylist(), partial(map_positions, model.encode(texts)))
+    return Section("map", "Map", introduction, [term_map])
 
 
 def by_type(terms: pa.Table) -> dict[str, pa.Table]:
