@@ -7,9 +7,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from addcomp_spark.corpus import decoding
+from addcomp_spark.corpus import decoding, reading, splits
 from addcomp_spark.corpus import survey as survey_module
 from addcomp_spark.corpus.splits import plan_batches, plan_tasks
+from addcomp_spark.engine.placement import READING
+from addcomp_spark.engine.spark import SparkEngine
+from addcomp_spark.engine.threads import DRIVER
 from addcomp_spark.errors import InputError
 from tests.corpus.reading import blocks, documents, documents_of, sentences, survey
 from tests.corpus.samples import DOCUMENTS, NAMED, SAMPLES
@@ -85,3 +88,24 @@ def test_a_record_beyond_the_limit_is_refused(file, monkeypatch, name):
     monkeypatch.setattr(decoding, "MAX_LINE_BYTES", 1 << 20)
     with pytest.raises(InputError, match=f"{name} has a line or record of more than 1 MiB"):
         sentences(file("text\n" + "a " * 600_000, name))
+
+
+@pytest.mark.parametrize("while_starting", [0, 2, 1000])
+def test_spark_reads_what_the_driver_has_not_read_by_its_start(file, chunk_size, monkeypatch, while_starting):
+    class Starting(SparkEngine):
+        cores, map = 2, DRIVER.map
+
+        def driver(self):
+            return self
+
+        def map_while_starting(self, items, work):
+            assert items and all(batch.splits[0].source.file.name == "b.txt" for [batch] in items)
+            return [work(item) for item in items[:while_starting]]
+
+    chunk_size(1000, 100)
+    monkeypatch.setattr(READING, "local_limit", 0)
+    monkeypatch.setattr(splits, "_QUICK_WORK", 1500)
+    text = "\n".join(random_lines(0, 80)).encode()
+    sources = survey(file(gzip.compress(text), "a.gz"), file(text, "b.txt"), format="tokens").sources
+    read = [batch for task in reading._read(sources, list, Starting()) for batch in task]
+    assert sorted(read, key=repr) == sorted(plan_batches(sources, 2), key=repr)

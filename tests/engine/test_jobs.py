@@ -138,9 +138,11 @@ def test_a_worker_outlives_its_job_only_if_memory_allows(monkeypatch, memory, wo
 def test_tasks_need_no_session_and_a_later_one_shares_their_context(monkeypatch):
     monkeypatch.delenv("SPARK_HOME", raising=False)
     program = """
-        import pyspark
+        import pyspark, time
         from addcomp_spark.engine.session import active_context, active_session, get_session
+        done = engine.map_while_starting(range(10**6), lambda n: time.sleep(0.1) or n)
+        print(done == list(range(max(1, len(done)))), engine.map_while_starting([1], abs))
         print(engine.map([0], lambda _: pyspark.__file__) == [pyspark.__file__], active_session())
         print(active_context() is get_session().sparkContext, engine.map([-1], abs))
     """
-    assert printed_by(program) == "True None\nTrue [1]\n"
+    assert printed_by(program) == "True []\nTrue None\nTrue [1]\n"
