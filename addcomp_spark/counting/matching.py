@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from addcomp_spark.counting.hashing import ABSENT, LOOK_AHEAD, first_slot, hash_table, slot_of
+from addcomp_spark.counting.hashing import (
+    ABSENT,
+    LOOK_AHEAD,
+    bloom_filter,
+    first_slot,
+    hash_table,
+    may_hold,
+    slot_of,
+)
 from addcomp_spark.counting.lexicon import Lexicon
 from addcomp_spark.counting.ngrams import Ngrams
 from addcomp_spark.counting.prefetch import prefetch
@@ -73,7 +81,7 @@ class Trie:
         """
         capacity = len(stream) * int(self.lengths.max(initial=0)) + 1
         positions, found = np.empty(capacity, np.uint32), np.empty(capacity, np.int32)
-        nodes = self._table, self._has_children, self.targets, len(self.lexicon)
+        nodes = self._table, self._filter, self.targets, len(self.lexicon)
         size = _match(stream, breaks, *nodes, positions, found)
         return positions[:size], found[:size]
 
@@ -82,10 +90,8 @@ class Trie:
         return hash_table(self.edges)
 
     @cached_property
-    def _has_children(self) -> np.ndarray:
-        has_children = np.zeros(len(self.targets), bool)
-        has_children[self.edges >> 32] = True
-        return has_children
+    def _filter(self) -> np.ndarray:
+        return bloom_filter(self.edges)
 
 
 @kernel
@@ -93,7 +99,7 @@ def _match(
     stream: np.ndarray,
     breaks: np.ndarray,
     table: np.ndarray,
-    has_children: np.ndarray,
+    bits: np.ndarray,
     targets: np.ndarray,
     words: int,
     positions: np.ndarray,
@@ -120,7 +126,7 @@ def _match(
                 end = np.uint64(min(start + length, last))
                 starts[growing], keys[growing] = start, np.int64(node) << 32 | stream[end]
                 goes_on = (start + length <= last) & (not breaks[end]) & (stream[end] >= 0)
-                growing += np.uint64(goes_on & has_children[node])
+                growing += np.uint64(goes_on & may_hold(bits, keys[growing]))
             matched, length = np.uint64(0), length + 1
             for i in range(growing):
                 prefetch(table, first_slot(table, keys[i + np.uint64(LOOK_AHEAD)]))
