@@ -128,7 +128,10 @@ def _groups(counts: Counts, phrases: pa.Table) -> list[Lexicon]:
     columns = ("phrase", "count"), ("s", "count_s"), ("t", "count_t")
     every = pa.concat_tables(phrases.select(pair).rename_columns(["word", "count"]) for pair in columns)
     units = every.group_by("word", use_threads=False).aggregate([("count", "max")])
-    units = units.select(["word", "count_max"]).rename_columns(["word", "count"])
+    units = pa.table({"word": units["word"], "count": units["count_max"]})
+    # A join that wants only the parts, or only the frequent phrases, then reads few row groups.
+    is_part = pc.is_in(units["word"], every["word"][len(phrases) :].combine_chunks())
+    units = units.take(np.lexsort((units["count"], is_part)))
     is_phrase = pc.match_substring(units["word"], " ")
     words = units.filter(pc.invert(is_phrase))
     if word_halves(counts):
