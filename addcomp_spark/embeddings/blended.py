@@ -28,11 +28,14 @@ from addcomp_spark.embeddings.weighted import fit_words, word_vectors
 from addcomp_spark.embeddings.weighted_counts import WeightedWindow
 from addcomp_spark.engine.placement import COUNTING, MEASURING, choose_engine
 from addcomp_spark.storage.location import Location
+from addcomp_spark.vectors.sources import RowSource
 
 # What is rare needs every context that it can get, so its window is so many times the run's.
 _WIDER = 2
 # As a float, and once more as a byte of the model.
 _BYTES_PER_NUMBER = 5
+# Tiling so many, beside Spark's idle workers, would be the job's peak of memory.
+_MANY_CELLS = 30_000_000
 
 
 def train_blended(task: Task) -> Factors:
@@ -76,6 +79,8 @@ def _from_contexts(task: Task, entries: Entries) -> tuple[Checkpoint, ContextMap
     window, shares = WeightedWindow.of(entries.core, counts.window), entries.core.counts / counts.tokens
     with counts.store.scratch() as folder:
         of_core, *others, sample = _count(counts, entries, window, folder)
+        if of_core.cells > _MANY_CELLS:
+            counts.store.engine.make_room()
         fitted = fit_words(window, of_core, task.settings, task.checkpoint)
         core = flatten(word_vectors(fitted, task.settings["dim"]), shares)
         if task.reference:  # All other vectors follow from the core's, and so turn with them.
@@ -109,5 +114,4 @@ def _count(counts: Counts, entries: Entries, window: WeightedWindow, folder: Loc
 
 def _core_counts(counts: Counts, size: int) -> Iterator[csr_array]:
     """The corner of the run's word matrix in which targets and contexts are both of the core."""
-    matrix = counts.matrix("word")
-    return (matrix.read(part)[: size - part.first, :size] for part in matrix.parts if part.first < size)
+    return RowSource(counts.matrix("word")).map(lambda rows, _: rows[:, :size], np.arange(size))

@@ -74,6 +74,22 @@ def test_a_large_core_starts_from_its_most_frequent_words(blended, tmp_path, mon
     assert {topic_of(model, idiom): idiom for idiom in IDIOMS.values()} == IDIOMS
 
 
+@pytest.mark.parametrize(
+    ("change", "words", "expected"),
+    [
+        (0, 20_000, (1, 0.01)),
+        (0.1, 20_000, (1, 0.01)),
+        (0.5, 20_000, (6, 0.015)),
+        (1, 20_000, (12, 0.03)),
+        (0, 500, (2, 0.03)),
+        (0.1, 500, (5, 0.03)),
+        (0.5, 500, (12, 0.03)),
+    ],
+)
+def test_training_from_a_checkpoint_grows_with_the_change(change, words, expected):
+    assert weighted._to_catch_up(change, words, 12) == expected
+
+
 def test_the_vectors_of_a_small_corpus_keep_their_weaker_directions(blended, tmp_path, monkeypatch):
     def singular_values(run, name):
         checkpoint = Checkpoint.read(RunStore.open(run).stored(f"embeddings/{name}/{CHECKPOINT}"))
