@@ -52,15 +52,6 @@ def entries(rows: csr_array, i: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return found.reshape(i.shape)
 
 
-def only_columns(rows: csr_array, is_kept: np.ndarray) -> csr_array:
-    """The same shape, with no cells in the other columns."""
-    if is_kept.all():
-        return rows
-    values, columns, starts = map(np.empty_like, as_rows(rows))
-    _keep(as_rows(rows), is_kept, (values, columns, starts))
-    return csr_array((values[: starts[-1]], columns[: starts[-1]], starts), shape=rows.shape)
-
-
 @kernel
 def _squares(values: np.ndarray, starts: np.ndarray, squares: np.ndarray) -> None:
     """In two sums, as in ``_dots``."""
@@ -104,14 +95,3 @@ def _entries(rows: SparseRows, i: np.ndarray, wanted: np.ndarray, found: np.ndar
                 low = middle + 1
             else:
                 high = middle
-
-
-@kernel
-def _keep(rows: SparseRows, is_kept: np.ndarray, kept: SparseRows) -> None:
-    (values, columns, starts), (kept_values, kept_columns, kept_starts) = rows, kept
-    end, kept_starts[0] = np.uint64(0), 0
-    for row in range(len(starts) - 1):
-        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            kept_values[end], kept_columns[end] = values[cell], columns[cell]
-            end += np.uint64(is_kept[np.uint32(columns[cell])])
-        kept_starts[row + 1] = end

@@ -75,11 +75,12 @@ class RowSource:
             return work(self.read(held), held)
 
         if isinstance(engine, ThreadEngine):
-            return map_ahead(read_and_work, batches, self._threads())
+            return map_ahead(read_and_work, batches, self.threads())
         tasks = in_tasks(batches, engine.cores)
         return chain.from_iterable(engine.map(tasks, lambda own: list(map(read_and_work, own))))
 
-    def _threads(self) -> int:
+    def threads(self) -> int:
+        """How many partitions the driver may work on at once."""
         partition_bytes = self.counts.cells / len(self.counts.parts) * _WORKING_BYTES_PER_CELL
         affordable = machine.memory() * machine.WORKING_SHARE / max(partition_bytes, 1)
         return max(1, min(machine.cores(), int(affordable)))

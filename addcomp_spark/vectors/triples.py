@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from addcomp_spark import machine
+from addcomp_spark.engine.threads import map_ahead
 from addcomp_spark.vectors.sources import RowSource
 
 # By name, arrays with an entry for each triple.
@@ -72,13 +73,16 @@ class JoinPlan:
         firsts = np.cumsum([0, *map(len, parts[:-1])])
         return [(source, self._part_ids - first) for source, first in zip(parts, firsts, strict=True)]
 
-    def batches(self, count: int) -> list[np.ndarray]:
+    def of_all_parts(self, parts: csr_array, threads: int) -> Iterator[SomeSums]:
         """Triples with the same parts are kept together, so that a measure can work those out once."""
-        return np.array_split(np.lexsort((self._triples.t, self._triples.s)), min(len(self), count))
 
-    def of_parts(self, parts: csr_array, batch: np.ndarray) -> SomeSums:
-        chosen = self._numbers[batch]
-        return chosen, self._measure.of_parts(parts, self._triples.take(batch), chosen)
+        def of_batch(batch: np.ndarray) -> SomeSums:
+            chosen = self._numbers[batch]
+            return chosen, self._measure.of_parts(parts, self._triples.take(batch), chosen)
+
+        order = np.lexsort((self._triples.t, self._triples.s))
+        batches = np.array_split(order, min(len(self), 1 if threads == 1 else 2 * threads))
+        return map_ahead(of_batch, batches, threads)
 
     def of_phrases(self, parts: csr_array, phrases: csr_array, ids: np.ndarray) -> SomeSums:
         """``phrases`` are the rows of ``ids``, which is a run of ``phrase_ids``."""

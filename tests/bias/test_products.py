@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from addcomp_spark.vectors.natural import sparse_part
-from addcomp_spark.vectors.products import entries, only_columns, row_dots, row_squares
+from addcomp_spark.vectors.products import entries, row_dots, row_squares
 from addcomp_spark.vectors.stacking import row_blocks, stack_rows
 from addcomp_spark.vectors.transforms import parse_transform
 
@@ -27,14 +27,6 @@ def test_inner_products(dense):
 def test_entries_are_zero_where_there_is_no_cell_or_no_column(dense):
     found = entries(csr_array(dense), np.arange(len(dense))[:, None], np.arange(-1, dense.shape[1]))
     assert np.array_equal(found, np.pad(dense, [(0, 0), (1, 0)]))
-
-
-@pytest.mark.parametrize("every", [1, 2, 5, 100])
-def test_only_the_chosen_columns_keep_their_cells(dense, every):
-    is_kept = np.arange(1, dense.shape[1] + 1) % every == 0
-    kept = only_columns(csr_array(dense), is_kept)
-    assert np.array_equal(kept.toarray(), dense * is_kept)
-    assert kept.nnz == np.count_nonzero(dense * is_kept)
 
 
 @pytest.mark.parametrize("expected_cells", [0, 100, 2000])

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 
-from addcomp_spark import InputError, count_corpus, measure_bias, open_run
+from addcomp_spark import InputError, count_corpus, machine, measure_bias, open_run
 from addcomp_spark.bias.bound import control_partners
 from addcomp_spark.bias.summary import summarize
-from addcomp_spark.counting import summing
+from addcomp_spark.counting import kinds, summing
+from addcomp_spark.counting.reader import Counts
+from addcomp_spark.storage.store import RunStore
+from addcomp_spark.vectors import column_join, join
 from tests.bias.dense import FUNCTIONS, SCHEMES, Dense
 from tests.support import sentences_of, write_corpus
 
@@ -74,6 +77,24 @@ def test_word_matrices_that_outgrow_memory_are_read_in_passes(counted, dense, sc
     caplog.set_level("INFO", "addcomp_spark")
     check_against_dense(counted, dense, scheme, "sqrt", "occurrences")
     assert "passes" in caplog.text
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_word_matrices_that_fit_only_when_packed_are_read_once(counted, dense, scheme, monkeypatch, caplog):
+    counts = Counts(RunStore.open(counted))
+    cells = sum(counts.matrix(kind).cells for kind in kinds.SCHEMES[scheme].kinds)
+    joins = []
+
+    def join_packed(*arguments):
+        joins.append(arguments)
+        return column_join.join_packed(*arguments)
+
+    monkeypatch.setattr(machine, "memory_to_hold", lambda: 3 * cells)
+    monkeypatch.setattr(join, "join_packed", join_packed)
+    caplog.set_level("INFO", "addcomp_spark")
+    check_against_dense(counted, dense, scheme, "xlnx", "occurrences")
+    assert joins
+    assert "passes" not in caplog.text
 
 
 @pytest.mark.parametrize("transform, normalize", [("ln", "contexts"), ("pmi", "occurrences")])

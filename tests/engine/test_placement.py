@@ -9,7 +9,7 @@ import pytest
 from addcomp_spark import InputError, embed, load_model, machine, measure_bias, open_run, rank_phrases
 from addcomp_spark.engine.placement import COUNTING, MEASURING, SETTING, choose_engine
 from addcomp_spark.engine.threads import DRIVER
-from addcomp_spark.vectors import cluster_join
+from addcomp_spark.vectors import column_join
 from tests.engine.tables import assert_close
 
 
@@ -58,7 +58,7 @@ def test_counting_is_left_to_spark_unless_it_is_small_and_spark_is_local():
 
 
 def test_executors_give_the_drivers_tables(spark, run, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(cluster_join, "MIN_GROUP_CELLS", 1)
+    monkeypatch.setattr(column_join, "MIN_GROUP_CELLS", 1)
     caplog.set_level("INFO", "addcomp_spark")
     other = shutil.copytree(run, tmp_path / "other")
     asking = spark.newSession()
