@@ -66,7 +66,7 @@ def project_blended(embedding: Embedding, counts: csr_array) -> np.ndarray:
 
 def require_memory(counts: Counts, vectors: int, dim: int) -> None:
     """All else can be streamed, but the vectors of the words and terms are held at once."""
-    uses_spark = counts.tokens > COUNTING.local_limit
+    uses_spark = choose_engine(counts.store.engine, COUNTING, counts.tokens) is counts.store.engine
     rest = machine.MIN_BYTES_WITH_SPARK if uses_spark else machine.MIN_BYTES
     what = f"An embedding of {vectors:,} words and terms"
     remedy = ", or run `addcomp embed` with a lower --dim" if rest < machine.memory() else ""
