@@ -96,9 +96,10 @@ def _local_settings(master: str, requested: Mapping[str, str]) -> dict[str, str]
 
 
 def _daemon_settings(requested: Mapping[str, str]) -> dict[str, str]:
-    """Ours starts workers sooner. It needs them to have the same PySpark installed as the JVM runs."""
+    """Ours starts workers sooner. It is for the installed PySpark, with no path or settings of the user's."""
     python = os.environ.get("PYSPARK_PYTHON", requested.get("spark.pyspark.python", sys.executable))
-    if python != sys.executable or "SPARK_HOME" in os.environ or _WORKERS_PATH in requested:
+    is_customised = os.environ.keys() & {"SPARK_HOME", "SPARK_CONF_DIR", "PYSPARK_SUBMIT_ARGS"}
+    if python != sys.executable or is_customised or _WORKERS_PATH in requested:
         return {}
     return {"spark.python.daemon.module": "addcomp_daemon", _WORKERS_PATH: str(_DAEMON_FOLDER)}
 
