@@ -21,6 +21,9 @@ from addcomp_spark.text.stems import forms_of, stems_of
 PASSAGE_TOKENS = 300
 # A cut moves back by up to so many tokens, to the start of its sentence.
 _MAX_SHIFT = 60
+# A word with no capital and nothing to cut at, and one that is no identifier unless it is long.
+_OWN_FORM = r"^[\p{Ll}\p{Lo}0-9.,:]+$"
+_HYPHENATED, _MAX_PLAIN_LENGTH = r"^(\p{Ll}+(-\p{Ll}+)*('s)?|[0-9]{1,4}-([0-9]{1,4}|[a-z]+))$", 15
 
 
 def passage_bounds(block: TokenBlock) -> np.ndarray:
@@ -38,26 +41,39 @@ def passage_bounds(block: TokenBlock) -> np.ndarray:
 class StemmedWords:
     """The distinct forms and stems of a list of words."""
 
-    forms: list[str]
+    forms: pa.Array
     stems: pa.Array
     word_forms: csr_array  # how often each word holds each form
     form_stems: np.ndarray  # for each form, an index into ``stems``
 
     @staticmethod
-    def of(words: Sequence[str], language: str) -> StemmedWords:
-        array = pa.array(words, pa.large_string())
-        # Most words are their own form, and Python need not look at those.
-        others = pc.indices_nonzero(pc.invert(pc.match_substring_regex(array, "^[a-z0-9]+$"))).to_numpy()
-        alone = pa.LargeListArray.from_arrays(np.arange(len(array) + 1), array)
-        in_parts = pa.array([forms_of(words[index]) for index in others.tolist()], alone.type)
-        rows = np.arange(len(array))
-        rows[others] = len(array) + np.arange(len(others))
-        cut = pa.concat_arrays([alone, in_parts]).take(rows)
+    def of(words: pa.Array, language: str, known: pa.Table | None = None) -> StemmedWords:
+        """``known`` has the ``stem`` of each common ``form``, which spares stemming it in every block."""
+        cut = _forms_of_each(words)
         encoded = cut.flatten().dictionary_encode()
-        forms = encoded.dictionary.to_pylist()
-        stems = pa.array(stems_of(forms, language), pa.string()).dictionary_encode()
+        forms = encoded.dictionary.cast(pa.string())
+        stems = pa.nulls(len(forms), pa.string())
+        if known:
+            stems = known["stem"].take(pc.index_in(forms, known["form"])).combine_chunks()
+        others = stems_of(forms.filter(stems.is_null()).to_pylist(), language)
+        stems = pc.replace_with_mask(
+            stems, stems.is_null(), pa.array(others, pa.string())
+        ).dictionary_encode()
         word_forms = bags(encoded.indices.to_numpy(), cut.value_lengths().to_numpy(), len(forms))
         return StemmedWords(forms, stems.dictionary, word_forms, stems.indices.to_numpy())
+
+
+def _forms_of_each(words: pa.Array) -> pa.Array:
+    """What ``forms_of`` gives for each word. Arrow cuts the plain ones, and Python sees only the others."""
+    is_whole = pc.match_substring_regex(words, _OWN_FORM)
+    is_short = pc.less_equal(pc.binary_length(words), _MAX_PLAIN_LENGTH)
+    is_plain = pc.or_(is_whole, pc.and_(is_short, pc.match_substring_regex(words, _HYPHENATED)))
+    plain = pc.split_pattern(pc.replace_substring(words, "'s", ""), "-")
+    others = pc.indices_nonzero(pc.invert(is_plain)).to_numpy()
+    in_parts = pa.array(map(forms_of, words.take(others).to_pylist()), plain.type)
+    rows = np.arange(len(words))
+    rows[others] = len(words) + np.arange(len(others))
+    return pa.concat_arrays([plain, in_parts]).take(rows)
 
 
 def numbered(items: Iterable[Hashable]) -> tuple[list[Any], np.ndarray]:

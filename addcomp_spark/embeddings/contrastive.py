@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from addcomp_spark import progress
 from addcomp_spark.counting.stemmed import bags, damped, ranges
+from addcomp_spark.jit import fast_kernel
 from addcomp_spark.model.lengths import to_unit
 
 RATE = 0.025
@@ -43,7 +44,9 @@ class Examples:
         spans = damped(words @ self.word_stems)
         passages = _thinned(self.passages[chosen], 1 - _DROPOUT, rng)
         passages -= passages * _thinned(spans, _HIDDEN_SHARE, rng).astype(bool)
-        return (vstack([spans, passages]) * self.weights).tocsr()
+        batch = vstack([spans, passages], "csr")
+        batch.data *= self.weights[batch.indices]
+        return batch
 
 
 def train_sums(vectors: np.ndarray, examples: Examples, rate: float, rng: np.random.Generator) -> None:
@@ -52,15 +55,37 @@ def train_sums(vectors: np.ndarray, examples: Examples, rate: float, rng: np.ran
     squares = np.full(len(vectors), 1e-12, np.float32)
     for step in range(steps):
         batch = examples.batch(rng)
-        used = np.flatnonzero(np.bincount(batch.indices))
-        batch = batch[:, used]
-        rows = vectors[used]
-        gradient = batch.T @ loss_gradient(batch @ rows)
-        squares[used] += np.einsum("ij,ij->i", gradient, gradient) / vectors.shape[1]
-        gradient *= (rate * (1 - step / steps) / np.sqrt(squares[used]))[:, None]
-        rows -= gradient
-        vectors[used] = rows
+        gradients, by_stem = loss_gradient(batch @ vectors), batch.tocsc()
+        cells = by_stem.indptr, by_stem.indices, by_stem.data
+        _descend(vectors, squares, *cells, gradients, rate * (1 - step / steps))
         progress.advance(step + 1, steps)
+
+
+@fast_kernel
+def _descend(
+    vectors: np.ndarray,
+    squares: np.ndarray,
+    starts: np.ndarray,
+    texts: np.ndarray,
+    counts: np.ndarray,
+    of_texts: np.ndarray,
+    rate: float,
+) -> None:
+    """A stem's gradient is the sum of those of the texts that hold it, each times its count there."""
+    gradient = np.empty(vectors.shape[1], np.float32)
+    for stem in np.flatnonzero(np.diff(starts)):
+        gradient[:] = 0
+        for cell in range(starts[stem], starts[stem + 1]):
+            count, of_text = counts[cell], of_texts[texts[cell]]
+            for axis in range(len(gradient)):
+                gradient[axis] += count * of_text[axis]
+        total = np.float32(0)
+        for axis in range(len(gradient)):
+            total += gradient[axis] * gradient[axis]
+        squares[stem] += total / len(gradient)
+        vector, step = vectors[stem], np.float32(rate / np.sqrt(squares[stem]))
+        for axis in range(len(gradient)):
+            vector[axis] -= step * gradient[axis]
 
 
 def loss_gradient(sums: np.ndarray) -> np.ndarray:

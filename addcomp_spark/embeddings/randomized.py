@@ -8,6 +8,9 @@ from scipy import linalg
 from addcomp_spark import progress
 from addcomp_spark.embeddings.tiles import Tiles
 
+# A matrix is widened to double precision in so many parts, to save memory.
+_GRAM_PARTS = 16
+
 
 @dataclass(frozen=True)
 class CentredMatrix:
@@ -42,11 +45,19 @@ def randomized_svd(
     )
     for iteration in range(power_iterations + 1):
         # Without a fresh basis after each product, rounding would leave only the first few directions.
-        basis = _orthonormal(matrix.transposed_times(_orthonormal(sample)))
+        # Only the last one has to be orthonormal.
+        rebase = _orthonormal if iteration == power_iterations else _independent
+        basis = rebase(matrix.transposed_times(_independent(sample)))
         sample = matrix.times(basis)
         progress.advance(iteration + 1, power_iterations + 1)
-    _, values, rotation = linalg.svd(np.asarray(np.linalg.qr(sample, mode="r"), np.float64))
-    return values[:dim], _with_fixed_signs(basis @ rotation[:dim].T.astype(np.float32))
+    gram = sum(rows.T @ rows for rows in map(np.float64, np.array_split(sample, _GRAM_PARTS)))
+    _, squares, rotation = linalg.svd(gram)
+    return np.sqrt(squares[:dim]), _with_fixed_signs(basis @ rotation[:dim].T.astype(np.float32))
+
+
+def _independent(columns: np.ndarray) -> np.ndarray:
+    """A basis of the same space by LU, at a fraction of the cost of QR (Li et al. 2017, Algorithm 971)."""
+    return linalg.lu(columns, permute_l=True, overwrite_a=True, check_finite=False)[0]
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:

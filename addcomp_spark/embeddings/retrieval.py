@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.linalg import orthogonal_procrustes
 from scipy.sparse import csr_array
 
@@ -18,7 +18,7 @@ from addcomp_spark.embeddings.tiles import Tiles
 from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
-from addcomp_spark.text.identifiers import is_identifier
+from addcomp_spark.text.identifiers import MAY_BE_IDENTIFIER, is_identifier
 from addcomp_spark.text.stems import forms_of
 
 DIM = 320
@@ -60,11 +60,12 @@ def train_retrieval(
     """
     encoded = sample.flatten().dictionary_encode()
     tokens, lengths = encoded.indices.to_numpy(), sample.value_lengths().to_numpy()
-    words = StemmedWords.of([*encoded.dictionary.to_pylist(), *more_words], language)
+    every = pa.concat_arrays([encoded.dictionary, pa.array(more_words, encoded.dictionary.type)])
+    words = StemmedWords.of(every, language)
     texts = bags(tokens, lengths, words.word_forms.shape[0])
     form_rows = _rows_of_forms(words, texts.sum(axis=0) @ words.word_forms)
     word_stems = merged(words.word_forms, form_rows, form_rows.max(initial=-1) + 1)
-    forms, form_rows = list(compress(words.forms, form_rows >= 0)), form_rows[form_rows >= 0]
+    forms, form_rows = words.forms.filter(form_rows >= 0).to_pylist(), form_rows[form_rows >= 0]
     counts = texts @ word_stems
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     weights = idf(holders, len(lengths)) * burstiness(counts.sum(axis=0), holders)
@@ -97,7 +98,9 @@ def _still_suits(table: RetrievalTable, new: Counter[str], old: Counter[str]) ->
 
 def _rows_of_forms(words: StemmedWords, form_counts: np.ndarray) -> np.ndarray:
     """The commonest stems get the first rows. A form of a rare stem gets -1, as does an address or an id."""
-    is_word = ~np.array(list(map(is_identifier, words.forms)), bool)
+    suspects = pc.indices_nonzero(pc.match_substring_regex(words.forms, MAY_BE_IDENTIFIER)).to_numpy()
+    is_word = np.ones(len(words.forms), bool)
+    is_word[suspects] = [not is_identifier(form) for form in words.forms.take(suspects).to_pylist()]
     counts = np.bincount(words.form_stems, form_counts * is_word, len(words.stems))
     kept = np.argsort(-counts, kind="stable")[: min(MAX_STEMS, np.count_nonzero(counts >= MIN_COUNT))]
     rows = np.full(len(counts), -1, np.int32)

@@ -32,6 +32,11 @@ class RetrievalTable:
     def rows(self) -> dict[str, int]:
         return dict(zip(self.forms, self.form_rows.tolist(), strict=True))
 
+    @cached_property
+    def rare_weight(self) -> float:
+        lengths = np.linalg.norm(self.vectors[-_RARE_ROWS:], axis=1)
+        return float(np.median(lengths)) if lengths.any() else 1.0
+
     def encode(self, words: Sequence[str], *, corrects: bool = False) -> np.ndarray:
         """The unit sum over the text's stems. One that occurs n times counts 1 + ln n times."""
         forms = [form for word in words for form in forms_of(word)]
@@ -49,7 +54,7 @@ class RetrievalTable:
         vectors = np.empty((len(keys), self.vectors.dim), np.float32)
         vectors[has_row] = self.vectors[np.array([key for key in keys if isinstance(key, int)], np.intp)]
         unknown = [key for key in keys if isinstance(key, str)]
-        vectors[~has_row] = unit(arbitrary_vectors(unknown, self.vectors.dim)) * self._rare_weight
+        vectors[~has_row] = unit(arbitrary_vectors(unknown, self.vectors.dim)) * self.rare_weight
         return vectors
 
     def first(self, rows: int) -> RetrievalTable:
@@ -67,8 +72,3 @@ class RetrievalTable:
     @cached_property
     def _alphabet(self) -> set[str]:
         return alphabet_of(self.forms)
-
-    @cached_property
-    def _rare_weight(self) -> float:
-        lengths = np.linalg.norm(self.vectors[-_RARE_ROWS:], axis=1)
-        return float(np.median(lengths)) if lengths.any() else 1.0

@@ -22,6 +22,7 @@ _STEM_WEIGHT = 1.2
 _MIN_CORRECTED_LENGTH = 5
 _ALPHABET_WORDS, _ALPHABET_SIZE = 5000, 40
 WILDCARD = "?"
+BYTE_MEAN = np.float32(127.5)
 
 # The n-grams are fitted to so many words. Rarer ones are mostly names, whose spelling teaches little.
 TRAINING_WORDS = 80_000
@@ -107,5 +108,9 @@ def alphabet_of(words: Sequence[str]) -> set[str]:
 
 
 def arbitrary_vectors(words: Sequence[str], dim: int) -> np.ndarray:
+    return arbitrary_bytes(words, dim) - BYTE_MEAN
+
+
+def arbitrary_bytes(words: Sequence[str], dim: int) -> np.ndarray:
     digests = [hashlib.shake_128(word.encode(errors="surrogatepass")).digest(dim) for word in words]
-    return np.frombuffer(b"".join(digests), np.uint8).reshape(-1, dim) - np.float32(127.5)
+    return np.frombuffer(b"".join(digests), np.uint8).reshape(-1, dim)

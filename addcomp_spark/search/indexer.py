@@ -33,6 +33,8 @@ from addcomp_spark.text.rules import Rules
 
 # The name under which a task wrote a file, and the file's name in the stage.
 Rename = tuple[str, str]
+# Vectors gain nothing from any of these.
+_PLAIN_PARQUET = {"use_dictionary": False, "compression": "none", "write_statistics": ["id", "passage"]}
 
 
 class _Piece(NamedTuple):
@@ -54,6 +56,7 @@ class IndexedBucket(NamedTuple):
 @dataclass(frozen=True)
 class Indexer:
     table: RetrievalTable
+    known: pa.Table  # each ``form`` of the table, with its ``stem``
     rules: Rules
     buckets: int
     output: TaskFolder
@@ -71,7 +74,7 @@ class Indexer:
         numbers = pa.array([*task.part.continued, *task.part.documents], pa.int64())
         fields = fields.take(pc.index_in(owners, numbers))
         block = task.part.block.read_text()
-        passages = BlockPassages.of(block, fields["title"].to_pylist(), self.rules)
+        passages = BlockPassages.of(block, fields["title"].to_pylist(), self.rules, self.known)
         if task.is_removed:
             for bucket, content in enumerate(self._split(block, passages)):
                 yield bucket, _Piece(-1, 0, content.negated(), [])
@@ -114,7 +117,7 @@ class Indexer:
     def _write_block(
         self, number: int, passages: BlockPassages, owners: np.ndarray, ids: pa.ChunkedArray
     ) -> list[Rename]:
-        vectors, sections = passages.vectors(self.table), passages.sections
+        vectors, sections = passages.vectors(self.table, self.known["form"]), passages.sections
         narrow = QuantizedVectors.of(vectors)
         codes = {"codes": narrow.codes.ravel(), "scales": narrow.scales}
         columns = {"sections": sections, "starts": passages.starts, "stops": passages.stops}
@@ -139,7 +142,7 @@ class Indexer:
 
     def _write_vectors(self, number: int, ids: pa.ChunkedArray, vectors: pa.Array) -> Rename:
         table = pa.table({"id": ids, "passage": (number << 32) + np.arange(len(ids)), "vector": vectors})
-        write_table(file := self.output.new_file(), table, use_dictionary=False, compression="none")
+        write_table(file := self.output.new_file(), table, **_PLAIN_PARQUET)
         return file.name, _vectors_name(number)
 
     def _write(self, folder: str, number: int, columns: dict[str, Any], *, compress: bool = True) -> Rename:

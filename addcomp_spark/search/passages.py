@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from addcomp_spark.corpus.blocks import TextBlock, TokenBlock
 from addcomp_spark.counting.stemmed import StemmedWords, numbered, passage_bounds
 from addcomp_spark.documents.matcher import ranges_at
-from addcomp_spark.jit import kernel
+from addcomp_spark.jit import fast_kernel, kernel
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.retrieval import RetrievalTable
+from addcomp_spark.model.spelling import BYTE_MEAN, arbitrary_bytes
 from addcomp_spark.search.index import MAX_COUNT, STRETCHES
 from addcomp_spark.text.rules import Rules
 
 _MIN_STRETCH_TOKENS = 10
-# So many vectors of unknown forms are made at once, which keeps them in the processor's cache.
-_VECTORS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class BlockPassages:
     bounds: np.ndarray  # of the passages in ``tokens``
 
     @staticmethod
-    def of(block: TokenBlock, titles: Sequence[str | None], rules: Rules) -> BlockPassages:
+    def of(block: TokenBlock, titles: Sequence[str | None], rules: Rules, known: pa.Table) -> BlockPassages:
         """Each passage also counts the title of its section, unless it begins with that already."""
         bounds = passage_bounds(block)
         sections = ranges_at(block.section_starts, bounds[:-1])
@@ -46,7 +46,8 @@ class BlockPassages:
             beginning = [own[token] for token in block.tokens[start : start + len(title)].tolist()]
             added.append([] if beginning == title else title)
         title_words, title_tokens = numbered(chain.from_iterable(added))
-        words = StemmedWords.of(own + title_words, rules.language)
+        every = pa.concat_arrays([block.words, pa.array(title_words, block.words.type)])
+        words = StemmedWords.of(every, rules.language, known)
         sizes = np.array(list(map(len, added)), np.int64)
         tokens = np.insert(block.tokens, bounds[1:].repeat(sizes), len(own) + title_tokens)
         firsts = block.section_starts[sections]
@@ -72,26 +73,27 @@ class BlockPassages:
         capitals = np.bincount(block.tokens[has_capitals.take(block.spelling_ids)], minlength=len(counts))
         others = np.bincount(block.tokens, minlength=len(counts)) - capitals
         columns = {
-            "form": pa.array(self.words.forms, pa.string()),
+            "form": self.words.forms,
             "stem": self.words.stems.take(self.words.form_stems),
             "count": (counts @ word_forms).astype(np.int64),
             "capitals": ((capitals - others) @ word_forms).astype(np.int64),
         }
         return pa.table(columns)
 
-    def vectors(self, table: RetrievalTable) -> np.ndarray:
+    def vectors(self, table: RetrievalTable, forms_in_table: pa.ChunkedArray) -> np.ndarray:
         """What ``RetrievalTable.encode`` gives each passage."""
-        known, forms = table.vectors, self.words.forms
-        rows = np.array([table.rows.get(form, -1) for form in forms], np.int32)
-        unknown = list(compress(forms, rows < 0))
-        rows[rows < 0] = len(known) + np.arange(len(unknown))
-        others = np.empty((len(unknown), known.dim), np.float32)
-        for start in range(0, len(unknown), _VECTORS_AT_ONCE):
-            some = slice(start, start + _VECTORS_AT_ONCE)
-            others[some] = table.vectors_of(unknown[some])
-        counts = self.postings(rows, len(known) + len(unknown))
+        known, found = table.vectors, pc.index_in(self.words.forms, forms_in_table)
+        is_unknown = found.is_null().to_numpy(zero_copy_only=False)
+        others = arbitrary_bytes(self.words.forms.filter(is_unknown).to_pylist(), known.dim)
+        rows = len(known) + np.cumsum(is_unknown) - 1
+        rows[~is_unknown] = table.form_rows[found.drop_null().to_numpy()]
+        counts = self.postings(rows, len(known) + len(others))
         weights = 1 + np.log((counts.data & MAX_COUNT).astype(np.float32))
-        return unit(_sums(counts.indptr, counts.indices, weights, known.codes, known.scales, others))
+        return unit(
+            _sums(
+                counts.indptr, counts.indices, weights, known.codes, known.scales, others, table.rare_weight
+            )
+        )
 
 
 @kernel
@@ -131,7 +133,7 @@ def _postings(
     return values[:cells], columns[:cells], rows
 
 
-@kernel
+@fast_kernel
 def _sums(
     starts: np.ndarray,
     rows: np.ndarray,
@@ -139,8 +141,9 @@ def _sums(
     codes: np.ndarray,
     scales: np.ndarray,
     others: np.ndarray,
+    rare_weight: float,
 ) -> np.ndarray:
-    """A sparse matrix times the quantized vectors with the ``others`` below them."""
+    """A sparse matrix times the quantized vectors, with the ``others`` below them, centred and scaled."""
     sums = np.zeros((len(starts) - 1, others.shape[1]), np.float32)
     for passage in range(len(sums)):
         for cell in range(starts[passage], starts[passage + 1]):
@@ -150,7 +153,10 @@ def _sums(
                 for axis in range(sums.shape[1]):
                     sums[passage, axis] += weight * np.float32(codes[row, axis])
             else:
-                weight = weights[cell]
+                other, squares = others[row - len(codes)], np.float32(0)
                 for axis in range(sums.shape[1]):
-                    sums[passage, axis] += weight * others[row - len(codes), axis]
+                    squares += (np.float32(other[axis]) - BYTE_MEAN) ** 2
+                weight = np.float32(weights[cell] * rare_weight / np.sqrt(squares))
+                for axis in range(sums.shape[1]):
+                    sums[passage, axis] += weight * (np.float32(other[axis]) - BYTE_MEAN)
     return sums

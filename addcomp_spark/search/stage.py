@@ -27,6 +27,7 @@ from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore, Stage, Stats
+from addcomp_spark.text.stems import stems_of
 
 # A query reads one bucket for each of its stems.
 _TOKENS_PER_BUCKET, _MAX_BUCKETS = 2_000_000, 256
@@ -56,16 +57,18 @@ def _build(store: RunStore, earlier: RunStore | None, folder: Location) -> Stats
     table, rules, tasks = _retrieval_table(store, earlier), run_rules(store).rules, block_tasks(store)
     keys, output, results = block_keys(store, tasks, table, rules), TaskFolder(folder), []
     tokens = store.stats(layout.TOKENS)["tokens"]
+    columns = {"form": table.forms, "stem": stems_of(table.forms, rules.language)}
+    known = pa.table({name: pa.array(column, pa.string()) for name, column in columns.items()})
     engine = choose_engine(store.engine, INDEXING, tokens)
     if earlier and (reused := EarlierIndex.of(earlier, keys)):
-        indexer = Indexer(table, rules, reused.buckets, output, reused)
+        indexer = Indexer(table, known, rules, reused.buckets, output, reused)
         try:
             changes = [*reused.removals(earlier), *tasks]
             results = engine.map_shuffle(changes, indexer.scatter, indexer.buckets, indexer.gather)
         except InputError as damage:
             progress.log.warning("All documents are indexed again. %s", damage)
     if not results:
-        indexer = Indexer(table, rules, min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS), output)
+        indexer = Indexer(table, known, rules, min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS), output)
         results = engine.map_shuffle(tasks, indexer.scatter, indexer.buckets, indexer.gather)
     for name in *index.BLOCK_FOLDERS, *index.BUCKET_FOLDERS:
         (folder / name).make_folder()
