@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -67,12 +68,14 @@ class Acronyms:
 
     def find(self, texts: Mapping[str, list[str]]) -> dict[str, list[tuple[range, str]]]:
         """From each text's stems: the indices of each acronym and long form, and what that stands for."""
-        wanted = set[str]().union(*texts.values())
-        is_wanted = pc.is_in(self._table["first_stem"], pa.array(wanted, pa.string()))
-        rows = self._table.filter(is_wanted).to_pydict().values()
+        wanted = pa.array(set[str]().union(*texts.values()), pa.string())
+        table = self._table.filter(pc.is_in(self._table["first_stem"], wanted))
+        stems = pc.split_pattern(table["stems"].combine_chunks(), " ")
+        lacking = stems.value_parent_indices().filter(pc.invert(pc.is_in(stems.flatten(), wanted)))
+        rows = table.take(np.delete(np.arange(len(table)), lacking.to_numpy())).to_pydict().values()
         phrases: dict[str, list[_Phrase]] = defaultdict(list)
-        for first, stems, equivalent, spelling in zip(*rows, strict=True):
-            if wanted.issuperset(own := stems.split(" ")) and not self._is_dropped(own, equivalent):
+        for first, joined, equivalent, spelling in zip(*rows, strict=True):
+            if not self._is_dropped(own := joined.split(" "), equivalent):
                 phrases[first].append(_Phrase(own, equivalent, spelling))
         return {text: _longest_matches(text, stems, phrases) for text, stems in texts.items()}
 
@@ -99,6 +102,8 @@ def _longest_matches(
         for own, equivalent, spelling in phrases[stem]
         if stems[start : start + len(own)] == own and (not spelling or _is_typed_as(spelling, text))
     ]
+    if len(found) < 2:
+        return found
     spans = {span for span, _ in found}
     return [(span, other) for span, other in found if not any(_lies_inside(span, each) for each in spans)]
 

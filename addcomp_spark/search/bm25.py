@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
@@ -9,16 +10,16 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from addcomp_spark.counting.stemmed import bags, burstiness, idf, merged
-from addcomp_spark.search.index import STRETCHES, SearchIndex
+from addcomp_spark.counting.stemmed import bags, burstiness, idf, merged, numbered
+from addcomp_spark.search.index import MAX_COUNT, STRETCHES, SearchIndex
 from addcomp_spark.search.postings import Postings
 from addcomp_spark.search.queries import ParsedQuery
 from addcomp_spark.search.scoring import best_passages, highest
 
 _K1, _B = 1.5, 0.75
-_PROXIMITY_PASSAGES, _PROXIMITY_WEIGHT = 30, 0.35
+PROXIMITY_PASSAGES, PROXIMITY_WEIGHT = 30, 0.35
 # A term that so large a share of the texts hold is quicker to add as a dense row.
-_DENSE_SHARE = 1 / 8
+DENSE_SHARE = 1 / 8
 
 
 class QueryTerms:
@@ -26,31 +27,30 @@ class QueryTerms:
 
     def __init__(self, queries: Sequence[ParsedQuery], index: SearchIndex) -> None:
         self.index = index
-        typed = list(chain.from_iterable(query.terms for query in queries))
-        # In a fixed order, so that a query's sums do not depend on the others.
-        columns = {term: column for column, term in enumerate(sorted(set(typed)))}
-        ids = np.array([columns[term] for term in typed], np.int32)
+        # A query's terms keep their order, so its sums depend on no other query and no numbering of stems.
+        counted = [Counter(query.terms) for query in queries]
+        terms, columns = numbered(chain.from_iterable(counted))
         # A row for each query, and a column for each term.
-        self.queries = bags(ids, [len(query.terms) for query in queries], len(columns))
-        self.queries.sum_duplicates()
-        self.postings = Postings(list(columns), index)
-        self._counts, self._of_equivalents = self.postings.of_terms()
-        self.idf, self.burstiness = _weights(self._counts)
+        self.queries = bags(columns, list(map(len, counted)), len(terms))
+        self.queries.data[:] = list(chain.from_iterable(own.values() for own in counted))
+        self.postings = Postings(terms, index)
+        self._of_stems = np.array(_weights(self.postings.matrix))
+        self.idf, self.burstiness = self._of_stems[:, self.postings.rows]
 
     def stem_weights(self) -> dict[str, float]:
-        weights = np.multiply(*_weights(self.postings.of_stems))
         stems = self.index.stems.take(self.postings.stems)
-        return dict(zip(stems.to_pylist(), weights.tolist(), strict=True))
+        return dict(zip(stems.to_pylist(), self._of_stems.prod(axis=0).tolist(), strict=True))
 
     @cached_property
     def in_passages(self) -> _Bm25:
-        return _Bm25(self._counts, self._of_equivalents, self.index.passages["lengths"])
+        return _Bm25(self.postings.counts, self.postings.of_equivalents, self.index.passages["lengths"])
 
     @cached_property
     def in_documents(self) -> _Bm25:
         owners = self.index.owners
         lengths = np.bincount(owners, self.index.passages["lengths"])
-        own, more = (merged(counts, owners, len(lengths)) for counts in (self._counts, self._of_equivalents))
+        own = merged(self.postings.counts, owners, len(lengths))
+        more = merged(self.postings.of_equivalents, owners, len(lengths))
         return _Bm25(own, more, lengths)
 
 
@@ -84,7 +84,7 @@ class WordScores:
     def _proximity(self) -> np.ndarray:
         """For the best passages' documents: by the highest sum of idf in two stretches next to each other."""
         queries, count = self._plain, self._plain.shape[0]
-        best = np.sort([highest(scores, _PROXIMITY_PASSAGES) for scores in self.of_passages])
+        best = np.sort([highest(scores, PROXIMITY_PASSAGES) for scores in self.of_passages])
         of_terms = best.repeat(np.diff(queries.indptr), axis=0)
         stretches = self._terms.postings.stretches(queries.indices, of_terms)
         pairs = (stretches | stretches >> 1).astype("<u2")
@@ -94,7 +94,7 @@ class WordScores:
         sums = (by_query @ is_held).reshape(count, -1, STRETCHES).max(axis=2)
         proximity = np.zeros((count, len(self._index.documents)), np.float32)
         cells = np.arange(count)[:, None], self._index.owners[best]
-        np.maximum.at(proximity, cells, _PROXIMITY_WEIGHT * sums)
+        np.maximum.at(proximity, cells, PROXIMITY_WEIGHT * sums)
         return proximity
 
 
@@ -104,11 +104,10 @@ class _Bm25:
     def __init__(self, own: csr_array, of_equivalents: csr_array, lengths: np.ndarray) -> None:
         counts = own + of_equivalents
         holders = np.diff(counts.indptr)
-        damping = (_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))).astype(np.float32)
         weights = np.repeat(idf(np.diff(own.indptr), len(lengths)), holders) * counts.data
-        weights /= counts.data + damping[counts.indices]
+        weights /= counts.data + damping(lengths)[counts.indices]
         matrix = csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
-        self._is_common = holders > _DENSE_SHARE * len(lengths)
+        self._is_common = holders > DENSE_SHARE * len(lengths)
         self._common, self._rare = matrix[self._is_common].toarray(), matrix[~self._is_common]
 
     def scores(self, queries: csr_array) -> np.ndarray:
@@ -121,7 +120,13 @@ class _Bm25:
         return scores
 
 
-def _weights(counts: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The idf and the burstiness of each row."""
-    holders = np.diff(counts.indptr)
-    return idf(holders, counts.shape[1]), burstiness(counts.sum(axis=1), holders)
+def damping(lengths: np.ndarray) -> np.ndarray:
+    """For each text, the count at which a term has half of its weight."""
+    return (_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))).astype(np.float32)
+
+
+def _weights(postings: csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The idf and the burstiness of each row. None is empty."""
+    holders = np.diff(postings.indptr)
+    occurrences = np.add.reduceat(postings.data & MAX_COUNT, postings.indptr[:-1], dtype=np.uint32)
+    return idf(holders, postings.shape[1]), burstiness(occurrences, holders)

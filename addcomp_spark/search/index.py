@@ -114,7 +114,7 @@ class SearchIndex:
         """A row for each of these stems, which are in ascending order, and a column for each passage."""
         buckets = np.searchsorted(self._first_stems, stems, side="right") - 1
         rows = [self._bucket(n)[stems[buckets == n] - self._first_stems[n]] for n in np.unique(buckets)]
-        return vstack([csr_array((0, len(self.owners)), dtype=np.uint32), *rows], "csr", np.uint32)
+        return vstack(rows, "csr") if rows else csr_array((0, len(self.owners)), dtype=np.uint32)
 
     def _read_words(self) -> tuple[pa.Table, pa.ChunkedArray, np.ndarray]:
         """Each form with its count and the number of its stem; the stems; and each bucket's first one."""

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, corrections
+from addcomp_spark.model.spelling import MAX_SPELT_LENGTH, WILDCARD, edits1
 from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.index import SearchIndex
 from addcomp_spark.text.rules import Rules
@@ -65,20 +65,21 @@ def parse_queries(
     words = list(set(chain.from_iterable(map(forms_in, texts))))
     stems = dict(zip(words, stems_of(words, rules.language), strict=True))
     matches = acronyms.find({text: [stems[form] for form in forms_in(text)] for text in texts})
+    for text, found in matches.items():
+        found[:] = [each for each in found if len(each[0]) / len(forms_in(text)) >= _MIN_EXPANDED_SHARE]
     others = [forms_in(other) for own in matches.values() for _, other in own]
     known = _inflections({*words}.union(*compounds.values(), *others), rules.language, index)
     guesses = _guesses(stems.keys() - known.keys(), index)
-    plain = {form: Term(form.stem) for form in chain(known.values(), *guesses.values())}
+    plain = {stem: Term(stem) for stem in {form.stem for form in chain(known.values(), *guesses.values())}}
 
     def parse(text: str) -> ParsedQuery:
         typed = forms_in(text)
         unknown = {form: guesses[form] for form in typed if form not in known}
         forms = [known[form] for form in [*typed, *compounds[text]] if form in known]
         forms += chain.from_iterable(unknown.values())
-        terms, expansions = [plain[form] for form in forms], {}
+        terms, expansions = [plain[form.stem] for form in forms], {}
         for span, other in matches[text]:
-            if (share := len(span) / len(typed)) < _MIN_EXPANDED_SHARE:
-                continue
+            share = len(span) / len(typed)
             phrase = tuple(known[form].stem for form in forms_in(other) if form in known)
             if not {form.stem for form in forms}.issuperset(phrase):
                 expansions[other] = share
@@ -97,7 +98,7 @@ def _compounds(pairs: Iterable[tuple[str, str]]) -> list[str]:
 
 def _inflections(words: Collection[str], language: str, index: SearchIndex) -> dict[str, Form]:
     """For each word that has one: its own form, or else the commonest one of its stem."""
-    known = _look_up(words, index)
+    known = _look_up(pa.array(words, pa.string()), index)
     missing = [word for word in words if word not in known]
     stems = stems_of(missing, language)
     numbers = np.flatnonzero(pc.is_in(index.stems, pa.array(stems, pa.string())).to_numpy())
@@ -111,17 +112,33 @@ def _guesses(words: Collection[str], index: SearchIndex) -> dict[str, list[Form]
     """For each word, the commonest form that is one edit away, or else the two forms that it is made of."""
     if not words:
         return {}
-    edits = {word: corrections(word, index.alphabet) for word in words}
-    halves = [half for word in words for split in _splits(word) for half in split]
-    known = _look_up([*chain.from_iterable(edits.values()), *halves], index)
+    edits, owners = _corrections(words, index.alphabet)
+    halves = pa.array([half for word in words for split in _splits(word) for half in split], pa.string())
+    known = _look_up(pa.concat_arrays([edits, halves]), index)
+    found = pc.indices_nonzero(pc.is_in(edits, pa.array(known, pa.string()))).to_numpy()
+    near: list[list[list[Form]]] = [[] for _ in words]
+    for owner, form in zip(owners[found].tolist(), edits.take(found).to_pylist(), strict=True):
+        near[owner].append([known[form]])
 
-    def guess(word: str) -> list[Form]:
-        options = [[known[form]] for form in known.keys() & edits[word]] or [
+    def guess(word: str, options: list[list[Form]]) -> list[Form]:
+        options = options or [
             [known[first], known[last]] for first, last in _splits(word) if first in known and last in known
         ]
         return max(options, key=lambda forms: min(map(_frequency, forms)), default=[])
 
-    return {word: guess(word) for word in words}
+    return {word: guess(word, options) for word, options in zip(words, near, strict=True)}
+
+
+def _corrections(words: Collection[str], alphabet: set[str]) -> tuple[pa.Array, np.ndarray]:
+    """What ``corrections`` gives all the words, and for each spelling the index of its word."""
+    of_words = [list(edits1(word)) for word in words]
+    patterns = pa.array(chain.from_iterable(of_words), pa.string())
+    owners = np.repeat(np.arange(len(words)), list(map(len, of_words)))
+    has_wildcard = pc.match_substring(patterns, WILDCARD).to_numpy(zero_copy_only=False)
+    unfilled = patterns.filter(has_wildcard)
+    filled = [pc.replace_substring(unfilled, WILDCARD, letter) for letter in alphabet]
+    spellings = pa.concat_arrays([patterns.filter(~has_wildcard), *filled])
+    return spellings, np.append(owners[~has_wildcard], np.tile(owners[has_wildcard], len(alphabet)))
 
 
 def _splits(word: str) -> list[list[str]]:
@@ -133,8 +150,8 @@ def _splits(word: str) -> list[list[str]]:
     return [[word[:cut], word[cut:]] for cut in cuts]
 
 
-def _look_up(words: Collection[str], index: SearchIndex) -> dict[str, Form]:
-    is_wanted = pc.is_in(index.forms["form"], pa.array(words, pa.string()))
+def _look_up(words: pa.Array, index: SearchIndex) -> dict[str, Form]:
+    is_wanted = pc.is_in(index.forms["form"], words)
     return {form.form: form for form in _forms(index.forms.filter(is_wanted))}
 
 

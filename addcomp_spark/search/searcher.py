@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,9 +79,14 @@ class Searcher:
         queries, allowed = self._parse(texts), self.documents.select(where)[index.documents]
         if by == BASELINE:
             queries = [query._replace(terms=[Term(form.stem) for form in query.forms]) for query in queries]
-        cells = _WORD_CELLS if by in ("words", BASELINE) else _VECTOR_CELLS
+        cells = _WORD_CELLS if by == BASELINE else _VECTOR_CELLS
         for group in _slices(len(queries), _GROUP_CELLS // len(index.owners)):
             terms = QueryTerms(queries[group], index)
+            if by == "words":
+                from addcomp_spark.search.compiled import best_documents  # It brings Numba.
+
+                yield from starmap(Ranking, best_documents(terms, allowed, int(top)))
+                continue
             for chosen in _slices(len(queries[group]), cells // len(index.owners)):
                 for scores in self._scores(queries[group][chosen], WordScores(terms, chosen), by, allowed)[0]:
                     best = highest(scores, int(top))

@@ -137,7 +137,12 @@ class Rules:
 
     @cached_property
     def _words(self) -> PieceCache[tuple[str, ...]]:
-        return PieceCache(lambda piece: tuple(map(self.word, self.cut(piece)[1::2])))
+        return PieceCache(self._words_of_piece)
+
+    def _words_of_piece(self, piece: str) -> tuple[str, ...]:
+        if piece.isascii() and piece.isalpha():  # Only a short cut.
+            return (self.word(piece),)
+        return tuple(map(self.word, self.cut(piece)[1::2]))
 
 
 @cache

@@ -117,7 +117,9 @@ def table_of(folder):
     return load_model(folder / "run").data.retrieval
 
 
-def test_only_changed_blocks_are_indexed_and_words_score_as_in_a_fresh_run(folder, indexed_blocks):
+def test_only_changed_blocks_are_indexed_and_words_score_as_in_a_fresh_run(
+    folder, indexed_blocks, monkeypatch
+):
     before = table_of(folder)
     assert Acronyms(RunStore.open(folder / "run")).equivalents("RW") == ["royal wall"]
     (folder / "corpus/02.jsonl").unlink()
@@ -128,6 +130,7 @@ def test_only_changed_blocks_are_indexed_and_words_score_as_in_a_fresh_run(folde
     np.testing.assert_array_equal(table_of(folder).vectors.codes, before.vectors.codes)
     assert Acronyms(store).equivalents("RW") == ["red wolf"]
     assert_as_if_made_anew(store)
+    monkeypatch.setattr("addcomp_spark.search.stage._TOKENS_PER_BUCKET", 3000)
     store_search(fresh := count(folder, "fresh"))
     assert by_words(store) == by_words(fresh)
     assert [len(found) for found in by_words(store)[-2:]] == [0, 1]

@@ -4,11 +4,13 @@ import shutil
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from addcomp_spark import InputError, count_corpus, embed, load_model, search_documents
 from addcomp_spark.corpus.run_rules import normalizer
+from addcomp_spark.counting.stemmed import StemmedWords
 from addcomp_spark.engine.placement import INDEXING
 from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.searcher import BASELINE, RANKINGS, Searcher
@@ -211,6 +213,30 @@ def test_a_batch_ranks_as_single_queries_do(indexed, searcher, addcomp, tmp_path
     assert [len(row) for row in rows] == [6] * 6
     assert [row[2] for row in rows[3:]] == ids(searcher.search(texts["3"], top=3))
     assert "--overwrite" in addcomp(*batch, status=2).err
+
+
+@pytest.mark.parametrize("top, where", [(3, None), (1000, None), (10, "topic <> 'sea'")])
+def test_a_batch_by_words_scores_as_single_queries_do(searcher, defining, records, top, where):
+    texts = [record["text"][:70] for record in records[:240:40]]
+    cases = [(searcher, [*texts, "the zebra at a volcano", "kings, kings and a shipp", "qqqxyzzy"], where)]
+    cases.append((Searcher(defining), ["her LVEF", "multiple sclerosis"], None))
+    for own, queries, condition in cases:
+        rankings = own.rank(queries, top=top, by="words", where=condition)
+        for query, (documents, scores) in zip(queries, rankings, strict=True):
+            rows = own.search(query, top=min(top, 20), by="words", where=condition)
+            assert documents[:20].tolist() == [row["document"] for row in rows]
+            assert scores[:20].tolist() == pytest.approx([row["score"] for row in rows], rel=1e-5)
+
+
+def test_arrow_cuts_words_as_python_does():
+    rng, parts = np.random.default_rng(0), [*"aZé'’-/_.:@7ßİ", "'s", "king", "1999", "deadbeefcafe", "-"]
+    words = ["".join(rng.choice(parts, rng.integers(1, 7))) for _ in range(5000)]
+    cut = StemmedWords.of(pa.array(words), "en")
+    forms = [
+        cut.forms.take(own).to_pylist()
+        for own in np.split(cut.word_forms.indices, cut.word_forms.indptr[1:-1])
+    ]
+    assert forms == list(map(forms_of, words))
 
 
 @pytest.mark.parametrize(
