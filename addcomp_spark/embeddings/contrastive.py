@@ -49,15 +49,15 @@ class Examples:
         return batch
 
 
-def train_sums(vectors: np.ndarray, examples: Examples, rate: float, rng: np.random.Generator) -> None:
-    """In place, by AdaGrad with one sum of squares for each row, at a rate that falls to zero."""
+def train_sums(vectors: np.ndarray, examples: Examples, rates: np.ndarray, rng: np.random.Generator) -> None:
+    """In place, by AdaGrad with one sum of squares and one rate for each row. The rates fall to zero."""
     steps = min(len(examples.tokens) // _TOKENS_PER_STEP, _MAX_STEPS)
     squares = np.full(len(vectors), 1e-12, np.float32)
     for step in range(steps):
         batch = examples.batch(rng)
         gradients, by_stem = loss_gradient(batch @ vectors), batch.tocsc()
         cells = by_stem.indptr, by_stem.indices, by_stem.data
-        _descend(vectors, squares, *cells, gradients, rate * (1 - step / steps))
+        _descend(vectors, squares, *cells, gradients, rates * (1 - step / steps))
         progress.advance(step + 1, steps)
 
 
@@ -69,7 +69,7 @@ def _descend(
     texts: np.ndarray,
     counts: np.ndarray,
     of_texts: np.ndarray,
-    rate: float,
+    rates: np.ndarray,
 ) -> None:
     """A stem's gradient is the sum of those of the texts that hold it, each times its count there."""
     gradient = np.empty(vectors.shape[1], np.float32)
@@ -83,7 +83,7 @@ def _descend(
         for axis in range(len(gradient)):
             total += gradient[axis] * gradient[axis]
         squares[stem] += total / len(gradient)
-        vector, step = vectors[stem], np.float32(rate / np.sqrt(squares[stem]))
+        vector, step = vectors[stem], np.float32(rates[stem] / np.sqrt(squares[stem]))
         for axis in range(len(gradient)):
             vector[axis] -= step * gradient[axis]
 

@@ -35,6 +35,7 @@ _NEW_TOPIC_SHARE = 0.005
 def with_retrieval(model: ModelData, sample: pa.Array, seed: int, reference: ModelData | None) -> ModelData:
     """The table of ``reference`` is kept if it still suits the corpus. Stored passage vectors then stay."""
     earlier, unchanged = reference.retrieval if reference else None, 0.0
+    counts = None
     if reference and earlier:
         new, old = _word_counts(model), _word_counts(reference)
         for word in filter(is_identifier, new.keys() - old.keys()):  # A stored model has none.
@@ -42,7 +43,8 @@ def with_retrieval(model: ModelData, sample: pa.Array, seed: int, reference: Mod
         unchanged = earlier.unchanged * (new & old).total() / (new | old).total()
         if unchanged >= _MIN_UNCHANGED and _still_suits(earlier, new, old):
             return replace(model, retrieval=replace(earlier, unchanged=unchanged))
-    table = train_retrieval(sample, model.rules.language, seed, model.words, earlier, unchanged)
+        counts = np.array([[each[word] for word in model.words] for each in (old, new)])
+    table = train_retrieval(sample, model.rules.language, seed, model.words, earlier, unchanged, counts)
     return replace(model, retrieval=table)
 
 
@@ -53,10 +55,13 @@ def train_retrieval(
     more_words: Sequence[str] = (),
     earlier: RetrievalTable | None = None,
     unchanged: float = 0,
+    word_counts: np.ndarray | None = None,
 ) -> RetrievalTable:
     """``more_words`` may hold forms that the sample lacks, which then share their stems' rows.
 
     The table stays in the space of an ``earlier`` one, and keeps more of it if more text is ``unchanged``.
+    ``word_counts`` has the old and the new counts of ``more_words``. A stem keeps less if its own count has
+    changed more, so that the words of a new topic are learnt.
     """
     encoded = sample.flatten().dictionary_encode()
     tokens, lengths = encoded.indices.to_numpy(), sample.value_lengths().to_numpy()
@@ -69,16 +74,19 @@ def train_retrieval(
     counts = texts @ word_stems
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     weights = idf(holders, len(lengths)) * burstiness(counts.sum(axis=0), holders)
-    vectors, rate = _latent_vectors((damped(counts) * weights).tocsr(), seed), RATE
+    vectors, kept = _latent_vectors((damped(counts) * weights).tocsr(), seed), np.zeros(len(weights))
     if earlier and earlier.vectors.dim == DIM:
         known = [index for index, form in enumerate(forms) if form in earlier.rows]
         rows, first = np.unique(form_rows[known], return_index=True)
         old = earlier.vectors_of([earlier.rows[forms[known[index]]] for index in first]) / weights[rows, None]
         vectors = vectors @ orthogonal_procrustes(vectors[rows], old)[0]
-        vectors[rows] += unchanged * (old - vectors[rows])
-        rate *= 1 - unchanged
+        kept[rows] = unchanged
+        if word_counts is not None:
+            of_stems = 1 + word_counts @ word_stems[len(encoded.dictionary) :]
+            kept = np.minimum(kept, of_stems.min(axis=0) / of_stems.max(axis=0))
+        vectors[rows] += kept[rows, None] * (old - vectors[rows])
     examples = Examples(tokens, lengths, word_stems, damped(counts), weights)
-    train_sums(vectors, examples, rate, np.random.default_rng(seed))
+    train_sums(vectors, examples, RATE * (1 - kept), np.random.default_rng(seed))
     return RetrievalTable(forms, form_rows, QuantizedVectors.of(vectors * weights[:, None]))
 
 

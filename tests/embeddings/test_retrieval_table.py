@@ -90,6 +90,17 @@ def test_an_update_stays_in_the_earlier_space(table, documents):
     np.testing.assert_array_equal(fresh.vectors.codes, train_retrieval(sample, "en", 1).vectors.codes)
 
 
+def test_an_update_learns_the_new_use_of_a_word_that_has_become_common(table, documents):
+    texts = list(map(flat, documents[:250]))
+    sample = pa.array([[*text, *["duke"] * 30] if "soup" in text else text for text in texts])
+    counts = np.array([[flat(each).count("duke")] for each in (texts, sample.to_pylist())])
+    updated = train_retrieval(sample, "en", 0, ["duke"], table, 0.95, counts)
+    before, after = (
+        each.encode(["duke"]) @ each.encode(["soup", "oven", "bread"]) for each in (table, updated)
+    )
+    assert after > before + 0.2
+
+
 @pytest.mark.parametrize("size", [10**6, 30_000, 8000])
 def test_a_model_of_any_size_encodes_queries_and_documents(table, size):
     vectors = QuantizedVectors.of(unit(np.random.default_rng(0).standard_normal((len(table.forms), 200))))
