@@ -12,7 +12,8 @@ from addcomp_spark.corpus.blocks import TokenBlock
 from addcomp_spark.counting.shards import Shard
 from addcomp_spark.counting.stemmed import PASSAGE_TOKENS, hashes_of, passage_bounds, ranges
 
-SAMPLE_TOKENS, _MAX_PASSAGES = 4_000_000, 60_000
+SAMPLE_TOKENS = 4_000_000
+_MAX_PASSAGES = 60_000
 # From a corpus that is larger than the sample, the starts of many passages teach more than a few whole ones.
 _MIN_CROPPED_TOKENS = 100
 

@@ -50,13 +50,14 @@ def randomized_svd(
         basis = rebase(matrix.transposed_times(_independent(sample)))
         sample = matrix.times(basis)
         progress.advance(iteration + 1, power_iterations + 1)
-    gram = sum(rows.T @ rows for rows in map(np.float64, np.array_split(sample, _GRAM_PARTS)))
+    parts = (rows.astype(np.float64) for rows in np.array_split(sample, _GRAM_PARTS))
+    gram = sum(rows.T @ rows for rows in parts)
     _, squares, rotation = linalg.svd(gram)
     return np.sqrt(squares[:dim]), _with_fixed_signs(basis @ rotation[:dim].T.astype(np.float32))
 
 
 def _independent(columns: np.ndarray) -> np.ndarray:
-    """A basis of the same space by LU, at a fraction of the cost of QR (Li et al. 2017, Algorithm 971)."""
+    """A basis of the same space by LU, at a fraction of the cost of QR."""
     return linalg.lu(columns, permute_l=True, overwrite_a=True, check_finite=False)[0]
 
 
