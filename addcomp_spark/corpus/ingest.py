@@ -133,8 +133,7 @@ def _store_files(
                 replacing.require_overlap(store, bool(unchanged) or identity.shares_a_name(store, texts))
             if may_reuse:
                 reuse = Reuse.of_files(store, unchanged, survey.sources)
-                new = len(survey.sources) - len(reuse.paths)
-                log.info("Files to read: %s. Unchanged: %s", f"{new:,}", f"{len(reuse.paths):,}")
+                log.info("%s", reuse.describe(survey.sources))
             known = {path: content for path, (_, content) in unchanged.items()}
             unknown = [file for file in texts if str(file.location) not in known]
             contents = identity.as_stats(known | identity.hash_contents(unknown, store.engine))

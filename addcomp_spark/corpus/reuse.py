@@ -43,6 +43,12 @@ class Reuse:
                 paths[path] = str(source.file)
         return Reuse(store, paths)
 
+    def describe(self, sources: Sequence[Source]) -> str:
+        stored = {path for paths in _block_files(self.store).values() for path in paths}
+        removed = stored - self.paths.keys() - {str(source.file) for source in sources}
+        text = f"Files to read: {len(sources) - len(self.paths):,}. Unchanged: {len(self.paths):,}"
+        return f"{text}. Removed: {len(removed):,}" if removed else text
+
     def write(self, folder: TaskFolder) -> list[Written]:
         """The blocks again, without the records of any other files."""
         files, tasks = _block_files(self.store).values(), []

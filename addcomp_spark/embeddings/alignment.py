@@ -23,6 +23,7 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.file import read_model
 from addcomp_spark.model.lengths import unit
 from addcomp_spark.model.model import Model
+from addcomp_spark.storage import layout
 from addcomp_spark.storage.location import Location
 from addcomp_spark.storage.store import RunStore
 
@@ -56,12 +57,17 @@ def resumed(task: Task, earlier: RunStore, name: str) -> Task:
         return task
     file = earlier.stored(f"{stage_name(name)}/{CHECKPOINT}")
     try:
-        task = replace(task, reference=open_model(earlier, name))
+        has_only_grown = _block_checksums(earlier) <= _block_checksums(task.counts.store)
+        task = replace(task, reference=open_model(earlier, name), has_only_grown=has_only_grown)
         return replace(task, checkpoint=Checkpoint.read(file) if file.checksums else None)
     except InputError as damage:
         outcome = "are trained from the start" if task.reference else "are in a new space"
         progress.log.warning("The vectors %s. %s", outcome, damage)
         return task
+
+
+def _block_checksums(store: RunStore) -> set[object]:
+    return set(store.manifest.stages[layout.TOKENS].files.values())
 
 
 def rotation_to(reference: ModelData, lexicon: Lexicon, *sides: np.ndarray) -> np.ndarray:

@@ -44,9 +44,8 @@ def train_blended(task: Task) -> Factors:
     fitted, context_map, estimates, sample = _from_contexts(task, entries)
     model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
     del estimates
-    model = with_retrieval(
-        model, sample, task.settings["seed"], task.reference.data if task.reference else None
-    )
+    reference = task.reference.data if task.reference else None
+    model = with_retrieval(model, sample, task.settings["seed"], reference, task.has_only_grown)
     lexicon = len(counts.lexicon)
     # Words outside the core count for nothing as contexts.
     contexts = np.pad(context_map.matrix, [(0, lexicon - entries.core_size), (0, 0)])

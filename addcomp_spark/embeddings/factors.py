@@ -22,6 +22,8 @@ class Task:
     # The model whose space the vectors are to be in, and where its training ended if it is the same run's.
     reference: Model | None = None
     checkpoint: Checkpoint | None = None
+    # Whether the reference is this run's own, and all of its text is still there.
+    has_only_grown: bool = False
 
     @property
     def scheme(self) -> Scheme:

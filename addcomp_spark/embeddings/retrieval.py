@@ -19,7 +19,6 @@ from addcomp_spark.model.data import ModelData
 from addcomp_spark.model.quantized import QuantizedVectors
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.text.identifiers import MAY_BE_IDENTIFIER, is_identifier
-from addcomp_spark.text.stems import forms_of
 
 DIM = 320
 MAX_STEMS, MIN_COUNT = 50_000, 3
@@ -32,8 +31,13 @@ _MIN_UNCHANGED = 0.8
 _NEW_TOPIC_SHARE = 0.005
 
 
-def with_retrieval(model: ModelData, sample: pa.Array, seed: int, reference: ModelData | None) -> ModelData:
-    """The table of ``reference`` is kept if it still suits the corpus. Stored passage vectors then stay."""
+def with_retrieval(
+    model: ModelData, sample: pa.Array, seed: int, reference: ModelData | None, has_only_grown: bool
+) -> ModelData:
+    """The table of ``reference`` is kept if it still suits the corpus. Stored passage vectors then stay.
+
+    It is never kept once text has been removed, since it may hold words of that text.
+    """
     earlier, unchanged = reference.retrieval if reference else None, 0.0
     counts = None
     if reference and earlier:
@@ -41,7 +45,7 @@ def with_retrieval(model: ModelData, sample: pa.Array, seed: int, reference: Mod
         for word in filter(is_identifier, new.keys() - old.keys()):  # A stored model has none.
             del new[word]
         unchanged = earlier.unchanged * (new & old).total() / (new | old).total()
-        if unchanged >= _MIN_UNCHANGED and _still_suits(earlier, new, old):
+        if has_only_grown and unchanged >= _MIN_UNCHANGED and _still_suits(new, old):
             return replace(model, retrieval=replace(earlier, unchanged=unchanged))
         counts = np.array([[each[word] for word in model.words] for each in (old, new)])
     table = train_retrieval(sample, model.rules.language, seed, model.words, earlier, unchanged, counts)
@@ -94,10 +98,9 @@ def _word_counts(model: ModelData) -> Counter[str]:
     return Counter(dict(zip(model.words, model.counts.tolist(), strict=False)))
 
 
-def _still_suits(table: RetrievalTable, new: Counter[str], old: Counter[str]) -> bool:
-    """From the counts of words after an update and before it. Removed text must leave no word in a table."""
-    lost_forms = {form for word in old.keys() - new.keys() for form in forms_of(word)} - new.keys()
-    if new.total() < _MIN_KEPT_TOKENS or not lost_forms.isdisjoint(table.forms):
+def _still_suits(new: Counter[str], old: Counter[str]) -> bool:
+    """From the counts of words after an update and before it."""
+    if new.total() < _MIN_KEPT_TOKENS:
         return False
     count_for_a_row = MIN_COUNT * new.total() / SAMPLE_TOKENS
     risen = sum(count for word, count in new.items() if count >= count_for_a_row and count >= 2 * old[word])

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from addcomp_spark.counting.stemmed import ranges
 from addcomp_spark.glossary.tallies import grouped
@@ -21,7 +20,7 @@ _DEFINITION_COLUMNS = "acronym", "long_form", "count"
 
 @dataclass(frozen=True)
 class Bucket:
-    """Of one block or of many. The tables' counts add up, and so a block can be taken away again."""
+    """Of one block or of many."""
 
     forms: pa.Table  # as ``BlockPassages.form_table`` gives them
     definitions: pa.Table  # each ``acronym`` and ``long_form``, with their ``count``
@@ -32,7 +31,7 @@ class Bucket:
 
     @staticmethod
     def merged(parts: Sequence[Bucket]) -> Bucket:
-        """Whatever has a count of 0 is left out."""
+        """The parts come in the order of their passages."""
         lengths = np.concatenate([part.lengths for part in parts])
         starts = (np.cumsum(lengths) - lengths)[lengths > 0]
         stems = pa.concat_arrays([part.stems for part in parts]).filter(lengths > 0).dictionary_encode()
@@ -42,12 +41,10 @@ class Bucket:
         lengths = np.bincount(rows, lengths).astype(np.int64)
         passages = np.concatenate([part.passages for part in parts])[order]
         values = np.concatenate([part.values for part in parts])[order]
-        starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
-        postings = csr_array((values, passages, starts), shape=(len(lengths), np.iinfo(np.int32).max))
-        postings.sort_indices()  # In an update, a new block may stand before a kept one.
-        forms = _totals([part.forms for part in parts], ["form", "stem"])
-        definitions = _totals([part.definitions for part in parts], ["acronym", "long_form"])
-        return Bucket(forms, definitions, stems.dictionary, lengths, postings.indices, postings.data)
+        forms = pa.concat_tables(part.forms for part in parts).filter(pc.field("count") > 0)
+        forms = grouped(forms, ["form", "stem"])
+        definitions = grouped(pa.concat_tables(part.definitions for part in parts), ["acronym", "long_form"])
+        return Bucket(forms, definitions, stems.dictionary, lengths, passages, values)
 
     @staticmethod
     def read(folder: Stored, number: int) -> Bucket:
@@ -79,31 +76,6 @@ class Bucket:
     def shifted(self, first_passage: int) -> Bucket:
         return replace(self, passages=self.passages + first_passage)
 
-    def renumbered(self, numbers: np.ndarray) -> Bucket:
-        """With a new number for each passage. One whose number is -1 loses its postings."""
-        passages = numbers.take(self.passages)
-        is_kept = passages >= 0
-        owners = np.searchsorted(np.cumsum(self.lengths), np.flatnonzero(~is_kept), side="right")
-        lengths = self.lengths - np.bincount(owners, minlength=len(self.lengths))
-        return replace(self, lengths=lengths, passages=passages[is_kept], values=self.values[is_kept])
-
-    def negated(self) -> Bucket:
-        """With the opposite counts, and no postings."""
-        forms, definitions = _negated(self.forms, "count", "capitals"), _negated(self.definitions, "count")
-        return Bucket(
-            forms, definitions, self.stems[:0], self.lengths[:0], self.passages[:0], self.values[:0]
-        )
-
     def _rows(self) -> np.ndarray:
         """For each form, an index into ``stems``."""
         return pc.index_in(self.forms["stem"], self.stems).to_numpy()
-
-
-def _totals(tables: Sequence[pa.Table], keys: list[str]) -> pa.Table:
-    return grouped(pa.concat_tables(tables), keys).filter(pc.field("count") > 0)
-
-
-def _negated(table: pa.Table, *names: str) -> pa.Table:
-    for name in names:
-        table = table.set_column(table.column_names.index(name), name, pc.negate(table[name]))
-    return table

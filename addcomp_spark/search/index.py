@@ -35,7 +35,7 @@ ACRONYMS = "_acronyms.arrow"
 # A row for each acronym and long form: its first stem, all its stems with spaces between, what it stands for,
 # and the spelling that a query must have if that matters.
 ACRONYM_COLUMNS = "first_stem", "stems", "equivalent", "spelling"
-PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
+_PASSAGE_COLUMNS = "documents", "lengths", "sections", "starts", "stops"
 
 
 def needed_stages(store: RunStore) -> list[str]:
@@ -86,8 +86,8 @@ class SearchIndex:
         self._store, self._folder = store, store.stored(layout.SEARCH)
         self._blocks = range(len(store.stats(layout.TOKENS)["blocks"]))
         self._bucket = cache(self._read_bucket)
-        parts = [read(self._folder, PASSAGES, block, *PASSAGE_COLUMNS) for block in self._blocks]
-        self.passages = {name: np.concatenate([part[name] for part in parts]) for name in PASSAGE_COLUMNS}
+        parts = [read(self._folder, PASSAGES, block, *_PASSAGE_COLUMNS) for block in self._blocks]
+        self.passages = {name: np.concatenate([part[name] for part in parts]) for name in _PASSAGE_COLUMNS}
         self.passages["blocks"] = np.repeat(self._blocks, [len(part["starts"]) for part in parts])
         # The numbers of the documents that have any text, and for each passage an index into those.
         self.documents, self.first_passages, self.owners = np.unique(

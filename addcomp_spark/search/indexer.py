@@ -28,7 +28,7 @@ from addcomp_spark.search.reuse import BlockTask, EarlierIndex
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
 from addcomp_spark.storage.checked import Stored
-from addcomp_spark.storage.files import read_table, write_table
+from addcomp_spark.storage.files import write_table
 from addcomp_spark.text.rules import Rules
 
 # The name under which a task wrote a file, and the file's name in the stage.
@@ -63,22 +63,18 @@ class Indexer:
     earlier: EarlierIndex | None = None
 
     def scatter(self, task: BlockTask) -> Iterator[tuple[int, _Piece]]:
-        owners = task.part.index().documents
-        if self.earlier and task.number in self.earlier.kept and not task.is_removed:
-            old = self.earlier.kept[task.number]
-            written = self._copy_block(task.number, self.earlier.folder, old, owners)
+        if self.earlier and task.number < len(self.earlier.passages):
+            written = self._copy_block(task.number, self.earlier.folder)
+            size = self.earlier.passages[task.number]
             for bucket in range(self.buckets):
-                yield bucket, _Piece(task.number, self.earlier.passages[old], None, [] if bucket else written)
+                yield bucket, _Piece(task.number, size, None, [] if bucket else written)
             return
+        owners = task.part.index().documents
         fields = pa.concat_tables([task.continued, task.part.table(["id", "title"])])
         numbers = pa.array([*task.part.continued, *task.part.documents], pa.int64())
         fields = fields.take(pc.index_in(owners, numbers))
         block = task.part.block.read_text()
         passages = BlockPassages.of(block, fields["title"].to_pylist(), self.rules, self.known)
-        if task.is_removed:
-            for bucket, content in enumerate(self._split(block, passages)):
-                yield bucket, _Piece(-1, 0, content.negated(), [])
-            return
         written = self._write_block(task.number, passages, owners, fields["id"])
         for bucket, content in enumerate(self._split(block, passages)):
             yield bucket, _Piece(task.number, len(passages.sections), content, [] if bucket else written)
@@ -86,9 +82,9 @@ class Indexer:
     def gather(self, bucket: int, received: Iterator[_Piece]) -> IndexedBucket:
         """Passages are numbered through all the blocks."""
         pieces = sorted(received, key=lambda piece: piece.block)
-        sizes = [piece.passages for piece in pieces if piece.block >= 0]
+        sizes = [piece.passages for piece in pieces]
         firsts = np.cumsum([0, *sizes])
-        parts = [self.earlier.bucket(bucket, firsts)] if self.earlier else []
+        parts = [Bucket.read(self.earlier.folder, bucket)] if self.earlier else []
         parts += [piece.content.shifted(int(firsts[piece.block])) for piece in pieces if piece.content]
         merged = Bucket.merged(parts)
         written = [self._write(folder, bucket, columns) for folder, columns in merged.files().items()]
@@ -128,17 +124,9 @@ class Indexer:
             self._write(index.PASSAGES, number, columns),
         ]
 
-    def _copy_block(self, number: int, source: Stored, old: int, owners: np.ndarray) -> list[Rename]:
-        """The block's number and those of its documents may have changed."""
-        file = source / _vectors_name(old)
-        if number == old:
-            vectors = self._copy(file, _vectors_name(number))
-        else:
-            vectors = self._write_vectors(number, *read_table(file, ["id", "vector"]).columns)
-        codes = self._copy(source / index.file_name(index.CODES, old), index.file_name(index.CODES, number))
-        columns = index.read(source, index.PASSAGES, old, *index.PASSAGE_COLUMNS)
-        columns["documents"] = owners[columns["sections"]]
-        return [vectors, codes, self._write(index.PASSAGES, number, columns)]
+    def _copy_block(self, number: int, source: Stored) -> list[Rename]:
+        names = [index.file_name(folder, number) for folder in (index.CODES, index.PASSAGES)]
+        return [self._copy(source / name, name) for name in (_vectors_name(number), *names)]
 
     def _write_vectors(self, number: int, ids: pa.ChunkedArray, vectors: pa.Array) -> Rename:
         table = pa.table({"id": ids, "passage": (number << 32) + np.arange(len(ids)), "vector": vectors})

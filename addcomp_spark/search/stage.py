@@ -21,7 +21,7 @@ from addcomp_spark.errors import InputError
 from addcomp_spark.model.retrieval import RetrievalTable
 from addcomp_spark.search import index
 from addcomp_spark.search.acronyms import usual_meanings
-from addcomp_spark.search.indexer import Indexer
+from addcomp_spark.search.indexer import IndexedBucket, Indexer
 from addcomp_spark.search.reuse import EarlierIndex, block_keys, block_tasks
 from addcomp_spark.storage import layout
 from addcomp_spark.storage.attempts import TaskFolder
@@ -55,21 +55,25 @@ def _retrieval_table(store: RunStore, earlier: RunStore | None) -> RetrievalTabl
 
 def _build(store: RunStore, earlier: RunStore | None, folder: Location) -> Stats:
     table, rules, tasks = _retrieval_table(store, earlier), run_rules(store).rules, block_tasks(store)
-    keys, output, results = block_keys(store, tasks, table, rules), TaskFolder(folder), []
+    keys, output = block_keys(store, tasks, table, rules), TaskFolder(folder)
     tokens = store.stats(layout.TOKENS)["tokens"]
     columns = {"form": table.forms, "stem": stems_of(table.forms, rules.language)}
     known = pa.table({name: pa.array(column, pa.string()) for name, column in columns.items()})
-    engine = choose_engine(store.engine, INDEXING, tokens)
-    if earlier and (reused := EarlierIndex.of(earlier, keys)):
-        indexer = Indexer(table, known, rules, reused.buckets, output, reused)
-        try:
-            changes = [*reused.removals(earlier), *tasks]
-            results = engine.map_shuffle(changes, indexer.scatter, indexer.buckets, indexer.gather)
-        except InputError as damage:
-            progress.log.warning("All documents are indexed again. %s", damage)
-    if not results:
-        indexer = Indexer(table, known, rules, min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS), output)
-        results = engine.map_shuffle(tasks, indexer.scatter, indexer.buckets, indexer.gather)
+
+    def index_all(reused: EarlierIndex | None) -> list[IndexedBucket]:
+        buckets = reused.buckets if reused else min(1 + tokens // _TOKENS_PER_BUCKET, _MAX_BUCKETS)
+        indexer = Indexer(table, known, rules, buckets, output, reused)
+        engine = choose_engine(store.engine, INDEXING, tokens)
+        return engine.map_shuffle(tasks, indexer.scatter, buckets, indexer.gather)
+
+    reused = EarlierIndex.of(earlier, keys) if earlier else None
+    try:
+        results = index_all(reused)
+    except InputError as damage:
+        if not reused:
+            raise
+        progress.log.warning("All documents are indexed again. %s", damage)
+        results = index_all(None)
     for name in *index.BLOCK_FOLDERS, *index.BUCKET_FOLDERS:
         (folder / name).make_folder()
     output.commit(chain.from_iterable(result.written for result in results))

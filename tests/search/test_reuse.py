@@ -1,7 +1,8 @@
-"""An update keeps the table and the index of unchanged blocks, and yet searches as a fresh run does."""
+"""An update keeps the table and the index of the old blocks, and yet searches as a fresh run does."""
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -9,6 +10,7 @@ import pytest
 
 from addcomp_spark import count_corpus, embed, load_model, search_documents
 from addcomp_spark.engine.placement import INDEXING
+from addcomp_spark.model.file import write_model
 from addcomp_spark.search import index
 from addcomp_spark.search.acronyms import Acronyms
 from addcomp_spark.search.passages import BlockPassages
@@ -57,6 +59,7 @@ def original(tmp_path_factory):
         2: "A royal wall (RW). A royal wall (RW). A zebra.",
         5: "A red wolf (RW), RW, RW.",
         7: "Gnu, gnu, gnu.",
+        9: "Kinging.",
     }
     for number in range(20):
         write(folder, number, [*part(number), more.get(number, "")])
@@ -117,28 +120,24 @@ def table_of(folder):
     return load_model(folder / "run").data.retrieval
 
 
-def test_only_changed_blocks_are_indexed_and_words_score_as_in_a_fresh_run(
-    folder, indexed_blocks, monkeypatch
-):
+def test_only_new_blocks_are_indexed_and_words_score_as_in_a_fresh_run(folder, indexed_blocks, monkeypatch):
     before = table_of(folder)
     assert Acronyms(RunStore.open(folder / "run")).equivalents("RW") == ["royal wall"]
-    (folder / "corpus/02.jsonl").unlink()
-    write(folder, 4, [*part(4)[1:], "An okapi."])
-    write(folder, 20, part(20))
+    write(folder, 20, [*part(20), "An okapi.", *["A red wolf (RW)."] * 2])
+    (folder / "corpus/20.jsonl").rename(folder / "corpus/00-first.jsonl")
     store = count(folder, update=True)
-    assert len(indexed_blocks) == 4  # Two are taken away, and two are added.
+    assert len(indexed_blocks) == 1
     np.testing.assert_array_equal(table_of(folder).vectors.codes, before.vectors.codes)
     assert Acronyms(store).equivalents("RW") == ["red wolf"]
     assert_as_if_made_anew(store)
     monkeypatch.setattr("addcomp_spark.search.stage._TOKENS_PER_BUCKET", 3000)
     store_search(fresh := count(folder, "fresh"))
     assert by_words(store) == by_words(fresh)
-    assert [len(found) for found in by_words(store)[-2:]] == [0, 1]
+    assert [len(found) for found in by_words(store)[-2:]] == [1, 1]
 
 
 def test_executors_update_as_the_driver_does(folder, spark, indexed_blocks, monkeypatch):
     monkeypatch.setattr(INDEXING, "local_limit", 0)
-    (folder / "corpus/02.jsonl").unlink()
     write(folder, 20, part(20))
     store = count(folder, update=True, spark=spark)
     assert not indexed_blocks
@@ -169,8 +168,26 @@ def test_a_new_topic_is_learnt_at_once(folder):
     assert "20.12" in search_documents(folder / "run", "quasar", by="vectors", top=13)["id"].to_pylist()
 
 
-def test_removed_text_leaves_no_word_in_the_table(folder):
-    assert "gnu" in table_of(folder).forms
-    write(folder, 7, part(7))
-    count(folder, update=True)
-    assert "gnu" not in table_of(folder).forms
+@pytest.mark.parametrize(("number", "word"), [(7, "gnu"), (9, "kinging")])
+def test_removed_text_leaves_no_word_in_the_table_however_rare(folder, number, word):
+    assert word in table_of(folder).forms
+    write(folder, number, part(number))
+    assert_as_if_made_anew(count(folder, update=True))
+    assert word not in table_of(folder).forms
+
+
+def test_a_removed_file_is_counted_and_no_longer_found(folder, caplog):
+    caplog.set_level("INFO", "addcomp_spark")
+    (folder / "corpus/02.jsonl").unlink()
+    store = count(folder, update=True)
+    assert "Files to read: 0. Unchanged: 19. Removed: 1" in caplog.text
+    assert by_words(store)[QUERIES.index("zebra")] == {}
+
+
+def test_the_table_of_a_model_to_align_to_is_not_taken_over(folder):
+    data = load_model(folder / "run").data
+    table = replace(data.retrieval, forms=["foreign", *data.retrieval.forms[1:]])
+    with (folder / "other.addcomp").open("wb") as stream:
+        write_model(stream, replace(data, retrieval=table))
+    embed(folder / "run", dim=4, epochs=1, seed=1, align_to=folder / "other.addcomp", overwrite=True)
+    assert "foreign" not in table_of(folder).forms
