@@ -15,6 +15,7 @@ from benchmarks.standalone import read_events, standalone
 # The paper's largest run has 85,000 words and 264,000 bigrams. This threshold gives as many on 100M tokens.
 _WIDE_MIN_COUNT = 26
 _LENGTHS = ("100M", "1B")
+_LENGTHS_MEMORY = "10g"
 # The default of gensim and of MLlib.
 _PEERS_MIN_COUNT = 5
 # In millions of tokens: one file of the reference corpus, and as much as MLlib takes in a few minutes.
@@ -128,7 +129,7 @@ def length(bench: Bench) -> None:
     for size in _LENGTHS:
         if not any((corpus := bench.work / f"text-{size}").glob("*.txt")):
             bench.untimed("simulate", "corpus", "--tokens", size, "--out", bench.fresh(corpus.name))
-        bench.count(f"run-{size}", corpus, "--format", "tokens", command="run")
+        bench.count(f"run-{size}", corpus, "--format", "tokens", "--memory", _LENGTHS_MEMORY, command="run")
 
 
 def spread(bench: Bench) -> None:
