@@ -6,7 +6,6 @@ import pyarrow as pa
 
 from addcomp_spark.documents.table import Where
 from addcomp_spark.errors import InputError, require_at_least, require_choice
-from addcomp_spark.search.batches import read_query_file, trec_lines
 from addcomp_spark.search.opening import open_searcher
 from addcomp_spark.search.searcher import DEFAULT_TOP, RANKINGS, Searcher
 from addcomp_spark.storage.exports import check_destination, open_export
@@ -55,6 +54,9 @@ def search_queries(
     spark: Session = None,
 ) -> dict[str, Any]:
     """Answer a JSON Lines file of ``_id`` and ``text`` in TREC's six columns. The result counts the lines."""
+    # It imports every corpus format, which a single search need not wait for.
+    from addcomp_spark.search.batches import read_query_file, trec_lines
+
     store, file = RunStore.open(run, spark), locate(to, spark)
     texts, lines = read_query_file(locate(queries, spark)), 0
     check_destination(file, store, overwrite)

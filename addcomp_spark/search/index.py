@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -65,7 +64,8 @@ def write_retrieval_table(folder: Location, table: RetrievalTable) -> None:
 
 def read_retrieval_table(store: RunStore) -> RetrievalTable:
     own = _read_file(store.stored(layout.SEARCH), _TABLE, "forms", "rows", "codes", "scales")
-    vectors = _joined([own], store.stats(layout.SEARCH)["dim"])
+    codes = own["codes"].reshape(-1, store.stats(layout.SEARCH)["dim"])
+    vectors = QuantizedVectors(codes, np.asarray(own["scales"]))
     return RetrievalTable(own["forms"].to_pylist(), own["rows"], vectors)
 
 
@@ -107,8 +107,14 @@ class SearchIndex:
     @cached_property
     def vectors(self) -> QuantizedVectors:
         """For each passage."""
-        parts = [read(self._folder, CODES, block, "codes", "scales") for block in self._blocks]
-        return _joined(parts, self._stats["dim"])
+        codes = np.empty((len(self.owners), self._stats["dim"]), np.int8)
+        scales = np.empty(len(self.owners), np.float32)
+        for block in self._blocks:
+            own = read_columns((self._folder / file_name(CODES, block)).read_mapped(), ["codes", "scales"])
+            start, stop = np.searchsorted(self.passages["blocks"], [block, block + 1])
+            codes[start:stop] = own["codes"].reshape(-1, self._stats["dim"])
+            scales[start:stop] = own["scales"]
+        return QuantizedVectors(codes, scales)
 
     def postings(self, stems: np.ndarray) -> csr_array:
         """A row for each of these stems, which are in ascending order, and a column for each passage."""
@@ -131,11 +137,6 @@ class SearchIndex:
         own = read(self._folder, POSTINGS, bucket, "lengths", "passages", "counts")
         starts = np.concatenate([[0], np.cumsum(own["lengths"])]).astype(np.int32)
         return csr_array((own["counts"], own["passages"], starts), shape=(len(starts) - 1, len(self.owners)))
-
-
-def _joined(parts: Sequence[dict[str, Any]], dim: int) -> QuantizedVectors:
-    codes = np.concatenate([part["codes"] for part in parts]).reshape(-1, dim)
-    return QuantizedVectors(codes, np.concatenate([np.asarray(part["scales"]) for part in parts]))
 
 
 def _read_file(folder: Stored, name: str, *columns: str) -> dict[str, Any]:
