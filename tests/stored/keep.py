@@ -11,12 +11,28 @@ from pathlib import Path
 
 from tests.stored import tour
 
+# The first release's commands, and those for the stages that it did not have.
+MAKING = [
+    *tour.MAKING,
+    "count corpus.txt --out run --min-count 12 --metadata metadata.csv",
+    "terms run --keep phrases.txt",
+    tour.MAKING[0],  # It gives the kept terms their vectors.
+]
+QUERIES = [
+    *tour.QUERIES,
+    "terms run --top 3",
+    "search run king crown --by words --where 'year = 1815'",
+    "search run king crown --by vectors",
+    "collocates run king --top 3",
+]
 
-def keep(archive, commands):
+
+def keep(archive):
     with tempfile.TemporaryDirectory() as name:
         tour.write_inputs(folder := Path(name))
-        tour.answers(folder, commands)
-        kept = {"commands": commands, "answers": tour.answers(folder, tour.QUERIES)}
+        (folder / "metadata.csv").write_text("file,year\ncorpus.txt,1815\n")
+        tour.answers(folder, MAKING)
+        kept = {"commands": MAKING, "answers": tour.answers(folder, QUERIES)}
         (folder / "answers.json").write_text(json.dumps(kept, indent=1))
         (folder / "run/report.html").unlink()
         shutil.rmtree(folder / "out")
@@ -24,5 +40,4 @@ def keep(archive, commands):
 
 
 if __name__ == "__main__":
-    # Further arguments are commands, for the stages that the first release did not have.
-    keep(sys.argv[1], tour.MAKING + sys.argv[2:])
+    keep(sys.argv[1])

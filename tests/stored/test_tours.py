@@ -35,10 +35,12 @@ def old(tmp_path):
 def test_reading_gives_the_same_answers_and_changes_nothing(archive, tmp_path):
     kept = unpack(archive, tmp_path)["answers"]
     manifest = (tmp_path / "run/manifest.json").read_text()
-    del kept["phrases run --top 3"]  # Its verdicts are a stage that these runs have yet to get.
+    if not (tmp_path / "run/verdicts").exists():
+        del kept["phrases run --top 3"]  # It would add that stage.
     for query, rows in tour.answers(tmp_path, kept).items():
         for row, was in zip(rows, kept[query], strict=True):
-            assert {key: row[key] for key in was} == pytest.approx(was, abs=1e-5), query
+            for key, value in was.items():
+                assert row[key] == (pytest.approx(value, abs=1e-5) if type(value) is float else value), query
     assert open_run(tmp_path / "run").info(verify=True)["faults"] == []
     assert (tmp_path / "run/manifest.json").read_text() == manifest
 
