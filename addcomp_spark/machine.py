@@ -78,8 +78,10 @@ def release_memory() -> None:
     """Allocators keep what was freed for its next use, which an idle process never comes to."""
     import pyarrow as pa
 
-    pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()  # That of C, and so of NumPy.
+    # The system's pool is that of C, and so of NumPy. Arrow's own comes last, and stays the default.
+    for pool in (pa.system_memory_pool(), pa.default_memory_pool()):
+        pa.set_memory_pool(pool)  # PyArrow releases the default pool, whichever pool is asked.
+        pool.release_unused()
 
 
 def format_size(size: float) -> str:
