@@ -34,6 +34,7 @@ def assemble(entries: Entries, own: Estimates, rules: Rules, tokens: int) -> tup
     spelling = fit_spelling(words.words, own.vectors)
     machine.release_memory()
     _blend_in_letters(entries, own, spelling, trusted_count)
+    machine.release_memory()
     weights = np.pad(text_weights(words.counts / tokens), (0, len(terms)))
     blending = blend_terms(own, weights, entries.parts(), terms["words"].to_numpy())
     model = ModelData(

@@ -44,6 +44,7 @@ def train_blended(task: Task) -> Factors:
     fitted, context_map, estimates, sample = _from_contexts(task, entries)
     model, weights = assemble(entries, estimates, run_rules(counts.store).rules, counts.tokens)
     del estimates
+    machine.release_memory()
     reference = task.reference.data if task.reference else None
     model = with_retrieval(model, sample, task.settings["seed"], reference, task.has_only_grown)
     lexicon = len(counts.lexicon)

@@ -68,16 +68,15 @@ def conjugate_gradients(x: csr_array, y: np.ndarray, ridge: float, steps: int) -
 
     They are preconditioned by the diagonal.
     """
-    transposed = x.T.tocsr()
-    diagonal = (transposed * transposed).sum(axis=1)[:, None] + np.float32(ridge)
-    residual = transposed @ y
+    diagonal = x.power(2).sum(axis=0)[:, None] + np.float32(ridge)
+    residual = x.T @ y
     solution, direction = np.zeros_like(residual), np.zeros_like(residual)
     last_sizes: np.ndarray = np.ones(y.shape[1])
     for _ in range(steps):
         scaled = residual / diagonal
         sizes = _column_dots(residual, scaled)
         direction = scaled + _ratios(sizes, last_sizes, y.dtype) * direction
-        change = transposed @ (x @ direction) + ridge * direction
+        change = x.T @ (x @ direction) + ridge * direction
         lengths = _ratios(sizes, _column_dots(direction, change), y.dtype)
         solution += lengths * direction
         residual -= lengths * change

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from addcomp_spark import machine
 from addcomp_spark.counting.reader import Counts
 from addcomp_spark.embeddings.loading import open_model
 from addcomp_spark.embeddings.term_weights import main_model
@@ -46,7 +47,8 @@ def phrase_neighbours(store: RunStore, model: Model, phrases: Sequence[str]) -> 
             rows = matrix.rows(units[units >= 0] - (len(contexts.units) - matrix.shape[0]))
             starts = range(0, len(known), _BATCH)
             batches += [(known[start : start + _BATCH], rows[start : start + _BATCH]) for start in starts]
-    threads = ThreadEngine(min(_MAX_THREADS, store.engine.driver().cores))
+    most = 1 if machine.is_memory_tight() else _MAX_THREADS
+    threads = ThreadEngine(min(most, store.engine.driver().cores))
     found = threads.map(batches, lambda batch: neighbours_of(store, model, *batch))
     return {
         phrase: neighbour_panels(own, composed)
