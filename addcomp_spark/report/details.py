@@ -7,6 +7,7 @@ from operator import itemgetter
 import numpy as np
 import pyarrow as pa
 
+from addcomp_spark import machine
 from addcomp_spark.documents.subcorpus import Subcorpus
 from addcomp_spark.documents.table import Documents
 from addcomp_spark.engine.threads import in_background
@@ -35,6 +36,9 @@ def phrase_details(
     chosen = list(filter(can_be_listed, _leading_phrases(listings)))
     *samples, rest = _growing_samples(Documents(store))
     with in_background(lambda: _neighbours(store, model, chosen) if model else {}) as pending:
+        if machine.is_memory_tight():  # There is no room for both at once.
+            pending.result()
+            machine.release_memory()
         examples = _examples(chosen, [*((sample, _EXAMPLES) for sample in samples), (rest, 1)])
     neighbours = pending.result()
     near = [text for each in chosen for panel in neighbours.get(each, []) for text in panel.phrases]
