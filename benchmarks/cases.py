@@ -14,7 +14,7 @@ from benchmarks.standalone import read_events, standalone
 
 # The paper's largest run has 85,000 words and 264,000 bigrams. This threshold gives as many on 100M tokens.
 _WIDE_MIN_COUNT = 26
-_LENGTHS = ("100M", "1B")
+_LENGTHS = ("100M", "300M", "1B")
 _LENGTHS_MEMORY = "10g"
 # The default of gensim and of MLlib.
 _PEERS_MIN_COUNT = 5
@@ -125,7 +125,7 @@ def width(bench: Bench) -> None:
 
 
 def length(bench: Bench) -> None:
-    """Both at their default thresholds, which rise with the corpus as a user's would."""
+    """Each at its default threshold, which rises with the corpus as a user's would."""
     for size in _LENGTHS:
         if not any((corpus := bench.work / f"text-{size}").glob("*.txt")):
             bench.untimed("simulate", "corpus", "--tokens", size, "--out", bench.fresh(corpus.name))

@@ -23,6 +23,7 @@ _RATIOS = (
     ("gensim over count and embed, on 2.1M tokens", ["gensim-2.1M"], ["count-2.1M", "embed-2.1M"]),
     ("MLlib over count and embed, on 20M tokens", ["mllib-20M"], ["count-20M", "embed-20M"]),
     ("gensim's Phrases over count and terms", ["phrases"], ["count-for-terms", "terms"]),
+    ("300M tokens over 100M", ["run-300M"], ["run-100M"]),
     ("1B tokens over 100M", ["run-1B"], ["run-100M"]),
     ("one worker over two", ["workers-1"], ["workers-2"]),
 )
